@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-install-checks.h"
+
+#include "ns3/charging-error.h"
+#include "ns3/charging-key-pair.h"
+#include "ns3/charging-layer.h"
+#include "ns3/ipv4-routing-protocol.h"
+#include "ns3/ipv4.h"
+#include "ns3/ipv6.h"
+
+#include <set>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+std::vector<Ipv4Address>
+CheckNode(const Node& node)
+{
+    const std::string name = "node " + std::to_string(node.GetId());
+    if (node.GetObject<Layer>())
+    {
+        throw ConfigError(name + " has charging already");
+    }
+    if (const auto ipv6 = node.GetObject<Ipv6>(); ipv6 && ipv6->GetNInterfaces() > 1)
+    {
+        throw ConfigError(name +
+                          " uses IPv6, which would pass uncharged; charging supports IPv4 only");
+    }
+    const auto ipv4 = node.GetObject<Ipv4>();
+    if (!ipv4 || !ipv4->GetRoutingProtocol())
+    {
+        throw ConfigError(
+            name +
+            " has no IPv4 stack; install charging after InternetStackHelper and the addresses");
+    }
+    if (TypeId dsr;
+        TypeId::LookupByNameFailSafe("ns3::dsr::DsrRouting", &dsr) && node.GetObject<Object>(dsr))
+    {
+        throw ConfigError(
+            name +
+            " uses ns-3's DSR, which forwards above IP, where charging cannot hold a packet");
+    }
+
+    std::vector<Ipv4Address> addresses;
+    for (uint32_t interface = 0; interface < ipv4->GetNInterfaces(); ++interface)
+    {
+        for (uint32_t i = 0; i < ipv4->GetNAddresses(interface); ++i)
+        {
+            if (const auto address = ipv4->GetAddress(interface, i).GetLocal();
+                !address.IsLocalhost())
+            {
+                addresses.push_back(address);
+            }
+        }
+    }
+    if (addresses.empty())
+    {
+        throw ConfigError(
+            name + " has no IPv4 address; install charging after the addresses are assigned");
+    }
+    return addresses;
+}
+
+} // namespace
+
+std::vector<std::vector<Ipv4Address>>
+CheckNodes(const NodeContainer& nodes)
+{
+    std::vector<std::vector<Ipv4Address>> addresses;
+    std::set<uint32_t> ids;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        if (!ids.insert((*node)->GetId()).second)
+        {
+            throw ConfigError("node " + std::to_string((*node)->GetId()) +
+                              " is in the container twice");
+        }
+        addresses.push_back(CheckNode(**node));
+    }
+    return addresses;
+}
+
+std::pair<Scheme, CryptoMode>
+ResolveScheme(const CostTable& device, const std::string& name, CryptoMode wanted)
+{
+    const Cost& cost = device.GetSignatureCost(name);
+    const auto known = FindScheme(cost.scheme);
+    if (!known && !cost.signatureBytes)
+    {
+        throw ConfigError("the size of a " + cost.scheme +
+                          " signature is unknown; give it in the column signature_bytes of " +
+                          device.GetName());
+    }
+    if (known && cost.signatureBytes.value_or(known->signatureBytes) == known->signatureBytes)
+    {
+        return {*known,
+                wanted == CryptoMode::REAL && KeyPair::IsRealAvailable(*known)
+                    ? CryptoMode::REAL
+                    : CryptoMode::MODELLED};
+    }
+    Scheme scheme;
+    scheme.name = cost.scheme;
+    scheme.signatureBytes = static_cast<uint32_t>(cost.signatureBytes.value_or(0));
+    return {scheme, CryptoMode::MODELLED};
+}
+
+} // namespace ns3::charging

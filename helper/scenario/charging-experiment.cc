@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-experiment.h"
+
+#include "charging-summary.h"
+
+#include "ns3/charging-result.h"
+#include "ns3/mobility-model.h"
+#include "ns3/rng-seed-manager.h"
+#include "ns3/simulator.h"
+
+#include <cmath>
+#include <iostream>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+/// The statistics keep some 50 bytes for each.
+constexpr double MAX_MESSAGES = 5e7;
+
+void
+RunFor(Time span)
+{
+    Simulator::Stop(span);
+    Simulator::Run();
+}
+
+std::vector<Json>
+GetPositions(const NodeContainer& nodes)
+{
+    std::vector<Json> positions(nodes.GetN(), Json::Array());
+    for (uint32_t i = 0; i < nodes.GetN(); ++i)
+    {
+        // To the millimetre: the last bits depend on how often a radio has asked for the position.
+        const Vector position = nodes.Get(i)->GetObject<MobilityModel>()->GetPosition();
+        positions[i].Append(std::round(position.x * 1e3) / 1e3);
+        positions[i].Append(std::round(position.y * 1e3) / 1e3);
+    }
+    return positions;
+}
+
+Json
+ConnectionsToJson(const std::vector<Connection>& connections)
+{
+    Json rows = Json::Array();
+    for (const auto& connection : connections)
+    {
+        Json row;
+        row["source"] = connection.source;
+        row["destination"] = connection.destination;
+        row["start_s"] = ToMilliseconds(connection.start) / 1e3;
+        row["messages"] = connection.messages;
+        rows.Append(row);
+    }
+    return rows;
+}
+
+} // namespace
+
+Experiment::Experiment(std::string scenario,
+                       Options& options,
+                       const std::vector<std::string>& routings,
+                       double warmUpSeconds)
+    : m_scenario(std::move(scenario)),
+      m_options(options),
+      m_warmUp(warmUpSeconds)
+{
+    SetAodvDefaults();
+    network.routing = routings.front();
+
+    options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);
+    options.AddText("scheme",
+                    "Signature scheme: a row of the cost table, such as rsa-1024",
+                    m_scheme);
+    options.AddText("device", "Cost table: a built-in one, or a CSV file", m_device);
+    options.AddText("crypto", "Signatures: real, or modelled (faster, same results)", m_crypto);
+    options.Add("radio", "Radio", network.radio, {"wifi"});
+    options.Add("link-rate", "Data rate in Mb/s: 1, 2, 5.5 or 11", network.linkRateMbps, 1, 11);
+    options.Add("routing", "Routing", network.routing, routings);
+    options.Add("traffic", "Transport", traffic.transport, {"udp", "tcp"});
+    options.Add("packet-size", "Application bytes in a packet", traffic.messageBytes, 1, 60000);
+    options.Add("rate", "Packets a second in each flow", traffic.rate, 0.001, 100000);
+    options.Add("duration", "Seconds of traffic", duration, 0.001, 1e6);
+    options.Add("warm-up", "Seconds before traffic starts", m_warmUp, 0, 1e6);
+    options.Add("drain",
+                "The most seconds that packets get to arrive after traffic ends",
+                m_drain,
+                0,
+                1e6);
+    options.Add("run", "Run number (ns-3's RngRun)", m_run, 1, UINT32_MAX);
+
+    const std::string protocol = "ns3::charging::Protocol";
+    options.AddAttribute("sign-every", protocol, "SignEvery");
+    options.AddAttribute("tolerance", protocol, "Tolerance");
+    options.AddAttribute("replay-window", protocol, "ReplayWindow");
+    options.AddAttribute("exempt-acks", protocol, "ExemptAcks");
+    options.AddAttribute("cpu-queue", "ns3::charging::Cpu", "CpuQueue");
+    const std::string sprite = "ns3::charging::Sprite";
+    options.AddAttribute("alpha", sprite, "Alpha");
+    options.AddAttribute("beta", sprite, "Beta");
+    options.AddAttribute("gamma", sprite, "Gamma");
+    const std::string scp = "ns3::charging::Scp";
+    options.AddAttribute("price-send", scp, "PriceSend");
+    options.AddAttribute("price-receive", scp, "PriceReceive");
+    options.AddAttribute("reward", scp, "Reward");
+    options.AddAttribute("confirm-every", scp, "ConfirmEvery");
+    options.AddAttribute("confirm-timeout", scp, "ConfirmTimeout");
+    options.AddAttribute("sign-confirmations", scp, "SignConfirmations");
+
+    options.AddText("pcap",
+                    "Capture frames in files whose names start with this",
+                    network.pcapPrefix);
+    options.AddText("result", "Also write the result as JSON to this file", m_resultFile);
+    options.AddSwitch("json", "Print the result as JSON instead of a summary", m_json);
+    options.AddSwitch("check", "Only check the options, and print the settings as JSON", m_check);
+}
+
+bool
+Experiment::Prepare(double messages)
+{
+    if (messages > MAX_MESSAGES)
+    {
+        throw ConfigError("more than the limit of 50 million packets in one run; lower --rate, or "
+                          "shorten the run");
+    }
+    if (m_options.WasGiven("run"))
+    {
+        RngSeedManager::SetRun(m_run);
+    }
+    CheckNetworkSettings(network);
+    if (!m_resultFile.empty())
+    {
+        RequireWritableFolder(m_resultFile);
+    }
+    m_charging.SetProtocol(m_protocol);
+    m_charging.SetDevice(m_device);
+    m_charging.SetScheme(m_scheme);
+    m_charging.SetCrypto(m_crypto);
+    if (m_protocol == "none" && m_options.WasGiven("scheme"))
+    {
+        CostTable::Load(m_device)->GetSignatureCost(
+            m_scheme); // A mistake, even where it is unused.
+    }
+    Json settings = m_charging.Describe();
+    if (m_check)
+    {
+        AddSettings(settings);
+        settings.Write(std::cout);
+    }
+    return !m_check;
+}
+
+Time
+Experiment::GetStart() const
+{
+    return Seconds(m_warmUp);
+}
+
+Time
+Experiment::GetEnd() const
+{
+    return GetStart() + Seconds(duration);
+}
+
+void
+Experiment::Run(const NodeContainer& nodes, const std::vector<Connection>& connections)
+{
+    const auto interfaces = BuildNetwork(nodes, network);
+    m_charging.Install(nodes);
+    m_charging.AssignStreams(nodes, streams::CHARGING);
+    const Traffic applications(traffic, nodes, interfaces, connections);
+
+    const auto startPositions = GetPositions(nodes);
+    RunFor(GetEnd());
+    const auto endPositions = GetPositions(nodes);
+    const Time deadline = GetEnd() + Seconds(m_drain);
+    while (Simulator::Now() < deadline && !(applications.IsFinished() && m_charging.IsDrained()))
+    {
+        RunFor(Min(Seconds(1), deadline - Simulator::Now()));
+    }
+
+    Json result = m_charging.GetResult();
+    AddSettings(result);
+    for (uint32_t i = 0; i < nodes.GetN(); ++i)
+    {
+        result["nodes"].At(i)["start_position"] = startPositions[i];
+        result["nodes"].At(i)["end_position"] = endPositions[i];
+    }
+    result["connections"] = ConnectionsToJson(connections);
+    result["received_bytes"] = applications.GetReceivedBytes();
+    result["goodput_kbps"] = applications.GetGoodputKbps();
+    Output(result);
+}
+
+void
+Experiment::AddSettings(Json& result) const
+{
+    result["config"]["scenario"] = m_scenario;
+    result["config"].Merge(m_options.GetSettings());
+    result["config"]["run"] = RngSeedManager::GetRun(); // --RngRun sets it too.
+}
+
+void
+Experiment::Output(const Json& result) const
+{
+    if (m_json)
+    {
+        result.Write(std::cout);
+    }
+    else
+    {
+        std::cout << m_scenario << " on " << network.radio << " with " << network.routing
+                  << " routing, run " << RngSeedManager::GetRun() << ": "
+                  << (m_protocol == "none" ? "no charging"
+                                           : m_protocol + " with " + m_scheme + " on " + m_device)
+                  << "\n\n";
+        PrintSummary(std::cout, m_charging.GetStatistics());
+    }
+    if (!m_resultFile.empty())
+    {
+        WriteJsonFile(m_resultFile, result);
+    }
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_EXPERIMENT_H
+#define CHARGING_EXPERIMENT_H
+
+#include "charging-network-builder.h"
+#include "charging-options.h"
+#include "charging-traffic.h"
+
+#include "ns3/charging-helper.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * What the scenarios share: their options, the network, charging, draining and the result.
+ * A scenario adds where the nodes are and who sends to whom.
+ */
+class Experiment
+{
+  public:
+    /**
+     * @param scenario Its name in results.
+     * @param options Gains the shared options.
+     * @param routings The routing protocols that it allows, the default first.
+     * @param warmUpSeconds The default time before traffic starts.
+     */
+    Experiment(std::string scenario,
+               Options& options,
+               const std::vector<std::string>& routings,
+               double warmUpSeconds);
+
+    /**
+     * Check the parsed options.
+     * @param messages How many messages the scenario is going to send, about.
+     * @return Whether to simulate; under --check the settings are printed instead.
+     */
+    bool Prepare(double messages);
+
+    /// Simulate @p connections among @p nodes, which have a mobility model, and print the result.
+    void Run(const NodeContainer& nodes, const std::vector<Connection>& connections);
+
+    /// @return When traffic may start.
+    Time GetStart() const;
+
+    /// @return When traffic ends.
+    Time GetEnd() const;
+
+    NetworkSettings network; ///< Radio and routing
+    TrafficSettings traffic; ///< What each connection sends
+    double duration{300};    ///< Seconds of traffic
+
+  private:
+    /// Add the scenario's settings to @p result.
+    void AddSettings(Json& result) const;
+
+    /// Print @p result, or write it to its file.
+    void Output(const Json& result) const;
+
+    std::string m_scenario;            ///< Its name in results
+    Options& m_options;                ///< The program's options
+    ChargingHelper m_charging;         ///< Installs and measures
+    std::string m_protocol{"scp"};     ///< --protocol
+    std::string m_scheme{"ecdsa-163"}; ///< --scheme
+    std::string m_device{"zaurus"};    ///< --device
+    std::string m_crypto{"real"};      ///< --crypto
+    uint32_t m_run{1};                 ///< --run
+    double m_warmUp;                   ///< --warm-up
+    double m_drain{120};               ///< --drain
+    std::string m_resultFile;          ///< --result
+    bool m_json{false};                ///< --json
+    bool m_check{false};               ///< --check
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_EXPERIMENT_H

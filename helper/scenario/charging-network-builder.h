@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_NETWORK_BUILDER_H
+#define CHARGING_NETWORK_BUILDER_H
+
+#include "ns3/ipv4-interface-container.h"
+#include "ns3/node-container.h"
+
+namespace ns3::charging
+{
+
+/**
+ * The first random stream of each part of a scenario. No part's draws can shift another's, so one
+ * run number gives the same movement and traffic under every protocol, scheme, radio and routing.
+ */
+namespace streams
+{
+constexpr int64_t MOBILITY = 0;       ///< Start positions, waypoints, speeds
+constexpr int64_t TRAFFIC = 1000000;  ///< Connections
+constexpr int64_t RADIO = 2000000;    ///< Backoffs and bit errors
+constexpr int64_t STACK = 3000000;    ///< ARP
+constexpr int64_t ROUTING = 4000000;  ///< Jitter of routing messages
+constexpr int64_t CHARGING = 5000000; ///< Spread of CPU times
+} // namespace streams
+
+/// The radio and routing of a scenario.
+struct NetworkSettings
+{
+    std::string radio{"wifi"};   ///< "wifi"
+    std::string routing{"aodv"}; ///< "aodv", "olsr", "dsdv", or "static" for a line
+    double radius{250};          ///< Metres up to which frames are received
+    double linkRateMbps{2};      ///< 1, 2, 5.5 or 11
+    std::string pcapPrefix;      ///< Where to capture frames; empty for nowhere
+};
+
+/// Set the defaults under which AODV copes with 100 nodes. Call it before parsing options.
+void SetAodvDefaults();
+
+/// @throws ConfigError if @p settings cannot be built.
+void CheckNetworkSettings(const NetworkSettings& settings);
+
+/**
+ * Give nodes a radio, an IPv4 stack, routing and addresses. ARP entries are permanent.
+ * @param nodes Nodes that have a mobility model.
+ * @param settings Which radio and routing.
+ * @return The nodes' interfaces, in their order.
+ */
+Ipv4InterfaceContainer BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings);
+
+} // namespace ns3::charging
+
+#endif // CHARGING_NETWORK_BUILDER_H

@@ -1,0 +1,381 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-options.h"
+
+#include "ns3/boolean.h"
+#include "ns3/charging-error.h"
+#include "ns3/command-line.h"
+#include "ns3/config.h"
+#include "ns3/double.h"
+#include "ns3/global-value.h"
+#include "ns3/nstime.h"
+#include "ns3/simulator.h"
+#include "ns3/string.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+constexpr int USER_MISTAKE = 2;
+
+std::string
+Format(double number)
+{
+    std::ostringstream text;
+    text << std::setprecision(15) << number;
+    return text.str();
+}
+
+double
+ParseNumber(const std::string& text, double min, double max, bool whole)
+{
+    std::istringstream in(text);
+    double number = 0;
+    if (!(in >> number) || !in.eof() || number < min || number > max ||
+        (whole && number != std::floor(number)))
+    {
+        throw ConfigError((whole ? "a whole number from " : "a number from ") + Format(min) +
+                          " to " + Format(max));
+    }
+    return number;
+}
+
+bool
+ParseSwitch(const std::string& text)
+{
+    if (text != "true" && text != "1" && text != "false" && text != "0")
+    {
+        throw ConfigError("true or false");
+    }
+    return text == "true" || text == "1";
+}
+
+/// ns-3 tells a range only as text, such as "uint32_t 1:1000" or "Time +1e+06ns:+9e+18ns".
+std::pair<double, double>
+GetRange(const AttributeChecker& checker, bool isTime)
+{
+    std::istringstream in(checker.GetUnderlyingTypeInformation());
+    std::string type;
+    std::string min;
+    std::string max;
+    std::getline(std::getline(std::getline(in, type, ' '), min, ':'), max);
+    // A negative lower bound only admits an attribute's "use the default".
+    return isTime ? std::pair(Time(min).GetSeconds(), 1e6)
+                  : std::pair(std::max(0.0, std::stod(min)), std::stod(max));
+}
+
+/// While it lives, an abort inside ns-3 ends the program as a user's mistake.
+class AbortAsMistake
+{
+  public:
+    explicit AbortAsMistake(const std::string& message)
+        : m_stream(std::cerr.rdbuf(m_muted.rdbuf())),
+          m_handler(std::set_terminate(Exit))
+    {
+        Message() = message;
+    }
+
+    ~AbortAsMistake()
+    {
+        std::set_terminate(m_handler);
+        std::cerr.rdbuf(m_stream);
+    }
+
+  private:
+    static std::string& Message()
+    {
+        static std::string message;
+        return message;
+    }
+
+    static void Exit()
+    {
+        std::fprintf(stderr, "error: %s\n", Message().c_str());
+        std::_Exit(USER_MISTAKE);
+    }
+
+    std::ostringstream m_muted;
+    std::streambuf* m_stream;
+    std::terminate_handler m_handler;
+};
+
+bool
+IsKnownToNs3(const std::string& name)
+{
+    const size_t split = name.rfind("::");
+    TypeId type;
+    TypeId::AttributeInformation attribute;
+    StringValue global;
+    return split == std::string::npos
+               ? GlobalValue::GetValueByNameFailSafe(name, global)
+               : TypeId::LookupByNameFailSafe(name.substr(0, split), &type) &&
+                     type.LookupAttributeByName(name.substr(split + 2), &attribute);
+}
+
+} // namespace
+
+Options::Options(std::string sourceFile, std::string usage)
+    : m_sourceFile(std::move(sourceFile)),
+      m_usage(std::move(usage))
+{
+}
+
+void
+Options::Add(const std::string& name,
+             const std::string& help,
+             uint32_t& value,
+             uint32_t min,
+             uint32_t max)
+{
+    const auto set = [&value, min, max](const std::string& text) {
+        value = static_cast<uint32_t>(ParseNumber(text, min, max, true));
+    };
+    m_options.push_back({name, help, Format(value), set, [&value] { return Json(value); }});
+}
+
+void
+Options::Add(const std::string& name,
+             const std::string& help,
+             double& value,
+             double min,
+             double max)
+{
+    const auto set = [&value, min, max](const std::string& text) {
+        value = ParseNumber(text, min, max, false);
+    };
+    m_options.push_back({name, help, Format(value), set, [&value] { return Json(value); }});
+}
+
+void
+Options::Add(const std::string& name,
+             const std::string& help,
+             std::string& value,
+             const std::vector<std::string>& choices)
+{
+    const auto set = [&value, choices](const std::string& text) {
+        if (std::find(choices.begin(), choices.end(), text) == choices.end())
+        {
+            throw ConfigError("one of " + JoinNames(choices));
+        }
+        value = text;
+    };
+    m_options.push_back(
+        {name, help + ": " + JoinNames(choices), value, set, [&value] { return Json(value); }});
+}
+
+void
+Options::AddText(const std::string& name, const std::string& help, std::string& value)
+{
+    m_options.push_back(
+        {name, help, value, [&value](const std::string& text) { value = text; }, nullptr});
+}
+
+void
+Options::AddSwitch(const std::string& name, const std::string& help, bool& value)
+{
+    m_options.push_back({name,
+                         help,
+                         "false",
+                         [&value](const std::string& text) { value = ParseSwitch(text); },
+                         nullptr,
+                         true});
+}
+
+void
+Options::AddAttribute(const std::string& name,
+                      const std::string& type,
+                      const std::string& attribute)
+{
+    TypeId::AttributeInformation info;
+    NS_ABORT_UNLESS(TypeId::LookupByName(type).LookupAttributeByName(attribute, &info));
+    const auto* time = dynamic_cast<const TimeValue*>(PeekPointer(info.initialValue));
+    const bool isTime = time != nullptr;
+    const bool isSwitch = DynamicCast<const BooleanValue>(info.initialValue) != nullptr;
+    const bool isWhole = !isTime && !DynamicCast<const DoubleValue>(info.initialValue);
+    const auto set =
+        [=, path = type + "::" + attribute, checker = info.checker](const std::string& text) {
+            if (isSwitch)
+            {
+                Config::SetDefault(path, BooleanValue(ParseSwitch(text)));
+                return;
+            }
+            const auto [min, max] = GetRange(*checker, isTime);
+            const double number = ParseNumber(text, min, max, isWhole);
+            if (isTime)
+            {
+                Config::SetDefault(path, TimeValue(NanoSeconds(std::llround(number * 1e9))));
+            }
+            else
+            {
+                Config::SetDefault(path, StringValue(Format(number)));
+            }
+        };
+    const std::string initial = isTime ? Format(time->Get().GetSeconds())
+                                       : info.initialValue->SerializeToString(info.checker);
+    m_options.push_back(
+        {name, info.help + (isTime ? " In seconds." : ""), initial, set, nullptr, isSwitch});
+}
+
+void
+Options::Parse(int argc, char* argv[])
+{
+    for (int i = 1; i < argc; ++i)
+    {
+        const std::string argument = argv[i];
+        const size_t start = argument.find_first_not_of('-');
+        if (start != 1 && start != 2)
+        {
+            throw ConfigError("unexpected argument '" + argument +
+                              "'; options look like --name=value");
+        }
+        const size_t equals = argument.find('=');
+        const std::string name = argument.substr(start, equals - start);
+        for (const char* question : {"help",
+                                     "h",
+                                     "version",
+                                     "PrintHelp",
+                                     "PrintVersion",
+                                     "PrintGroups",
+                                     "PrintGroup",
+                                     "PrintTypeIds",
+                                     "PrintGlobals",
+                                     "PrintAttributes"})
+        {
+            if (name == question)
+            {
+                AnswerAndExit(name == "h" ? "--help" : argument);
+            }
+        }
+
+        const auto option = std::find_if(m_options.begin(),
+                                         m_options.end(),
+                                         [&name](const Option& o) { return o.name == name; });
+        const bool isOwn = option != m_options.end();
+        if (!isOwn && !IsKnownToNs3(name))
+        {
+            std::vector<std::string> names;
+            for (const auto& known : m_options)
+            {
+                names.push_back("--" + known.name);
+            }
+            throw ConfigError("unknown option --" + name + "; choose from " + JoinNames(names) +
+                              ", or an ns-3 attribute");
+        }
+
+        const bool hasNext = i + 1 < argc && std::string(argv[i + 1]).rfind("--", 0) != 0;
+        if (equals == std::string::npos && !hasNext && !(isOwn && option->isSwitch))
+        {
+            throw ConfigError("--" + name + " needs a value");
+        }
+        const std::string value = equals != std::string::npos ? argument.substr(equals + 1)
+                                  : hasNext                   ? argv[++i]
+                                                              : "true";
+        if (!isOwn)
+        {
+            SetInNs3(name, value);
+            continue;
+        }
+        try
+        {
+            option->set(value);
+            option->wasGiven = true;
+        }
+        catch (const ConfigError& expected)
+        {
+            throw ConfigError("--" + name + " must be " + expected.what() + ", not '" + value +
+                              "'");
+        }
+    }
+}
+
+void
+Options::SetInNs3(const std::string& name, const std::string& value)
+{
+    const std::string complaint = "ns-3 does not accept '" + value + "' for --" + name;
+    const AbortAsMistake guard(complaint);
+    if ((name == "RngSeed" && value == "0") ||
+        (!Config::SetGlobalFailSafe(name, StringValue(value)) &&
+         !Config::SetDefaultFailSafe(name, StringValue(value))))
+    {
+        throw ConfigError(complaint);
+    }
+    if (name != "RngRun" && name != "RngSeed")
+    { // Every result has these as "run" and "seed".
+        m_overrides[name] = value;
+    }
+}
+
+void
+Options::AnswerAndExit(const std::string& argument) const
+{
+    CommandLine commandLine(m_sourceFile);
+    commandLine.Usage(m_usage);
+    std::vector<std::string> defaults(m_options.size());
+    for (size_t i = 0; i < m_options.size(); ++i)
+    {
+        defaults[i] = m_options[i].initial;
+        commandLine.AddValue(m_options[i].name, m_options[i].help, defaults[i]);
+    }
+    const AbortAsMistake guard("ns-3 knows nothing by the name in " + argument);
+    commandLine.Parse({m_sourceFile, argument});
+    std::exit(0);
+}
+
+bool
+Options::WasGiven(const std::string& name) const
+{
+    return std::any_of(m_options.begin(), m_options.end(), [&name](const Option& option) {
+        return option.name == name && option.wasGiven;
+    });
+}
+
+Json
+Options::GetSettings() const
+{
+    Json settings = Json::Object();
+    for (const auto& option : m_options)
+    {
+        if (option.get)
+        {
+            std::string key = option.name;
+            std::replace(key.begin(), key.end(), '-', '_');
+            settings[key] = option.get();
+        }
+    }
+    for (const auto& [name, value] : m_overrides)
+    {
+        settings[name] = value;
+    }
+    return settings;
+}
+
+int
+RunProgram(void (*body)(int, char*[]), int argc, char* argv[])
+{
+    int status = 0;
+    try
+    {
+        body(argc, argv);
+        if (!std::cout.flush())
+        {
+            throw ConfigError("cannot write to standard output");
+        }
+    }
+    catch (const ConfigError& error)
+    {
+        std::cerr << "error: " << error.what() << "\n";
+        status = USER_MISTAKE;
+    }
+    Simulator::Destroy();
+    return status;
+}
+
+} // namespace ns3::charging

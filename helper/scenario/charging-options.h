@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_OPTIONS_H
+#define CHARGING_OPTIONS_H
+
+#include "ns3/charging-json.h"
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * A program's options. It takes what ns-3's CommandLine takes, attributes and global values
+ * included, but checks ranges and throws a ConfigError where CommandLine would print its whole
+ * help or abort.
+ */
+class Options
+{
+  public:
+    /**
+     * @param sourceFile The program's `__FILE__`.
+     * @param usage What the program does, for --help.
+     */
+    Options(std::string sourceFile, std::string usage);
+
+    /// Add --@p name, described by @p help, for a whole @p value from @p min to @p max.
+    void Add(const std::string& name,
+             const std::string& help,
+             uint32_t& value,
+             uint32_t min,
+             uint32_t max);
+
+    /// Add --@p name, described by @p help, for a @p value from @p min to @p max.
+    void Add(const std::string& name,
+             const std::string& help,
+             double& value,
+             double min,
+             double max);
+
+    /// Add --@p name, described by @p help, for a @p value that is one of @p choices.
+    void Add(const std::string& name,
+             const std::string& help,
+             std::string& value,
+             const std::vector<std::string>& choices);
+
+    /// Add --@p name, described by @p help, for a free @p value that GetSettings() leaves out.
+    void AddText(const std::string& name, const std::string& help, std::string& value);
+
+    /// Add --@p name, described by @p help, for a switch @p value that GetSettings() leaves out.
+    void AddSwitch(const std::string& name, const std::string& help, bool& value);
+
+    /// Add --@p name for the default of the number or switch @p attribute of the class @p type.
+    void AddAttribute(const std::string& name,
+                      const std::string& type,
+                      const std::string& attribute);
+
+    /// Read the @p argc arguments @p argv. Exits after --help and ns-3's --Print options.
+    void Parse(int argc, char* argv[]);
+
+    /// @return Whether the option @p name was on the command line.
+    bool WasGiven(const std::string& name) const;
+
+    /// @return The options' current values, and the ns-3 attributes that the command line set.
+    Json GetSettings() const;
+
+  private:
+    /// One option.
+    struct Option
+    {
+        std::string name;                            ///< Without dashes in front
+        std::string help;                            ///< For --help
+        std::string initial;                         ///< Its default, for --help
+        std::function<void(const std::string&)> set; ///< Throws the end of "--name must be ..."
+        std::function<Json()> get;                   ///< Empty if it is not a recorded setting
+        bool isSwitch{false};                        ///< Whether it may stand without a value
+        bool wasGiven{false};                        ///< Whether it was on the command line
+    };
+
+    /// Let ns-3's CommandLine answer @p argument, such as --help.
+    [[noreturn]] void AnswerAndExit(const std::string& argument) const;
+
+    /// Set ns-3's global value or attribute @p name to @p value.
+    void SetInNs3(const std::string& name, const std::string& value);
+
+    std::string m_sourceFile;                       ///< Names the program
+    std::string m_usage;                            ///< What it does
+    std::vector<Option> m_options;                  ///< In the order of --help
+    std::map<std::string, std::string> m_overrides; ///< What was set in ns-3
+};
+
+/**
+ * Run a program's body so that a user's mistake gives one message and status 2.
+ * @param body The program.
+ * @param argc From main.
+ * @param argv From main.
+ * @return The exit status.
+ */
+int RunProgram(void (*body)(int argc, char* argv[]), int argc, char* argv[]);
+
+} // namespace ns3::charging
+
+#endif // CHARGING_OPTIONS_H

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-summary.h"
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+constexpr size_t MAX_NODE_ROWS = 12;
+
+void
+PrintTraffic(std::ostream& os, const TrafficStatistics& total)
+{
+    os << "Packets   " << total.sent << " sent, " << total.delivered << " delivered, "
+       << total.GetDropped() << " dropped, " << total.inFlight << " in flight\n";
+    for (const auto& [reason, count] : total.dropped)
+    {
+        os << "          " << count << " dropped: " << reason << "\n";
+    }
+    if (total.delivered > 0)
+    {
+        os << "Relays    " << total.GetMeanRelays().value_or(0) << " on average\n"
+           << "Delay     " << total.GetMeanDelayMs().value_or(0) << " ms on average, median "
+           << total.GetDelayPercentileMs(50).value_or(0) << ", 95% "
+           << total.GetDelayPercentileMs(95).value_or(0) << ", longest "
+           << total.GetDelayPercentileMs(100).value_or(0) << "\n";
+    }
+}
+
+void
+PrintNodes(std::ostream& os, const Statistics& statistics)
+{
+    std::vector<std::pair<uint32_t, NodeStatistics>> rows(statistics.nodes.begin(),
+                                                          statistics.nodes.end());
+    if (rows.size() > MAX_NODE_ROWS)
+    {
+        os << "\nThe " << MAX_NODE_ROWS << " busiest of " << rows.size() << " nodes:";
+        std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
+            return a.second.cpuTime > b.second.cpuTime;
+        });
+        rows.resize(MAX_NODE_ROWS);
+    }
+    os << "\n    Node     Signs  Verifies      CPU (ms)  Longest queue  Balance (credits)\n";
+    for (const auto& [id, node] : rows)
+    {
+        os << std::setw(8) << id << std::setw(10) << node.signs << std::setw(10) << node.verifies
+           << std::setw(14) << ToMilliseconds(node.cpuTime) << std::setw(15) << node.longestQueue
+           << std::setw(19) << ToCredits(node.balance) << "\n";
+    }
+    os << "Operator" << std::setw(68) << ToCredits(statistics.operatorBalance) << "\n";
+}
+
+void
+PrintSaturation(std::ostream& os, const Statistics& statistics)
+{
+    const auto& nodes = statistics.nodes;
+    const auto count = std::count_if(nodes.begin(), nodes.end(), [](const auto& entry) {
+        return entry.second.IsSaturated();
+    });
+    const auto worst =
+        std::max_element(nodes.begin(), nodes.end(), [](const auto& a, const auto& b) {
+            return a.second.longestBusy < b.second.longestBusy;
+        });
+    if (count > 0)
+    {
+        os << "CPU       saturated on " << count << (count == 1 ? " node" : " nodes") << ": node "
+           << worst->first << " worked for " << worst->second.longestBusy.GetSeconds()
+           << " s without a pause\n";
+    }
+}
+
+} // namespace
+
+void
+PrintSummary(std::ostream& os, const Statistics& statistics)
+{
+    std::ostringstream text;
+    text << std::fixed << std::setprecision(2);
+    PrintTraffic(text, statistics.total);
+    PrintSaturation(text, statistics);
+    if (statistics.billed.packets + statistics.unbilled.packets > 0)
+    {
+        text << "Billing   " << statistics.billed.packets << " packets billed, "
+             << statistics.unbilled.packets << " unbilled\n";
+        PrintNodes(text, statistics);
+    }
+    os << text.str();
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-traffic.h"
+
+#include "ns3/charging-loss-sources.h"
+#include "ns3/charging-statistics.h"
+#include "ns3/inet-socket-address.h"
+#include "ns3/packet-sink-helper.h"
+#include "ns3/random-variable-stream.h"
+#include "ns3/simulator.h"
+#include "ns3/socket.h"
+#include "ns3/uinteger.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+constexpr uint16_t SINK_PORT = 9;
+
+std::string
+GetSocketFactory(const TrafficSettings& settings)
+{
+    return settings.transport == "tcp" ? "ns3::TcpSocketFactory" : "ns3::UdpSocketFactory";
+}
+
+} // namespace
+
+std::vector<Connection>
+DrawConnections(const ConnectionPattern& pattern,
+                uint32_t nodes,
+                double rate,
+                Time from,
+                Time until,
+                int64_t stream)
+{
+    std::vector<Connection> connections;
+    for (uint32_t slot = 0; slot < pattern.concurrent; ++slot)
+    {
+        // A stream per slot, so that a longer run or one more flow leaves the others as they were.
+        const auto random = CreateObject<UniformRandomVariable>();
+        random->SetStream(stream + slot);
+        for (Time start = from + Seconds(random->GetValue()); start < until;)
+        {
+            const uint32_t source = random->GetInteger(0, nodes - 1);
+            const uint32_t destination = (source + random->GetInteger(1, nodes - 1)) % nodes;
+            const Time end =
+                Min(until, start + Seconds(-pattern.meanSeconds * std::log(random->GetValue())));
+            if (end > start)
+            {
+                connections.push_back(
+                    {source,
+                     destination,
+                     start,
+                     static_cast<uint64_t>(std::ceil((end - start).GetSeconds() * rate))});
+            }
+            start = end;
+        }
+    }
+    return connections;
+}
+
+/// Sends one connection's messages.
+class Traffic::Sender : public SimpleRefCount<Sender>
+{
+  public:
+    Sender(TrafficSettings settings,
+           const Connection& connection,
+           Ptr<Node> node,
+           Ipv4Address from,
+           Ipv4Address to)
+        : m_settings(std::move(settings)),
+          m_connection(connection),
+          m_node(node),
+          m_from(from),
+          m_to(to)
+    {
+        Simulator::ScheduleWithContext(node->GetId(),
+                                       connection.start - Simulator::Now(),
+                                       &Sender::Tick,
+                                       this);
+    }
+
+    bool IsFinished() const
+    {
+        return m_produced == m_connection.messages &&
+               (!m_socket || m_failed ||
+                (m_backlog == 0 && m_socket->GetTxAvailable() >= m_emptyBuffer));
+    }
+
+  private:
+    bool IsTcp() const
+    {
+        return m_settings.transport == "tcp";
+    }
+
+    void Tick()
+    {
+        ++m_backlog;
+        if (++m_produced < m_connection.messages)
+        {
+            const Time next =
+                m_connection.start + NanoSeconds(std::llround(1e9 * m_produced / m_settings.rate));
+            Simulator::Schedule(next - Simulator::Now(), &Sender::Tick, this);
+        }
+        if (!m_socket)
+        {
+            Open();
+        }
+        Flush(nullptr, 0);
+    }
+
+    void Open()
+    {
+        m_socket = Socket::CreateSocket(m_node, TypeId::LookupByName(GetSocketFactory(m_settings)));
+        if (IsTcp())
+        {
+            m_socket->SetAttribute("SegmentSize", UintegerValue(m_settings.messageBytes));
+            m_socket->SetConnectCallback(MakeCallback(&Sender::OnConnected, this),
+                                         MakeCallback(&Sender::OnFailed, this));
+            m_socket->SetCloseCallbacks({}, MakeCallback(&Sender::OnFailed, this));
+            m_socket->SetSendCallback(MakeCallback(&Sender::Flush, this));
+        }
+        m_socket->Bind(InetSocketAddress(m_from, 0));
+        m_emptyBuffer = m_socket->GetTxAvailable();
+        m_isOpen = !IsTcp();
+        if (m_socket->Connect(InetSocketAddress(m_to, SINK_PORT)) != 0)
+        {
+            m_socket = nullptr; // TCP has no route yet; the next message tries again.
+        }
+    }
+
+    void OnConnected(Ptr<Socket> socket)
+    {
+        m_isOpen = true;
+        Flush(socket, 0);
+    }
+
+    void OnFailed(Ptr<Socket>)
+    {
+        m_isOpen = false;
+        m_failed = true;
+    }
+
+    void Flush(Ptr<Socket>, uint32_t)
+    {
+        for (; m_isOpen && m_backlog > 0 && m_socket->GetTxAvailable() >= m_settings.messageBytes;
+             --m_backlog)
+        {
+            m_socket->Send(Create<Packet>(m_settings.messageBytes));
+        }
+        if (m_isOpen && m_backlog == 0 && m_produced == m_connection.messages)
+        {
+            m_isOpen = false;
+            m_socket->Close();
+        }
+    }
+
+    TrafficSettings m_settings;
+    Connection m_connection;
+    Ptr<Node> m_node;
+    Ipv4Address m_from;
+    Ipv4Address m_to;
+    Ptr<Socket> m_socket;
+    uint64_t m_produced{0};
+    uint64_t m_backlog{0};     ///< Messages that TCP has had no room for
+    uint32_t m_emptyBuffer{0}; ///< The socket's room when all is acknowledged
+    bool m_isOpen{false};
+    bool m_failed{false};
+};
+
+Traffic::Traffic(TrafficSettings settings,
+                 const NodeContainer& nodes,
+                 const Ipv4InterfaceContainer& interfaces,
+                 const std::vector<Connection>& connections)
+    : m_settings(std::move(settings))
+{
+    PacketSinkHelper sink(GetSocketFactory(m_settings),
+                                InetSocketAddress(Ipv4Address::GetAny(), SINK_PORT));
+    std::set<uint32_t> listening;
+    for (const auto& connection : connections)
+    {
+        if (listening.insert(connection.destination).second)
+        {
+            Connect(sink.Install(nodes.Get(connection.destination)).Get(0),
+                    "Rx",
+                    MakeCallback(&Traffic::OnReceived, this));
+        }
+        m_senders.push_back(Create<Sender>(m_settings,
+                                           connection,
+                                           nodes.Get(connection.source),
+                                           interfaces.GetAddress(connection.source),
+                                           interfaces.GetAddress(connection.destination)));
+        m_firstStart = Min(m_firstStart, connection.start);
+    }
+}
+
+Traffic::~Traffic() = default;
+
+void
+Traffic::OnReceived(Ptr<const Packet> packet, const Address&)
+{
+    m_receivedBytes += packet->GetSize();
+    m_lastArrival = Simulator::Now();
+}
+
+bool
+Traffic::IsFinished() const
+{
+    return std::all_of(m_senders.begin(), m_senders.end(), [](const Ptr<Sender>& sender) {
+        return sender->IsFinished();
+    });
+}
+
+uint64_t
+Traffic::GetReceivedBytes() const
+{
+    return m_receivedBytes;
+}
+
+std::optional<double>
+Traffic::GetGoodputKbps() const
+{
+    return m_lastArrival > m_firstStart
+               ? std::optional(8.0 * m_receivedBytes / ToMilliseconds(m_lastArrival - m_firstStart))
+               : std::nullopt;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_TRAFFIC_H
+#define CHARGING_TRAFFIC_H
+
+#include "ns3/ipv4-interface-container.h"
+#include "ns3/node-container.h"
+#include "ns3/nstime.h"
+
+#include <optional>
+
+namespace ns3::charging
+{
+
+/// Messages from one node to another.
+struct Connection
+{
+    uint32_t source;      ///< The sender's index
+    uint32_t destination; ///< The destination's index
+    Time start;           ///< When the first message is sent
+    uint64_t messages;    ///< How many are sent
+};
+
+/// What every connection of a scenario sends.
+struct TrafficSettings
+{
+    std::string transport{"udp"}; ///< "udp" or "tcp"
+    uint32_t messageBytes{512};   ///< The size of a message, and TCP's segment size
+    double rate{5};               ///< Messages per second
+};
+
+/// The study's pattern of connections.
+struct ConnectionPattern
+{
+    uint32_t concurrent{8}; ///< How many run at a time
+    double meanSeconds{30}; ///< The mean of their exponential durations
+};
+
+/**
+ * Draw connections between random nodes, each replaced when it ends.
+ *
+ * @param pattern How many and how long.
+ * @param nodes The number of nodes.
+ * @param rate Messages per second.
+ * @param from The first ones start within a second of this.
+ * @param until No message is sent from here on.
+ * @param stream The first of pattern.concurrent random streams.
+ * @return The connections.
+ */
+std::vector<Connection> DrawConnections(const ConnectionPattern& pattern,
+                                        uint32_t nodes,
+                                        double rate,
+                                        Time from,
+                                        Time until,
+                                        int64_t stream);
+
+/**
+ * @ingroup charging
+ * The senders and receivers of a scenario.
+ *
+ * Each sender binds to its address. An unbound UDP socket refuses a packet while there is no route,
+ * which would hide the loss from the statistics and flatter OLSR.
+ */
+class Traffic
+{
+  public:
+    /**
+     * @param settings What to send.
+     * @param nodes The nodes.
+     * @param interfaces Their addresses.
+     * @param connections Who sends to whom, and when.
+     */
+    Traffic(TrafficSettings settings,
+            const NodeContainer& nodes,
+            const Ipv4InterfaceContainer& interfaces,
+            const std::vector<Connection>& connections);
+    ~Traffic();
+
+    Traffic(const Traffic&) = delete;
+    Traffic& operator=(const Traffic&) = delete;
+
+    /// @return Whether every message is sent, and under TCP acknowledged or given up.
+    bool IsFinished() const;
+
+    /// @return The bytes that applications received, each counted once.
+    uint64_t GetReceivedBytes() const;
+
+    /// @return Those bytes over the time from the first message to the last arrival.
+    std::optional<double> GetGoodputKbps() const;
+
+  private:
+    class Sender;
+
+    /// An application receives @p packet.
+    void OnReceived(Ptr<const Packet> packet, const Address&);
+
+    TrafficSettings m_settings;         ///< What is sent
+    std::vector<Ptr<Sender>> m_senders; ///< One per connection
+    Time m_firstStart{Time::Max()};     ///< When the first message is sent
+    Time m_lastArrival;                 ///< When the last bytes arrived
+    uint64_t m_receivedBytes{0};        ///< By all applications
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_TRAFFIC_H

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-wifi-radio.h"
+
+#include "ns3/constant-position-mobility-model.h"
+#include "ns3/double.h"
+#include "ns3/propagation-delay-model.h"
+#include "ns3/propagation-loss-model.h"
+#include "ns3/string.h"
+#include "ns3/wifi-mac-helper.h"
+#include "ns3/yans-wifi-channel.h"
+#include "ns3/yans-wifi-helper.h"
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+constexpr double SENSE_RANGE_FACTOR = 2.2;
+
+/// The power at the radius: ns-2's receive threshold, some 30 dB above the noise.
+constexpr double EDGE_POWER_DBM = -64;
+
+double
+GetGainDb(const PropagationLossModel& loss, double metres)
+{
+    const auto near = CreateObject<ConstantPositionMobilityModel>();
+    const auto far = CreateObject<ConstantPositionMobilityModel>();
+    far->SetPosition({metres, 0, 0});
+    return loss.CalcRxPower(0, near, far);
+}
+
+} // namespace
+
+NetDeviceContainer
+InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
+{
+    const auto loss = CreateObject<TwoRayGroundPropagationLossModel>();
+    loss->SetFrequency(914e6);
+    loss->SetHeightAboveZ(1.5);
+    const auto channel = CreateObject<YansWifiChannel>();
+    channel->SetPropagationLossModel(loss);
+    channel->SetPropagationDelayModel(CreateObject<ConstantSpeedPropagationDelayModel>());
+
+    const double sendDbm = EDGE_POWER_DBM - GetGainDb(*loss, settings.radius);
+    const double senseDbm = sendDbm + GetGainDb(*loss, SENSE_RANGE_FACTOR * settings.radius);
+    YansWifiPhyHelper phy;
+    phy.SetChannel(channel);
+    phy.Set("TxPowerStart", DoubleValue(sendDbm));
+    phy.Set("TxPowerEnd", DoubleValue(sendDbm));
+    phy.SetPreambleDetectionModel("ns3::ThresholdPreambleDetectionModel",
+                                  "MinimumRssi",
+                                  DoubleValue(EDGE_POWER_DBM));
+    // ns-3 raises this threshold by 0.4 dB for 802.11b's 22 MHz, and ignores weaker signals.
+    phy.Set("RxSensitivity", DoubleValue(senseDbm - 0.5));
+    for (const char* threshold : {"CcaEdThreshold", "CcaSensitivity"})
+    { // The second is not in every release.
+        if (TypeId::AttributeInformation info;
+            WifiPhy::GetTypeId().LookupAttributeByName(threshold, &info))
+        {
+            phy.Set(threshold, DoubleValue(senseDbm));
+        }
+    }
+
+    const std::string rate = settings.linkRateMbps == 5.5
+                                 ? "5_5"
+                                 : std::to_string(static_cast<int>(settings.linkRateMbps));
+    WifiHelper wifi;
+    wifi.SetStandard(WIFI_STANDARD_80211b);
+    wifi.SetRemoteStationManager("ns3::ConstantRateWifiManager",
+                                 "DataMode",
+                                 StringValue("DsssRate" + rate + "Mbps"),
+                                 "ControlMode",
+                                 StringValue("DsssRate1Mbps"));
+    WifiMacHelper mac;
+    mac.SetType("ns3::AdhocWifiMac");
+    NetDeviceContainer devices = wifi.Install(phy, mac, nodes);
+    wifi.AssignStreams(devices,
+                       streams::RADIO); // NOLINT(readability-static-accessed-through-instance):
+                                        // not static in ns-3.35
+    if (!settings.pcapPrefix.empty())
+    {
+        phy.EnablePcap(settings.pcapPrefix, devices);
+    }
+    return devices;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-loss-sources.h"
+
+#include "ns3/arp-cache.h"
+#include "ns3/arp-l3-protocol.h"
+#include "ns3/charging-compat.h"
+#include "ns3/charging-drop-reason.h"
+#include "ns3/ipv4-interface.h"
+#include "ns3/ipv4-l3-protocol.h"
+#include "ns3/pointer.h"
+#include "ns3/queue-disc.h"
+#include "ns3/traffic-control-layer.h"
+#include "ns3/wifi-mac.h"
+#include "ns3/wifi-net-device.h"
+
+#include NS3_CHARGING_WIFI_FRAME_HEADER
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+/// Gives the traces of ns-3, whose signatures all differ, one form.
+struct Adapter : SimpleRefCount<Adapter>
+{
+    explicit Adapter(const LossCallback& callback)
+        : lost(callback)
+    {
+    }
+
+    void OnIp(const Ipv4Header&,
+              Ptr<const Packet> packet,
+              Ipv4L3Protocol::DropReason reason,
+              Ptr<Ipv4>,
+              uint32_t)
+    {
+        switch (reason)
+        {
+        case Ipv4L3Protocol::DROP_TTL_EXPIRED:
+            return lost(packet, "ttl-expired");
+        case Ipv4L3Protocol::DROP_BAD_CHECKSUM:
+            return lost(packet, "bad-checksum");
+        case Ipv4L3Protocol::DROP_INTERFACE_DOWN:
+            return lost(packet, "interface-down");
+        case Ipv4L3Protocol::DROP_FRAGMENT_TIMEOUT:
+            return lost(packet, drop::REASSEMBLY_TIMEOUT);
+        default:
+            return lost(packet, drop::NO_ROUTE);
+        }
+    }
+
+    void OnWifi(WifiMacDropReason reason, Ptr<const WifiFrame> frame)
+    {
+        switch (reason)
+        {
+        case WIFI_MAC_DROP_FAILED_ENQUEUE:
+            return OnQueueFull(frame->GetPacket());
+        case WIFI_MAC_DROP_REACHED_RETRY_LIMIT:
+            return OnRetryLimit(frame->GetPacket());
+        default:
+            return lost(frame->GetPacket(), "mac-queue-timeout");
+        }
+    }
+
+    void OnArp(Ptr<const Packet> packet)
+    {
+        lost(packet, "arp");
+    }
+
+    void OnQueueDisc(Ptr<const QueueDiscItem> item)
+    {
+        lost(item->GetPacket(), "queue-disc");
+    }
+
+    void OnQueueFull(Ptr<const Packet> packet)
+    {
+        lost(packet, "mac-queue-full");
+    }
+
+    void OnRetryLimit(Ptr<const Packet> packet)
+    {
+        lost(packet, "mac-retry-limit");
+    }
+
+    void OnLinkError(Ptr<const Packet> packet)
+    {
+        lost(packet, "link-error");
+    }
+
+    LossCallback lost;
+};
+
+void
+WatchDevice(Ptr<NetDevice> device, Ptr<Adapter> adapter)
+{
+    if (const auto wifi = DynamicCast<WifiNetDevice>(device))
+    {
+        Connect(wifi->GetMac(), "DroppedMpdu", MakeCallback(&Adapter::OnWifi, adapter));
+        return;
+    }
+    // Other devices share these names by convention, and each has only some of them.
+    if (PointerValue queue; device->GetAttributeFailSafe("TxQueue", queue) && queue.GetObject())
+    {
+        queue.GetObject()->TraceConnectWithoutContext("Drop",
+                                                      MakeCallback(&Adapter::OnQueueFull, adapter));
+    }
+    device->TraceConnectWithoutContext("PhyRxDrop", MakeCallback(&Adapter::OnLinkError, adapter));
+    device->TraceConnectWithoutContext("PhyTxDrop", MakeCallback(&Adapter::OnLinkError, adapter));
+}
+
+} // namespace
+
+void
+Connect(Ptr<Object> object, const std::string& source, const CallbackBase& callback)
+{
+    const bool connected = object->TraceConnectWithoutContext(source, callback);
+    NS_ABORT_MSG_UNLESS(connected,
+                        object->GetInstanceTypeId() << " has no trace source " << source);
+}
+
+void
+WatchLosses(Ptr<Node> node, const LossCallback& lost)
+{
+    const auto adapter = Create<Adapter>(lost);
+    const auto ipv4 = node->GetObject<Ipv4L3Protocol>();
+    Connect(ipv4, "Drop", MakeCallback(&Adapter::OnIp, adapter));
+    Connect(node->GetObject<ArpL3Protocol>(), "Drop", MakeCallback(&Adapter::OnArp, adapter));
+    for (uint32_t i = 0; i < ipv4->GetNInterfaces(); ++i)
+    {
+        if (const auto cache = ipv4->GetInterface(i)->GetArpCache())
+        {
+            Connect(cache, "Drop", MakeCallback(&Adapter::OnArp, adapter));
+        }
+        const auto device = ipv4->GetNetDevice(i);
+        if (const auto queue =
+                node->GetObject<TrafficControlLayer>()->GetRootQueueDiscOnDevice(device))
+        {
+            Connect(queue, "Drop", MakeCallback(&Adapter::OnQueueDisc, adapter));
+        }
+        WatchDevice(device, adapter);
+    }
+}
+
+} // namespace ns3::charging

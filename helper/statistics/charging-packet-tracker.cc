@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-packet-tracker.h"
+
+#include "charging-loss-sources.h"
+
+#include "ns3/charging-layer.h"
+#include "ns3/charging-segment.h"
+#include "ns3/simulator.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+/// A packet that left a node this long ago and never showed up again is lost, as in FlowMonitor.
+constexpr int MAX_HOP_SECONDS = 10;
+
+/// Numbers a packet. A packet's UID would not do, since TCP segments share them.
+class RecordTag : public Tag
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::charging::RecordTag")
+                                .SetParent<Tag>()
+                                .SetGroupName("Charging")
+                                .AddConstructor<RecordTag>();
+        return tid;
+    }
+
+    TypeId GetInstanceTypeId() const override
+    {
+        return GetTypeId();
+    }
+
+    uint32_t GetSerializedSize() const override
+    {
+        return 16;
+    }
+
+    void Serialize(TagBuffer buffer) const override
+    {
+        buffer.WriteU64(tracker);
+        buffer.WriteU64(index);
+    }
+
+    void Deserialize(TagBuffer buffer) override
+    {
+        tracker = buffer.ReadU64();
+        index = buffer.ReadU64();
+    }
+
+    void Print(std::ostream& os) const override
+    {
+        os << "record=" << index;
+    }
+
+    uint64_t tracker{0}; ///< Tells the networks of two helpers apart
+    uint64_t index{0};
+};
+
+NS_OBJECT_ENSURE_REGISTERED(RecordTag);
+
+} // namespace
+
+bool
+PacketTracker::Record::IsInFlight() const
+{
+    return !isDelivered && !reason &&
+           (isHeld || Simulator::Now() - lastSeen < Seconds(MAX_HOP_SECONDS));
+}
+
+void
+PacketTracker::Watch(Ptr<Node> node)
+{
+    const Ptr<PacketTracker> self(this);
+    const auto layer = node->GetObject<Layer>();
+    Connect(layer, "Tx", MakeCallback(&PacketTracker::OnSent, self));
+    Connect(layer, "Hold", MakeCallback(&PacketTracker::OnHeld, self));
+    Connect(layer, "Rx", MakeCallback(&PacketTracker::OnDelivered, self));
+    Connect(layer, "Drop", MakeCallback(&PacketTracker::OnRefused, self));
+    const auto ipv4 = node->GetObject<Ipv4>();
+    Connect(ipv4, "SendOutgoing", MakeCallback(&PacketTracker::OnLeaving, self));
+    Connect(ipv4, "Tx", MakeCallback(&PacketTracker::OnTransmitted, self));
+    Connect(ipv4, "LocalDeliver", MakeCallback(&PacketTracker::OnArrived, self));
+    WatchLosses(node, MakeCallback(&PacketTracker::OnLost, self));
+}
+
+PacketTracker::Record*
+PacketTracker::Find(const Packet& packet)
+{
+    RecordTag tag;
+    const bool isOurs =
+        packet.PeekPacketTag(tag) && tag.tracker == reinterpret_cast<uintptr_t>(this);
+    return isOurs && !m_records[tag.index].isDelivered ? &m_records[tag.index] : nullptr;
+}
+
+void
+PacketTracker::OnSent(Ptr<const Packet> segment, const Ipv4Header& header)
+{
+    RecordTag tag;
+    tag.tracker = reinterpret_cast<uintptr_t>(this);
+    tag.index = m_records.size();
+    ConstCast<Packet>(segment)->ReplacePacketTag(tag); // An application may resend what it got.
+    Record& record = m_records.emplace_back();
+    record.flow = {header.GetSource(), header.GetDestination()};
+    record.sent = Simulator::Now();
+    record.payloadBytes =
+        InspectSegment(header.GetProtocol(), *segment).value_or(SegmentInfo{}).payloadBytes;
+}
+
+void
+PacketTracker::OnLeaving(const Ipv4Header& header, Ptr<const Packet> packet, uint32_t)
+{
+    if (Record* record = Find(*packet))
+    {
+        record->firstTtl = header.GetTtl();
+    }
+}
+
+void
+PacketTracker::OnTransmitted(Ptr<const Packet> packet, Ptr<Ipv4>, uint32_t interface)
+{
+    Record* record = Find(*packet);
+    if (record)
+    {
+        record->isHeld = false;
+        record->lastSeen = Simulator::Now();
+    }
+    if (interface != 0)
+    { // The loopback interface is not on the air.
+        (record ? m_dataBytes : m_otherBytes) += packet->GetSize();
+    }
+}
+
+void
+PacketTracker::OnHeld(Ptr<const Packet> packet)
+{
+    if (Record* record = Find(*packet))
+    {
+        record->isHeld = true;
+        record->reason = nullptr; // Whoever reported it lost had only missed an acknowledgement.
+    }
+}
+
+void
+PacketTracker::OnArrived(const Ipv4Header& header, Ptr<const Packet> packet, uint32_t)
+{
+    if (header.GetProtocol() != Layer::PROT_NUMBER)
+    {
+        OnDelivered(packet, header);
+    }
+}
+
+void
+PacketTracker::OnDelivered(Ptr<const Packet> segment, const Ipv4Header& header)
+{
+    if (Record* record = Find(*segment))
+    {
+        record->isDelivered = true;
+        record->lastSeen = Simulator::Now();
+        // Counting forwardings instead would count fragments, and a sender that waited for a route.
+        record->relays = record->firstTtl - header.GetTtl();
+    }
+}
+
+void
+PacketTracker::OnRefused(Ptr<const Packet> packet, const char* reason)
+{
+    if (Find(*packet))
+    {
+        OnLost(packet, reason);
+    }
+    else
+    {
+        ++m_otherDropped[reason];
+    }
+}
+
+void
+PacketTracker::OnLost(Ptr<const Packet> packet, const char* reason)
+{
+    // A reassembly timeout only follows from the loss of a fragment, which is the better reason.
+    Record* record = Find(*packet);
+    if (record && !(record->reason && std::strcmp(reason, drop::REASSEMBLY_TIMEOUT) == 0))
+    {
+        record->reason = reason;
+    }
+}
+
+bool
+PacketTracker::HasPacketsInFlight()
+{
+    while (m_firstOpen < m_records.size() && m_records[m_firstOpen].isDelivered)
+    {
+        ++m_firstOpen;
+    }
+    return std::any_of(m_records.begin() + static_cast<ptrdiff_t>(m_firstOpen),
+                       m_records.end(),
+                       [](const Record& record) { return record.IsInFlight(); });
+}
+
+void
+PacketTracker::Summarize(Statistics& statistics) const
+{
+    for (const Record& record : m_records)
+    {
+        TrafficStatistics& flow = statistics.flows[record.flow];
+        const Time delay = record.lastSeen - record.sent;
+        const auto change = record.isDelivered && !flow.delays.empty()
+                                ? std::optional(Abs(delay - flow.delays.back()))
+                                : std::nullopt;
+        for (TrafficStatistics* sum : {&flow, &statistics.total})
+        {
+            ++sum->sent;
+            sum->sentBytes += record.payloadBytes;
+            sum->firstSent = Min(sum->firstSent, record.sent);
+            if (record.IsInFlight())
+            {
+                ++sum->inFlight;
+            }
+            else if (!record.isDelivered)
+            {
+                ++sum->dropped[record.reason ? record.reason : "untraced"];
+            }
+            else
+            {
+                ++sum->delivered;
+                ++sum->deliveredByRelays[record.relays];
+                sum->deliveredBytes += record.payloadBytes;
+                sum->lastDelivered = Max(sum->lastDelivered, record.lastSeen);
+                sum->delays.push_back(delay);
+                sum->jitterSum += change.value_or(Time());
+                sum->jitterCount += change ? 1 : 0;
+            }
+        }
+    }
+    std::sort(statistics.total.delays.begin(), statistics.total.delays.end());
+    for (auto& entry : statistics.flows)
+    {
+        std::sort(entry.second.delays.begin(), entry.second.delays.end());
+    }
+    statistics.otherDropped = m_otherDropped;
+    statistics.dataBytesOnAir = m_dataBytes;
+    statistics.otherBytesOnAir = m_otherBytes;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_PACKET_TRACKER_H
+#define CHARGING_PACKET_TRACKER_H
+
+#include "charging-statistics.h"
+
+#include "ns3/charging-drop-reason.h"
+#include "ns3/ipv4-header.h"
+#include "ns3/ipv4.h"
+#include "ns3/node.h"
+
+#include <deque>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Gives each packet one fate, from trace sources alone. It stands in for FlowMonitor, which cannot
+ * classify packets under the charging header.
+ */
+class PacketTracker : public SimpleRefCount<PacketTracker>
+{
+  public:
+    /// Listen to the charging layer, IP, ARP, queues and devices of @p node.
+    void Watch(Ptr<Node> node);
+
+    /// @return Whether any packet is still queued or on the air.
+    bool HasPacketsInFlight();
+
+    /// Fill in the figures on packets and bytes in @p statistics.
+    void Summarize(Statistics& statistics) const;
+
+  private:
+    /// What is known of one packet.
+    struct Record
+    {
+        Flow flow;                  ///< Its sender and destination
+        Time sent;                  ///< When UDP or TCP handed it over
+        Time lastSeen;              ///< When it was last transmitted, or else delivered
+        DropReason reason{nullptr}; ///< Why it was dropped, if that was reported
+        uint16_t payloadBytes{0};   ///< Application bytes
+        uint8_t firstTtl{0};        ///< Its TTL when it left
+        uint8_t relays{0};          ///< How many it passed, once delivered
+        bool isHeld{true};          ///< Whether a charging layer has it
+        bool isDelivered{false};    ///< Overrides a drop: only an acknowledgement may be lost
+
+        /// @return Whether it is still queued or on the air.
+        bool IsInFlight() const;
+    };
+
+    /// @return The record of @p packet while it is undelivered, else null.
+    Record* Find(const Packet& packet);
+
+    /// The sender's layer takes @p segment, addressed as in @p header.
+    void OnSent(Ptr<const Packet> segment, const Ipv4Header& header);
+    /// The sender's IP takes @p packet under @p header.
+    void OnLeaving(const Ipv4Header& header, Ptr<const Packet> packet, uint32_t);
+    /// IP transmits @p packet through @p interface.
+    void OnTransmitted(Ptr<const Packet> packet, Ptr<Ipv4>, uint32_t interface);
+    /// A layer queues @p packet for its CPU.
+    void OnHeld(Ptr<const Packet> packet);
+    /// IP hands @p packet under @p header to a protocol above it.
+    void OnArrived(const Ipv4Header& header, Ptr<const Packet> packet, uint32_t);
+    /// UDP or TCP gets @p segment under @p header.
+    void OnDelivered(Ptr<const Packet> segment, const Ipv4Header& header);
+    /// A layer drops @p packet for @p reason.
+    void OnRefused(Ptr<const Packet> packet, const char* reason);
+    /// ns-3 loses @p packet for @p reason.
+    void OnLost(Ptr<const Packet> packet, const char* reason);
+
+    std::deque<Record> m_records;                   ///< By the number in the packet's tag
+    size_t m_firstOpen{0};                          ///< No earlier record is in flight
+    std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
+    uint64_t m_dataBytes{0};                        ///< IP bytes of tracked packets
+    uint64_t m_otherBytes{0};                       ///< IP bytes of the rest
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_PACKET_TRACKER_H

@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-result.h"
+
+#include "ns3/boolean.h"
+#include "ns3/charging-error.h"
+#include "ns3/charging-scheme.h"
+#include "ns3/double.h"
+#include "ns3/integer.h"
+#include "ns3/uinteger.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <unistd.h>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+Json
+CountsToJson(const std::map<std::string, uint64_t>& counts)
+{
+    Json json = Json::Object();
+    for (const auto& [name, count] : counts)
+    {
+        json[name] = count;
+    }
+    return json;
+}
+
+Json
+TrafficToJson(const TrafficStatistics& traffic)
+{
+    Json json;
+    json["sent"] = traffic.sent;
+    json["delivered"] = traffic.delivered;
+    json["in_flight"] = traffic.inFlight;
+    json["dropped"] = CountsToJson(traffic.dropped);
+    json["delivered_by_relays"] = Json::Object();
+    for (const auto& [relays, packets] : traffic.deliveredByRelays)
+    {
+        json["delivered_by_relays"][std::to_string(relays)] = packets;
+    }
+    json["mean_relays"] = traffic.GetMeanRelays();
+    Json& delay = json["delay_ms"];
+    delay["mean"] = traffic.GetMeanDelayMs();
+    delay["p50"] = traffic.GetDelayPercentileMs(50);
+    delay["p95"] = traffic.GetDelayPercentileMs(95);
+    delay["max"] = traffic.GetDelayPercentileMs(100);
+    json["jitter_ms"] = traffic.GetJitterMs();
+    json["sent_bytes"] = traffic.sentBytes;
+    json["delivered_bytes"] = traffic.deliveredBytes;
+    json["throughput_kbps"] = traffic.GetThroughputKbps();
+    return json;
+}
+
+Json
+HistogramToJson(const std::vector<Time>& ascending)
+{
+    Json bounds = Json::Array();
+    Json counts = Json::Array();
+    auto from = ascending.begin();
+    for (int64_t decade = 1; from != ascending.end(); decade *= 10)
+    {
+        for (int64_t bound : {decade, 2 * decade, 5 * decade})
+        {
+            const auto to = std::upper_bound(from, ascending.end(), MilliSeconds(bound));
+            bounds.Append(bound);
+            counts.Append(to - from);
+            from = to;
+        }
+    }
+    Json json;
+    json["up_to_ms"] = bounds;
+    json["packets"] = counts;
+    return json;
+}
+
+Json
+NodeToJson(uint32_t id, const NodeStatistics& node)
+{
+    Json json;
+    json["id"] = id;
+    json["signs"] = node.signs;
+    json["verifies"] = node.verifies;
+    json["cpu_ms"] = ToMilliseconds(node.cpuTime);
+    json["balance"] = Json::Millionths(node.balance);
+    json["control_operations"] = node.controlOperations;
+    json["control_cpu_ms"] = ToMilliseconds(node.controlCpuTime);
+    json["cpu_queue_max"] = node.longestQueue;
+    json["cpu_longest_busy_ms"] = ToMilliseconds(node.longestBusy);
+    json["saturated"] = node.IsSaturated();
+    return json;
+}
+
+Json
+BillingToJson(const Statistics& statistics)
+{
+    Json json;
+    json["billed_packets"] = statistics.billed.packets;
+    json["unbilled_packets"] = statistics.unbilled.packets;
+    json["billed_bytes"] = statistics.pricesBytes ? Json(statistics.billed.bytes) : Json();
+    json["unbilled_bytes"] = statistics.pricesBytes ? Json(statistics.unbilled.bytes) : Json();
+    json["reports"] = statistics.reports;
+    json["refused_reports"] = statistics.refusedReports;
+    json["control_messages"] = statistics.controlMessages;
+    return json;
+}
+
+std::string
+ToSnakeCase(const std::string& name)
+{
+    std::string snake;
+    for (unsigned char c : name)
+    {
+        if (std::isupper(c) && !snake.empty())
+        {
+            snake += '_';
+        }
+        snake += static_cast<char>(std::tolower(c));
+    }
+    return snake;
+}
+
+Json
+ValueToJson(const AttributeValue& value, Ptr<const AttributeChecker> checker)
+{
+    if (const auto* real = dynamic_cast<const DoubleValue*>(&value))
+    {
+        return real->Get();
+    }
+    if (const auto* count = dynamic_cast<const UintegerValue*>(&value))
+    {
+        return count->Get();
+    }
+    if (const auto* integer = dynamic_cast<const IntegerValue*>(&value))
+    {
+        return integer->Get();
+    }
+    if (const auto* flag = dynamic_cast<const BooleanValue*>(&value))
+    {
+        return flag->Get();
+    }
+    if (const auto* time = dynamic_cast<const TimeValue*>(&value))
+    {
+        return ToMilliseconds(time->Get()) / 1e3;
+    }
+    return value.SerializeToString(checker);
+}
+
+} // namespace
+
+Json
+StatisticsToJson(const Statistics& statistics, const Registry& registry)
+{
+    Json json = TrafficToJson(statistics.total);
+    json["delay_histogram"] = HistogramToJson(statistics.total.delays);
+    json["other_dropped"] = CountsToJson(statistics.otherDropped);
+    json["bytes_on_air"]["data"] = statistics.dataBytesOnAir;
+    json["bytes_on_air"]["other"] = statistics.otherBytesOnAir;
+    json["billing"] = BillingToJson(statistics);
+    json["operator_balance"] = Json::Millionths(statistics.operatorBalance);
+    json["nodes"] = Json::Array();
+    for (const auto& [id, node] : statistics.nodes)
+    {
+        json["nodes"].Append(NodeToJson(id, node));
+    }
+    const auto idOf = [&registry](Ipv4Address address) {
+        return registry.Find(address) ? Json(registry.Find(address)->nodeId) : Json();
+    };
+    json["flows"] = Json::Array();
+    for (const auto& [flow, traffic] : statistics.flows)
+    {
+        Json row;
+        row["source"] = idOf(flow.source);
+        row["destination"] = idOf(flow.destination);
+        row.Merge(TrafficToJson(traffic));
+        json["flows"].Append(row);
+    }
+    return json;
+}
+
+Json
+CostTableToJson(const CostTable& table)
+{
+    Json rows = Json::Array();
+    for (Cost cost : table.GetRows())
+    {
+        if (const auto known = FindScheme(cost.scheme))
+        {
+            cost.signatureBytes = cost.signatureBytes.value_or(known->signatureBytes);
+            if (!cost.securityBits)
+            {
+                cost.securityBits = known->securityBits;
+            }
+        }
+        Json row;
+        row["scheme"] = cost.scheme;
+        for (const auto& column : GetCostColumns())
+        {
+            if (cost.*column.field)
+            {
+                row[column.name] = cost.*column.field;
+            }
+        }
+        if (!cost.source.empty())
+        {
+            row["source"] = cost.source;
+        }
+        rows.Append(row);
+    }
+    return rows;
+}
+
+Json
+AttributesToJson(const Object& object)
+{
+    Json json = Json::Object();
+    for (TypeId type = object.GetInstanceTypeId(); type != Object::GetTypeId();
+         type = type.GetParent())
+    {
+        for (size_t i = 0; i < type.GetAttributeN(); ++i)
+        {
+            const auto attribute = type.GetAttribute(i);
+            const auto value = attribute.checker->Create();
+            if (object.GetAttributeFailSafe(attribute.name, *value))
+            {
+                json[ToSnakeCase(attribute.name)] = ValueToJson(*value, attribute.checker);
+            }
+        }
+    }
+    return json;
+}
+
+void
+RequireWritableFolder(const std::string& path)
+{
+    const auto folder = std::filesystem::path(path).parent_path() / ".";
+    if (access(folder.c_str(), W_OK) != 0)
+    {
+        throw ConfigError("cannot write " + path + ": " + std::strerror(errno));
+    }
+}
+
+void
+WriteJsonFile(const std::string& path, const Json& json)
+{
+    namespace fs = std::filesystem;
+    // Renaming would replace a link, or a device such as /dev/stdout.
+    std::error_code error;
+    const auto status = fs::symlink_status(path, error);
+    const bool inPlace = fs::exists(status) && !fs::is_regular_file(status);
+    const std::string draft = inPlace ? path : path + ".part";
+    std::ofstream file(draft);
+    json.Write(file);
+    file.close();
+    if (!file || (!inPlace && std::rename(draft.c_str(), path.c_str()) != 0))
+    {
+        const std::string cause = std::strerror(errno);
+        if (!inPlace)
+        {
+            fs::remove(draft, error);
+        }
+        throw ConfigError("cannot write " + path + ": " + cause);
+    }
+}
+
+} // namespace ns3::charging

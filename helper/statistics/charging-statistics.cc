@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-statistics.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+std::optional<double>
+Ratio(double sum, double count)
+{
+    return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+} // namespace
+
+double
+ToMilliseconds(Time time)
+{
+    return static_cast<double>(time.GetNanoSeconds()) / 1e6;
+}
+
+uint64_t
+TrafficStatistics::GetDropped() const
+{
+    uint64_t count = 0;
+    for (const auto& entry : dropped)
+    {
+        count += entry.second;
+    }
+    return count;
+}
+
+std::optional<double>
+TrafficStatistics::GetMeanRelays() const
+{
+    uint64_t sum = 0;
+    for (const auto& [relays, packets] : deliveredByRelays)
+    {
+        sum += relays * packets;
+    }
+    return Ratio(sum, delivered);
+}
+
+std::optional<double>
+TrafficStatistics::GetMeanDelayMs() const
+{
+    return Ratio(ToMilliseconds(std::accumulate(delays.begin(), delays.end(), Time())),
+                 delays.size());
+}
+
+std::optional<double>
+TrafficStatistics::GetDelayPercentileMs(uint32_t percent) const
+{
+    if (delays.empty())
+    {
+        return std::nullopt;
+    }
+    const size_t rank = (delays.size() * percent + 99) / 100;
+    return ToMilliseconds(delays[std::clamp<size_t>(rank, 1, delays.size()) - 1]);
+}
+
+std::optional<double>
+TrafficStatistics::GetJitterMs() const
+{
+    return Ratio(ToMilliseconds(jitterSum), jitterCount);
+}
+
+std::optional<double>
+TrafficStatistics::GetThroughputKbps() const
+{
+    return delivered > 0 ? Ratio(8.0 * deliveredBytes, ToMilliseconds(lastDelivered - firstSent))
+                         : std::nullopt;
+}
+
+bool
+NodeStatistics::IsSaturated() const
+{
+    return longestBusy >= Seconds(5);
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_STATISTICS_H
+#define CHARGING_STATISTICS_H
+
+#include "ns3/charging-datagram.h"
+#include "ns3/charging-operator.h"
+#include "ns3/nstime.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * What became of the UDP packets and TCP segments of one flow, or of all.
+ * Always, sent = delivered + the sum of dropped + inFlight.
+ */
+struct TrafficStatistics
+{
+    uint64_t sent{0};                               ///< Handed over by UDP or TCP
+    uint64_t delivered{0};                          ///< Handed to UDP or TCP at the destination
+    uint64_t inFlight{0};                           ///< Still queued or on the air
+    std::map<std::string, uint64_t> dropped;        ///< By reason
+    std::map<uint32_t, uint64_t> deliveredByRelays; ///< By the number of relays passed
+    uint64_t sentBytes{0};                          ///< Application bytes sent
+    uint64_t deliveredBytes{0};                     ///< Application bytes delivered
+    std::vector<Time> delays;                       ///< Of the delivered packets, ascending
+    Time jitterSum;                                 ///< Changes of delay from packet to packet
+    uint64_t jitterCount{0};                        ///< How many changes the sum holds
+    Time firstSent{Time::Max()};                    ///< When the first packet was sent
+    Time lastDelivered;                             ///< When the last packet arrived
+
+    /// @return The packets dropped for any reason.
+    uint64_t GetDropped() const;
+
+    /// @return The mean number of relays of delivered packets, if there are any.
+    std::optional<double> GetMeanRelays() const;
+
+    /// @return The mean delay in milliseconds, if any packet was delivered.
+    std::optional<double> GetMeanDelayMs() const;
+
+    /// @return The least delay in milliseconds that @p percent of delivered packets keep to.
+    std::optional<double> GetDelayPercentileMs(uint32_t percent) const;
+
+    /// @return The mean change of delay between a flow's successive packets, in milliseconds.
+    std::optional<double> GetJitterMs() const;
+
+    /// @return Delivered payload over the time from the first sending to the last arrival.
+    std::optional<double> GetThroughputKbps() const;
+};
+
+/**
+ * @ingroup charging
+ * One node's work and earnings.
+ */
+struct NodeStatistics
+{
+    uint64_t signs{0};             ///< Data packets signed
+    uint64_t verifies{0};          ///< Data packets verified
+    Time cpuTime;                  ///< Spent on data packets
+    uint64_t controlOperations{0}; ///< Operations on control messages that took CPU time
+    Time controlCpuTime;           ///< Spent on them
+    uint32_t longestQueue{0};      ///< The most jobs that waited at once
+    Time longestBusy;              ///< The longest stretch of work without a pause
+    MicroCredits balance{0};       ///< As of the last settlement
+
+    /// @return Whether the CPU worked for five seconds or more without a pause.
+    bool IsSaturated() const;
+};
+
+/**
+ * @ingroup charging
+ * Everything measured in a run.
+ */
+struct Statistics
+{
+    TrafficStatistics total;                      ///< All flows together
+    std::map<Flow, TrafficStatistics> flows;      ///< By sender and destination
+    std::map<uint32_t, NodeStatistics> nodes;     ///< By node id
+    std::map<std::string, uint64_t> otherDropped; ///< Packets outside all flows, by reason
+    uint64_t dataBytesOnAir{0};                   ///< IP bytes of the flows, over every hop
+    uint64_t otherBytesOnAir{0};                  ///< Of routing, confirmations and ICMP
+    uint64_t controlMessages{0};                  ///< Sent by the charging protocol
+    Usage billed;                                 ///< Traffic that the operator was paid for
+    Usage unbilled;                               ///< Billable traffic that it was not
+    bool pricesBytes{false};                      ///< Whether those two count bytes
+    uint64_t reports{0};                          ///< Uploaded to the operator
+    uint64_t refusedReports{0};                   ///< Of those, how many failed a check
+    MicroCredits operatorBalance{0};              ///< As of the last settlement
+};
+
+/// @return @p time in milliseconds, with its fraction.
+double ToMilliseconds(Time time);
+
+} // namespace ns3::charging
+
+#endif // CHARGING_STATISTICS_H

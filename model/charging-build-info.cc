@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-build-info.h"
+
+// Written by CMake or waf. The tables are compiled in, so a program runs from any folder.
+#include "ns3/charging-generated.h"
+
+namespace ns3::charging
+{
+
+std::string
+GetModuleVersion()
+{
+    return NS3_CHARGING_MODULE_VERSION;
+}
+
+std::string
+GetNs3Version()
+{
+    return NS3_CHARGING_NS3_VERSION;
+}
+
+const std::map<std::string, std::string>&
+GetBuiltInTables()
+{
+    return NS3_CHARGING_TABLES;
+}
+
+} // namespace ns3::charging

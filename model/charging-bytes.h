@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_BYTES_H
+#define CHARGING_BYTES_H
+
+#include <cstdint>
+#include <vector>
+
+namespace ns3::charging
+{
+
+/// Input or output of a cryptographic operation.
+using Bytes = std::vector<uint8_t>;
+
+/**
+ * Append an unsigned integer in network byte order.
+ * @param bytes What to extend.
+ * @param value The integer; its type gives the width.
+ */
+template <typename T>
+void
+AppendInteger(Bytes& bytes, T value)
+{
+    for (int shift = 8 * (sizeof(T) - 1); shift >= 0; shift -= 8)
+    {
+        bytes.push_back(static_cast<uint8_t>(value >> shift));
+    }
+}
+
+/**
+ * Append a container of bytes.
+ * @param bytes What to extend.
+ * @param more What to append.
+ */
+template <typename Container>
+void
+AppendBytes(Bytes& bytes, const Container& more)
+{
+    for (uint8_t byte : more)
+    {
+        bytes.push_back(byte);
+    }
+}
+
+} // namespace ns3::charging
+
+#endif // CHARGING_BYTES_H

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-checked-header.h"
+
+namespace ns3::charging
+{
+
+FieldReader::FieldReader(Buffer::Iterator start)
+    : m_next(start)
+{
+}
+
+bool
+FieldReader::Has(uint32_t size)
+{
+    m_ok = m_ok && size <= m_next.GetRemainingSize();
+    return m_ok;
+}
+
+uint8_t
+FieldReader::U8()
+{
+    return Has(1) ? m_next.ReadU8() : 0;
+}
+
+uint16_t
+FieldReader::U16()
+{
+    return Has(2) ? m_next.ReadNtohU16() : 0;
+}
+
+uint32_t
+FieldReader::U32()
+{
+    return Has(4) ? m_next.ReadNtohU32() : 0;
+}
+
+Ipv4Address
+FieldReader::Address()
+{
+    return Ipv4Address(U32());
+}
+
+std::vector<Ipv4Address>
+FieldReader::Addresses()
+{
+    const uint32_t count = U8();
+    std::vector<Ipv4Address> addresses(Has(4 * count) ? count : 0);
+    for (auto& address : addresses)
+    {
+        address = Address();
+    }
+    return addresses;
+}
+
+void
+FieldReader::Read(uint8_t* out, uint32_t size)
+{
+    if (size > 0 && Has(size))
+    {
+        m_next.Read(out, size);
+    }
+}
+
+bool
+FieldReader::IsOk() const
+{
+    return m_ok;
+}
+
+void
+WriteAddresses(Buffer::Iterator& out, const std::vector<Ipv4Address>& addresses)
+{
+    NS_ASSERT(addresses.size() <= UINT8_MAX);
+    out.WriteU8(addresses.size());
+    for (const auto& address : addresses)
+    {
+        out.WriteHtonU32(address.Get());
+    }
+}
+
+uint32_t
+SizeOfAddresses(const std::vector<Ipv4Address>& addresses)
+{
+    return 1 + 4 * addresses.size();
+}
+
+void
+AppendSerialized(Bytes& bytes, const Header& header)
+{
+    const uint32_t size = header.GetSerializedSize();
+    Buffer buffer;
+    buffer.AddAtStart(size);
+    header.Serialize(buffer.Begin());
+    bytes.resize(bytes.size() + size);
+    buffer.CopyData(bytes.data() + bytes.size() - size, size);
+}
+
+void
+PrintAddresses(std::ostream& os, const std::vector<Ipv4Address>& addresses)
+{
+    os << "[";
+    for (const auto& address : addresses)
+    {
+        os << (&address == addresses.data() ? "" : " ") << address;
+    }
+    os << "]";
+}
+
+uint32_t
+CheckedHeader::Deserialize(Buffer::Iterator start)
+{
+    FieldReader in(start);
+    return ReadFields(in) && in.IsOk() ? GetSerializedSize() : 0;
+}
+
+bool
+CheckedHeader::RemoveFrom(Ptr<Packet> packet)
+{
+    const uint32_t size = packet->PeekHeader(*this);
+    packet->RemoveAtStart(size);
+    return size > 0;
+}
+
+} // namespace ns3::charging

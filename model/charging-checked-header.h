@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_CHECKED_HEADER_H
+#define CHARGING_CHECKED_HEADER_H
+
+#include "charging-bytes.h"
+
+#include "ns3/header.h"
+#include "ns3/ipv4-address.h"
+#include "ns3/packet.h"
+
+#include <vector>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Reads fields in network byte order. Past the end it yields zeros and remembers the overrun,
+ * where Buffer::Iterator would abort.
+ */
+class FieldReader
+{
+  public:
+    /// @param start The first byte to read.
+    explicit FieldReader(Buffer::Iterator start);
+
+    uint8_t U8();          ///< @return The next byte.
+    uint16_t U16();        ///< @return The next two bytes.
+    uint32_t U32();        ///< @return The next four bytes.
+    Ipv4Address Address(); ///< @return The next address.
+
+    /// @return A list as WriteAddresses() wrote it.
+    std::vector<Ipv4Address> Addresses();
+
+    /**
+     * @param out Where to copy to; untouched on an overrun.
+     * @param size How many bytes.
+     */
+    void Read(uint8_t* out, uint32_t size);
+
+    /// @return Whether every read so far was within the packet.
+    bool IsOk() const;
+
+  private:
+    /// @return Whether @p size more bytes can be read.
+    bool Has(uint32_t size);
+
+    Buffer::Iterator m_next; ///< The next byte
+    bool m_ok{true};         ///< No overrun so far
+};
+
+/**
+ * Write a one-byte count and the addresses.
+ * @param out Where to write.
+ * @param addresses At most 255 of them.
+ */
+void WriteAddresses(Buffer::Iterator& out, const std::vector<Ipv4Address>& addresses);
+
+/// @return How many bytes WriteAddresses() writes for @p addresses.
+uint32_t SizeOfAddresses(const std::vector<Ipv4Address>& addresses);
+
+/// Append @p header to @p bytes as it goes on the air.
+void AppendSerialized(Bytes& bytes, const Header& header);
+
+/// Print @p addresses to @p os in brackets.
+void PrintAddresses(std::ostream& os, const std::vector<Ipv4Address>& addresses);
+
+/**
+ * @ingroup charging
+ * A header that can be read from any bytes at all, since another node wrote them.
+ */
+class CheckedHeader : public Header
+{
+  public:
+    /// @return The header's size, or zero if the bytes at @p start are not a valid header.
+    uint32_t Deserialize(Buffer::Iterator start) final;
+
+    /**
+     * @param packet Loses the header if it is valid, and is untouched otherwise.
+     * @return Whether it was valid.
+     */
+    bool RemoveFrom(Ptr<Packet> packet);
+
+  private:
+    /**
+     * @param in The bytes; overruns are checked by the caller.
+     * @return Whether the values read are allowed.
+     */
+    virtual bool ReadFields(FieldReader& in) = 0;
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_CHECKED_HEADER_H

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_ERROR_H
+#define CHARGING_ERROR_H
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace ns3::charging
+{
+
+/**
+ * @defgroup charging Charging in ad hoc networks
+ * Paid forwarding (Sprite and SCP), with the CPU time of its signatures.
+ */
+
+/**
+ * @ingroup charging
+ * A mistake in what the user asked for. The message names the cause and the valid choices.
+ */
+class ConfigError : public std::runtime_error
+{
+  public:
+    using std::runtime_error::runtime_error;
+};
+
+/**
+ * @param names The valid choices.
+ * @return Them in one line, for an error message.
+ */
+inline std::string
+JoinNames(const std::vector<std::string>& names)
+{
+    std::string text;
+    for (const auto& name : names)
+    {
+        text += (text.empty() ? "" : ", ") + name;
+    }
+    return text;
+}
+
+} // namespace ns3::charging
+
+#endif // CHARGING_ERROR_H

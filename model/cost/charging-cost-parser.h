@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_COST_PARSER_H
+#define CHARGING_COST_PARSER_H
+
+#include "charging-cost-table.h"
+
+namespace ns3::charging
+{
+
+/**
+ * The one reader of cost tables; the analysis package gets its figures from here too.
+ *
+ * @param file What messages call the text.
+ * @param text CSV text.
+ * @return At least one row.
+ * @throws ConfigError naming the file, line and column of what is wrong.
+ */
+std::vector<Cost> ParseCosts(const std::string& file, const std::string& text);
+
+} // namespace ns3::charging
+
+#endif // CHARGING_COST_PARSER_H

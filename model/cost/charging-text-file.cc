@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-text-file.h"
+
+#include "ns3/charging-error.h"
+
+#include <cerrno>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <iconv.h>
+#include <memory>
+#include <optional>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+constexpr size_t MAX_FILE_BYTES = 1 << 20;
+
+std::string
+ReadBytes(const std::string& path)
+{
+    const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    std::string bytes(MAX_FILE_BYTES + 1, '\0');
+    if (file)
+    {
+        bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    }
+    if (!file || std::ferror(file.get()))
+    {
+        throw ConfigError("cannot read " + path + ": " + std::strerror(errno));
+    }
+    if (bytes.size() > MAX_FILE_BYTES)
+    {
+        throw ConfigError(path + " is larger than the limit of 1 MiB");
+    }
+    return bytes;
+}
+
+/// @return The text in UTF-8, or nothing if the bytes are not in that encoding.
+std::optional<std::string>
+Decode(std::string bytes, const char* encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<intptr_t>(converter) == -1)
+    {
+        return std::nullopt;
+    }
+    std::string text(3 * bytes.size(), '\0');
+    char* in = bytes.data();
+    char* out = text.data();
+    size_t inLeft = bytes.size();
+    size_t outLeft = text.size();
+    iconv(converter, &in, &inLeft, &out, &outLeft);
+    iconv_close(converter);
+    text.resize(text.size() - outLeft);
+    return inLeft == 0 ? std::optional(text) : std::nullopt;
+}
+
+std::optional<std::string>
+DecodeAny(const std::string& bytes)
+{
+    if (bytes.rfind("\xFF\xFE", 0) == 0)
+    {
+        return Decode(bytes, "UTF-16LE");
+    }
+    if (bytes.rfind("\xFE\xFF", 0) == 0)
+    {
+        return Decode(bytes, "UTF-16BE");
+    }
+    for (const char* encoding : {"UTF-8", "WINDOWS-1252", "ISO-8859-1"})
+    {
+        if (auto text = Decode(bytes, encoding))
+        {
+            return text;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string
+ReadTextFile(const std::string& path)
+{
+    const auto decoded = DecodeAny(ReadBytes(path));
+    if (!decoded || decoded->find('\0') != std::string::npos)
+    {
+        throw ConfigError(path + " is not a text file; from a spreadsheet, save it as CSV");
+    }
+    const std::string& raw = *decoded;
+    const std::string byteOrderMark = "\xEF\xBB\xBF";
+    std::string text;
+    for (size_t i = raw.rfind(byteOrderMark, 0) == 0 ? byteOrderMark.size() : 0; i < raw.size();
+         ++i)
+    {
+        if (raw[i] != '\r')
+        {
+            text += raw[i];
+        }
+        else if (raw[i + 1] != '\n')
+        {
+            text += '\n';
+        }
+    }
+    return text;
+}
+
+} // namespace ns3::charging

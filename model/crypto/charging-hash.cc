@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-hash.h"
+
+#include "charging-openssl.h"
+
+#include <openssl/core_names.h>
+#include <openssl/evp.h>
+
+namespace ns3::charging
+{
+
+Digest
+Sha256(const Bytes& message)
+{
+    // Fetching an algorithm costs more than hashing a packet, so it is done once.
+    static const Owned<EVP_MD> algorithm(EVP_MD_fetch(nullptr, "SHA256", nullptr), EVP_MD_free);
+    Digest digest{};
+    RequireOpenSsl(algorithm && EVP_Digest(message.data(),
+                                           message.size(),
+                                           digest.data(),
+                                           nullptr,
+                                           algorithm.get(),
+                                           nullptr),
+                   "compute SHA-256");
+    return digest;
+}
+
+/// OpenSSL's state for one key.
+struct KeyedHash::Context
+{
+    explicit Context(const std::string& secret)
+    {
+        static const Owned<EVP_MAC> algorithm(EVP_MAC_fetch(nullptr, "HMAC", nullptr),
+                                              EVP_MAC_free);
+        RequireOpenSsl(algorithm != nullptr, "load HMAC");
+        mac.reset(EVP_MAC_CTX_new(algorithm.get()));
+        char digestName[] = "SHA256";
+        const OSSL_PARAM parameters[] = {
+            OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digestName, 0),
+            OSSL_PARAM_construct_end()};
+        RequireOpenSsl(mac && EVP_MAC_init(mac.get(),
+                                           reinterpret_cast<const uint8_t*>(secret.data()),
+                                           secret.size(),
+                                           parameters),
+                       "key an HMAC");
+    }
+
+    Owned<EVP_MAC_CTX> mac{nullptr, EVP_MAC_CTX_free}; ///< Holds the key
+};
+
+KeyedHash::KeyedHash(std::string secret)
+    : m_secret(std::move(secret))
+{
+}
+
+KeyedHash::~KeyedHash() = default;
+
+Digest
+KeyedHash::Compute(const Bytes& message) const
+{
+    if (!m_context)
+    {
+        m_context = std::make_unique<Context>(m_secret);
+    }
+    // Restarting without the key is cheaper, but OpenSSL 3.0.0 to 3.0.2 then skip the restart.
+    const bool canRestart = OpenSSL_version_num() >= 0x30000030;
+    const auto* key = canRestart ? nullptr : reinterpret_cast<const uint8_t*>(m_secret.data());
+    EVP_MAC_CTX* mac = m_context->mac.get();
+    Digest digest{};
+    size_t length = 0;
+    RequireOpenSsl(EVP_MAC_init(mac, key, key ? m_secret.size() : 0, nullptr) &&
+                       EVP_MAC_update(mac, message.data(), message.size()) &&
+                       EVP_MAC_final(mac, digest.data(), &length, digest.size()),
+                   "compute an HMAC");
+    return digest;
+}
+
+} // namespace ns3::charging

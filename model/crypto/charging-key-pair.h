@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_KEY_PAIR_H
+#define CHARGING_KEY_PAIR_H
+
+#include "charging-scheme.h"
+
+#include "ns3/charging-bytes.h"
+#include "ns3/ptr.h"
+#include "ns3/simple-ref-count.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * One node's signature keys. They are generated when first used, as most nodes never sign.
+ */
+class KeyPair : public SimpleRefCount<KeyPair>
+{
+  public:
+    /**
+     * @param scheme The scheme; for CryptoMode::REAL, IsRealAvailable() must hold.
+     * @param mode Real or modelled.
+     * @param owner Tells modelled keys apart.
+     * @return The keys.
+     */
+    static Ptr<KeyPair> Make(const Scheme& scheme, CryptoMode mode, uint32_t owner);
+
+    /// @return Whether the installed OpenSSL can sign with @p scheme.
+    static bool IsRealAvailable(const Scheme& scheme);
+
+    virtual ~KeyPair() = default;
+
+    /// @return The signature of @p message, of the scheme's fixed length.
+    virtual Bytes Sign(const Bytes& message) = 0;
+
+    /// @return Whether @p signature is the owner's signature of @p message.
+    virtual bool Verify(const Bytes& message, const Bytes& signature) = 0;
+
+    /// @return The public key in PEM form; empty for modelled keys, which have none.
+    virtual std::string GetPublicKeyPem() = 0;
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_KEY_PAIR_H

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-datagram.h"
+
+namespace ns3::charging
+{
+
+Ptr<Packet>
+Datagram::Assemble() const
+{
+    Ptr<Packet> packet = segment->Copy();
+    packet->AddHeader(*extension);
+    packet->AddHeader(header);
+    return packet;
+}
+
+Bytes
+Datagram::DigestAndGetSignedMessage()
+{
+    Bytes bytes(segment->GetSize());
+    segment->CopyData(bytes.data(), bytes.size());
+    digest = Sha256(bytes);
+    return GetSignedMessage(flow, header, digest, *extension);
+}
+
+Bytes
+GetSignedMessage(const Flow& flow,
+                 const ChargingHeader& header,
+                 const Digest& digest,
+                 const ProtocolHeader& extension)
+{
+    Bytes message;
+    message.reserve(128);
+    AppendInteger<uint8_t>(message, header.kind);
+    AppendInteger(message, header.protocol);
+    AppendInteger(message, header.content);
+    AppendInteger(message, header.sequence);
+    AppendInteger(message, flow.source.Get());
+    AppendInteger(message, flow.destination.Get());
+    AppendBytes(message, digest);
+    extension.AppendSignedFields(message);
+    return message;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_LAYER_H
+#define CHARGING_LAYER_H
+
+#include "charging-path.h"
+#include "charging-reassembler.h"
+#include "charging-route-finder.h"
+
+#include "ns3/charging-cpu.h"
+#include "ns3/ip-l4-protocol.h"
+#include "ns3/node.h"
+
+#include <set>
+
+namespace ns3::charging
+{
+
+class Protocol;
+
+/**
+ * @ingroup charging
+ * Puts a charging protocol between a node's transport protocols and IPv4, on an unpatched stack.
+ *
+ * The layer moves packets: it takes them from UDP and TCP, from the RoutingHook and from IP, waits
+ * for routes, reassembles and queues for the CPU. The Protocol decides what becomes of them.
+ * Without a protocol it only passes them on, so that an uncharged run is measured in the same way.
+ */
+class Layer : public IpL4Protocol
+{
+  public:
+    static constexpr uint8_t PROT_NUMBER = 253; ///< Set aside for experiments by RFC 3692
+
+    /// Whether a packet may take a route; it has been dropped if not.
+    using RouteCheck = std::function<bool(const Ipv4Route&)>;
+
+    /// Hands a held packet to the routing protocol; the check may be empty.
+    using Resume = std::function<void(Ptr<const Packet>, const Ipv4Header&, const RouteCheck&)>;
+
+    /**
+     * Signature of the Tx and Rx trace sources.
+     * @param segment The UDP or TCP segment.
+     * @param header Its addresses and protocol, and on arrival its TTL.
+     */
+    typedef void (*SegmentTracedCallback)(Ptr<const Packet> segment, const Ipv4Header& header);
+
+    /**
+     * Signature of the Drop trace source.
+     * @param packet The packet, with or without its charging headers.
+     * @param reason Why, such as "bad-signature".
+     */
+    typedef void (*DropTracedCallback)(Ptr<const Packet> packet, const char* reason);
+
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    Layer();
+    ~Layer() override;
+
+    /**
+     * Hook into a node's stack.
+     * @param node The node, to which the layer and a Cpu are aggregated.
+     * @param registry The members, this node among them.
+     * @param protocol The charging protocol, or null.
+     */
+    void Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protocol);
+
+    /// Let UDP and TCP traffic from or to @p port pass uncharged and uncounted.
+    void ExemptPort(uint16_t port);
+
+    /// @return The path that a packet of @p flow would take now.
+    Path FindPath(const Flow& flow);
+
+    /// Send @p message, which starts with a ChargingHeader, uncharged to @p destination.
+    void SendUncharged(Ptr<Packet> message, Ipv4Address destination);
+
+    /// Report that @p packet is dropped for @p reason.
+    void Drop(Ptr<const Packet> packet, DropReason reason);
+
+    /// @return Whether a packet with @p header that came in on @p device must go through Relay().
+    bool WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const;
+
+    /// Check the @p packet under @p header, and @p resume its way if it passes.
+    void Relay(Ptr<const Packet> packet, Ipv4Header header, const Resume& resume);
+
+    int GetProtocolNumber() const override;
+    RxStatus Receive(Ptr<Packet> packet,
+                     const Ipv4Header& header,
+                     Ptr<Ipv4Interface> interface) override;
+    RxStatus Receive(Ptr<Packet> packet,
+                     const Ipv6Header& header,
+                     Ptr<Ipv6Interface> interface) override;
+    void SetDownTarget(DownTargetCallback target) override;
+    void SetDownTarget6(DownTargetCallback6 target) override;
+    DownTargetCallback GetDownTarget() const override;
+    DownTargetCallback6 GetDownTarget6() const override;
+
+  private:
+    struct Outgoing;
+
+    /// What the layer does with a segment.
+    enum class Treatment
+    {
+        IGNORED, ///< Routing control: neither counted nor charged
+        FREE,    ///< Counted only
+        CHARGED  ///< Counted and charged
+    };
+
+    void DoInitialize() override;
+    void DoDispose() override;
+
+    /// @return The treatment of a @p segment of @p ipProtocol.
+    Treatment Classify(uint8_t ipProtocol, const Packet& segment) const;
+
+    /// The down target of UDP and TCP.
+    void Send(Ptr<Packet> segment,
+              Ipv4Address source,
+              Ipv4Address destination,
+              uint8_t ipProtocol,
+              Ptr<Ipv4Route> route);
+
+    /**
+     * @param outgoing A packet of this node.
+     * @param retry The step to run again once a route has been found.
+     * @return Whether it has a route now. If not, it waits or has been dropped.
+     */
+    bool HasRoute(Ptr<Outgoing> outgoing, void (Layer::*retry)(Ptr<Outgoing>));
+
+    /// Queue @p outgoing for the CPU.
+    void Sign(Ptr<Outgoing> outgoing);
+
+    /// Hand @p outgoing to IP.
+    void Transmit(Ptr<Outgoing> outgoing);
+
+    /// @return Whether @p datagram may take @p route; it has been dropped if not.
+    bool MayTake(const Datagram& datagram, const Ipv4Route& route);
+
+    /// @return @p datagram as a packet, or null if it was dropped for its size.
+    Ptr<Packet> Assemble(const Datagram& datagram);
+
+    /// Queue the data @p packet under @p header and @p first for checks, then call @p accepted.
+    void Verify(Ptr<Packet> packet,
+                const Ipv4Header& header,
+                const ChargingHeader& first,
+                const std::function<void(Ptr<Datagram>)>& accepted);
+
+    /// Hand @p datagram, which came under @p header through @p interface, to UDP or TCP.
+    void Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface);
+
+    Ptr<Ipv4> m_ipv4;                           ///< The node's IP layer
+    Ptr<Cpu> m_cpu;                             ///< The node's processor
+    Ptr<const Registry> m_registry;             ///< The members
+    const Member* m_self{nullptr};              ///< This node
+    Ptr<Protocol> m_protocol;                   ///< Null in an uncharged run
+    DownTargetCallback m_downTarget;            ///< IP's Send
+    std::unique_ptr<RouteFinder> m_routeFinder; ///< Waits for routes
+    std::unique_ptr<Reassembler> m_reassembler; ///< Joins fragments in transit
+    Time m_reassemblyTimeout;                   ///< How long fragments wait
+    std::set<uint16_t> m_exemptPorts;           ///< Ports of routing protocols
+
+    TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_txTrace; ///< From UDP or TCP
+    TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_rxTrace; ///< To UDP or TCP
+    TracedCallback<Ptr<const Packet>> m_holdTrace;                  ///< Queued for checks
+    TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;     ///< Dropped
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_LAYER_H

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-registry.h"
+
+#include <algorithm>
+
+namespace ns3::charging
+{
+
+Member::Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys)
+    : nodeId(id),
+      address(mainAddress),
+      keys(signatureKeys),
+      operatorKey("operator key of node " + std::to_string(id))
+{
+}
+
+Registry::Registry(Scheme scheme, CryptoMode mode)
+    : m_scheme(std::move(scheme)),
+      m_mode(mode)
+{
+}
+
+void
+Registry::Add(uint32_t nodeId, const std::vector<Ipv4Address>& addresses)
+{
+    const Member& member =
+        m_members
+            .try_emplace(nodeId, nodeId, addresses.at(0), KeyPair::Make(m_scheme, m_mode, nodeId))
+            .first->second;
+    for (const auto& address : addresses)
+    {
+        m_byAddress[address.Get()] = &member;
+    }
+}
+
+const Member&
+Registry::GetMember(uint32_t nodeId) const
+{
+    return m_members.at(nodeId);
+}
+
+const Member*
+Registry::Find(Ipv4Address address) const
+{
+    const auto entry = m_byAddress.find(address.Get());
+    return entry == m_byAddress.end() ? nullptr : entry->second;
+}
+
+std::vector<const Member*>
+Registry::FindPath(Ipv4Address source,
+                   const std::vector<Ipv4Address>& relays,
+                   Ipv4Address destination) const
+{
+    std::vector<const Member*> path;
+    path.reserve(relays.size() + 2);
+    const auto add = [&](Ipv4Address address) {
+        const Member* member = Find(address);
+        const bool isNew = member && std::find(path.begin(), path.end(), member) == path.end();
+        path.push_back(member);
+        return isNew;
+    };
+    if (!add(source) || !std::all_of(relays.begin(), relays.end(), add) || !add(destination))
+    {
+        path.clear();
+    }
+    return path;
+}
+
+const Scheme&
+Registry::GetScheme() const
+{
+    return m_scheme;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-ledger.h"
+
+#include "ns3/charging-error.h"
+#include "ns3/log.h"
+
+#include <cmath>
+
+namespace ns3::charging
+{
+
+NS_LOG_COMPONENT_DEFINE("ChargingLedger");
+NS_OBJECT_ENSURE_REGISTERED(Ledger);
+
+MicroCredits
+ToMicroCredits(double credits)
+{
+    return std::llround(credits * 1e6);
+}
+
+double
+ToCredits(MicroCredits amount)
+{
+    return static_cast<double>(amount) / 1e6;
+}
+
+TypeId
+Ledger::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::charging::Ledger")
+                            .SetParent<Object>()
+                            .SetGroupName("Charging")
+                            .AddConstructor<Ledger>()
+                            .AddTraceSource("Payment",
+                                            "Credits move from one account to another.",
+                                            MakeTraceSourceAccessor(&Ledger::m_paymentTrace),
+                                            "ns3::charging::Ledger::PaymentTracedCallback");
+    return tid;
+}
+
+void
+Ledger::Transfer(uint32_t payer, uint32_t payee, MicroCredits amount)
+{
+    NS_ASSERT_MSG(amount >= 0, "A refund is a transfer in the other direction");
+    if (amount == 0)
+    {
+        return;
+    }
+    MicroCredits& debited = m_balances[payer];
+    MicroCredits& credited = m_balances[payee];
+    if (debited < -INT64_MAX + amount || credited > INT64_MAX - amount)
+    {
+        throw ConfigError(
+            "a balance exceeds the ledger's limit of 9.2e12 credits; use lower prices");
+    }
+    debited -= amount;
+    credited += amount;
+    NS_LOG_LOGIC(payer << " pays " << payee << " " << ToCredits(amount));
+    m_paymentTrace(payer, payee, amount);
+}
+
+MicroCredits
+Ledger::GetBalance(uint32_t account) const
+{
+    const auto entry = m_balances.find(account);
+    return entry == m_balances.end() ? 0 : entry->second;
+}
+
+} // namespace ns3::charging

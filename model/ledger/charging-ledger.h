@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_LEDGER_H
+#define CHARGING_LEDGER_H
+
+#include "ns3/object.h"
+#include "ns3/traced-callback.h"
+
+#include <unordered_map>
+
+namespace ns3::charging
+{
+
+/// An amount in whole millionths of a credit, so that sums are exact.
+using MicroCredits = int64_t;
+
+/// @return @p credits, rounded to the nearest millionth.
+MicroCredits ToMicroCredits(double credits);
+
+/// @return @p amount in credits.
+double ToCredits(MicroCredits amount);
+
+/**
+ * @ingroup charging
+ * The accounts of the nodes, by node id, and of the operator. All start at zero and change only by
+ * transfers, so they always sum to zero.
+ */
+class Ledger : public Object
+{
+  public:
+    static constexpr uint32_t OPERATOR = UINT32_MAX; ///< The operator's account
+
+    /**
+     * Signature of the Payment trace source.
+     * @param payer A node id or OPERATOR.
+     * @param payee A node id or OPERATOR.
+     * @param amount More than zero.
+     */
+    typedef void (*PaymentTracedCallback)(uint32_t payer, uint32_t payee, MicroCredits amount);
+
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    /**
+     * @param payer The account to debit.
+     * @param payee The account to credit.
+     * @param amount Zero or more.
+     * @throws ConfigError if a balance would overflow; nothing is moved then.
+     */
+    void Transfer(uint32_t payer, uint32_t payee, MicroCredits amount);
+
+    /// @return The balance of @p account, a node id or OPERATOR.
+    MicroCredits GetBalance(uint32_t account) const;
+
+  private:
+    std::unordered_map<uint32_t, MicroCredits> m_balances;           ///< By account
+    TracedCallback<uint32_t, uint32_t, MicroCredits> m_paymentTrace; ///< A transfer
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_LEDGER_H

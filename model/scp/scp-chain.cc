@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "scp-chain.h"
+
+#include <algorithm>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+/// Starts each input, so that a value made for one purpose is useless for another.
+enum Purpose : uint8_t
+{
+    FIRST_LINK,
+    LATER_LINK
+};
+
+Bytes
+StartInput(Purpose purpose)
+{
+    Bytes input;
+    input.reserve(CHAIN_INPUT_BYTES);
+    input.push_back(purpose);
+    return input;
+}
+
+ChainValue
+Link(const KeyedHash& key, const Bytes& input)
+{
+    const Digest digest = key.Compute(input);
+    ChainValue value{};
+    std::copy_n(digest.begin(), value.size(), value.begin());
+    return value;
+}
+
+} // namespace
+
+ChainValue
+StartChain(const KeyedHash& senderKey, const Flow& flow, uint32_t sequence, uint16_t payloadBytes)
+{
+    Bytes input = StartInput(FIRST_LINK);
+    AppendInteger(input, flow.source.Get());
+    AppendInteger(input, flow.destination.Get());
+    AppendInteger(input, sequence);
+    AppendInteger(input, payloadBytes);
+    return Link(senderKey, input);
+}
+
+ChainValue
+ExtendChain(const KeyedHash& relayKey, const ChainValue& previous, Ipv4Address relay)
+{
+    Bytes input = StartInput(LATER_LINK);
+    AppendBytes(input, previous);
+    AppendInteger(input, relay.Get());
+    return Link(relayKey, input);
+}
+
+void
+AggregateChain(ChainValue& aggregate, const ChainValue& value)
+{
+    for (size_t i = 0; i < aggregate.size(); ++i)
+    {
+        aggregate[i] ^= value[i];
+    }
+}
+
+Bytes
+Authenticate(const KeyedHash& destinationKey, const Bytes& message)
+{
+    const ChainValue value = Link(destinationKey, message);
+    return {value.begin(), value.end()};
+}
+
+} // namespace ns3::charging

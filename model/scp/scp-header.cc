@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "scp-header.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(ScpHeader);
+
+TypeId
+ScpHeader::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::charging::ScpHeader")
+                            .SetParent<Header>()
+                            .SetGroupName("Charging")
+                            .AddConstructor<ScpHeader>();
+    return tid;
+}
+
+TypeId
+ScpHeader::GetInstanceTypeId() const
+{
+    return GetTypeId();
+}
+
+uint32_t
+ScpHeader::GetSerializedSize() const
+{
+    return chain.size() + SizeOfAddresses(relays);
+}
+
+void
+ScpHeader::Serialize(Buffer::Iterator start) const
+{
+    start.Write(chain.data(), chain.size());
+    WriteAddresses(start, relays);
+}
+
+bool
+ScpHeader::ReadFields(FieldReader& in)
+{
+    in.Read(chain.data(), chain.size());
+    relays = in.Addresses();
+    return relays.size() < UINT8_MAX; // No TTL allows more, and one more must fit.
+}
+
+void
+ScpHeader::Print(std::ostream& os) const
+{
+    os << "relays=";
+    PrintAddresses(os, relays);
+}
+
+} // namespace ns3::charging

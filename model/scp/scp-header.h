@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SCP_HEADER_H
+#define SCP_HEADER_H
+
+#include "scp-chain.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * SCP's header in a data packet. Each relay changes it, so the operator checks it and the sender's
+ * signature does not cover it.
+ *
+ * @verbatim
+   chain value (16) | relay count (1) | relay addresses (4 each)
+   @endverbatim
+ */
+class ScpHeader : public ProtocolHeader
+{
+  public:
+    /// @return The header's TypeId.
+    static TypeId GetTypeId();
+    TypeId GetInstanceTypeId() const override;
+    uint32_t GetSerializedSize() const override;
+    void Serialize(Buffer::Iterator start) const override;
+    void Print(std::ostream& os) const override;
+
+    ChainValue chain{};              ///< The latest link
+    std::vector<Ipv4Address> relays; ///< The relays so far
+
+  private:
+    bool ReadFields(FieldReader& in) override;
+};
+
+} // namespace ns3::charging
+
+#endif // SCP_HEADER_H

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "scp.h"
+
+#include "scp-accountant.h"
+#include "scp-header.h"
+
+#include "ns3/boolean.h"
+#include "ns3/double.h"
+#include "ns3/uinteger.h"
+
+#include <algorithm>
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Scp);
+
+TypeId
+Scp::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::Scp")
+            .SetParent<Protocol>()
+            .SetGroupName("Charging")
+            .AddConstructor<Scp>()
+            .AddAttribute("PriceSend",
+                          "SCP: credits per byte of payload that the sender pays.",
+                          DoubleValue(0.4),
+                          MakeDoubleAccessor(&Scp::m_priceSend),
+                          MakeDoubleChecker<double>(0, 1e4))
+            .AddAttribute("PriceReceive",
+                          "SCP: credits per byte of payload that the destination pays.",
+                          DoubleValue(0.2),
+                          MakeDoubleAccessor(&Scp::m_priceReceive),
+                          MakeDoubleChecker<double>(0, 1e4))
+            .AddAttribute("Reward",
+                          "SCP: credits per byte of payload that each relay earns.",
+                          DoubleValue(0.2),
+                          MakeDoubleAccessor(&Scp::m_reward),
+                          MakeDoubleChecker<double>(0, 1e4))
+            .AddAttribute("ConfirmEvery",
+                          "SCP: the destination confirms after this many packets on one route.",
+                          UintegerValue(10),
+                          MakeUintegerAccessor(&Scp::m_confirmEvery),
+                          MakeUintegerChecker<uint32_t>(1, ScpConfirmation::MAX_PACKETS / 2))
+            .AddAttribute("ConfirmTimeout",
+                          "SCP: the longest wait before a confirmation, and between its repeats.",
+                          TimeValue(Seconds(2)),
+                          MakeTimeAccessor(&Scp::m_confirmTimeout),
+                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute("ConfirmRetries",
+                          "SCP: how often an unacknowledged confirmation is repeated once its "
+                          "route is quiet.",
+                          UintegerValue(3),
+                          MakeUintegerAccessor(&Scp::m_confirmRetries),
+                          MakeUintegerChecker<uint32_t>(0, 1000))
+            .AddAttribute("SignConfirmations",
+                          "SCP: whether the destination signs confirmations, so that the last "
+                          "relay can check them.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Scp::m_signConfirmations),
+                          MakeBooleanChecker());
+    return tid;
+}
+
+Ptr<Operator>
+Scp::CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const
+{
+    return Create<ScpAccountant>(registry,
+                                 ledger,
+                                 ScpPrices{ToMicroCredits(m_priceSend),
+                                           ToMicroCredits(m_priceReceive),
+                                           ToMicroCredits(m_reward)});
+}
+
+void
+Scp::DoDispose()
+{
+    m_confirmer.reset();
+    Protocol::DoDispose();
+}
+
+bool
+Scp::PricesBytes() const
+{
+    return true;
+}
+
+bool
+Scp::IsIdle() const
+{
+    return !m_confirmer || m_confirmer->IsIdle();
+}
+
+uint8_t
+Scp::GetNumber() const
+{
+    return 2;
+}
+
+uint32_t
+Scp::GetHashedBytes() const
+{
+    return CHAIN_INPUT_BYTES;
+}
+
+std::unique_ptr<ProtocolHeader>
+Scp::CreateHeader() const
+{
+    return std::make_unique<ScpHeader>();
+}
+
+DropReason
+Scp::Originate(Datagram& datagram)
+{
+    datagram.GetExtension<ScpHeader>().chain = StartChain(GetSelf().operatorKey,
+                                                          datagram.flow,
+                                                          datagram.header.sequence,
+                                                          datagram.payloadBytes);
+    return nullptr;
+}
+
+DropReason
+Scp::Screen(const Datagram& datagram) const
+{
+    // The replay check would refuse it too, under a reason that suggests a cheat.
+    const auto& relays = datagram.GetExtension<ScpHeader>().relays;
+    const bool wasHere = std::any_of(relays.begin(), relays.end(), [this](Ipv4Address relay) {
+        return relay == GetSelf().address;
+    });
+    return wasHere ? drop::ROUTING_LOOP : nullptr;
+}
+
+void
+Scp::Relay(Datagram& datagram)
+{
+    auto& header = datagram.GetExtension<ScpHeader>();
+    header.chain = ExtendChain(GetSelf().operatorKey, header.chain, GetSelf().address);
+    header.relays.push_back(GetSelf().address);
+}
+
+void
+Scp::Deliver(const Datagram& datagram)
+{
+    if (!m_confirmer)
+    {
+        m_confirmer = std::make_unique<ScpConfirmer>(
+            ScpConfirmer::Timing{m_confirmEvery, m_confirmTimeout, m_confirmRetries},
+            [this](const ScpConfirmation& confirmation) { SendConfirmation(confirmation); });
+    }
+    ++m_billable.packets;
+    m_billable.bytes += datagram.payloadBytes;
+    m_confirmer->Add(datagram);
+}
+
+void
+Scp::SendConfirmation(ScpConfirmation confirmation)
+{
+    const Ipv4Address reporter = confirmation.reference.GetReporter();
+    if (!GetRegistry().Find(reporter))
+    {
+        return; // An altered path: no one there could report it.
+    }
+    confirmation.isSigned = m_signConfirmations;
+    const Bytes message = confirmation.GetAuthenticatedMessage();
+    confirmation.authenticator = m_signConfirmations ? GetSelf().keys->Sign(message)
+                                                     : Authenticate(GetSelf().operatorKey, message);
+    WorkOnControl(m_signConfirmations ? Operation::SIGN : Operation::KEYED_HASH,
+                  confirmation,
+                  [this, reporter, confirmation] {
+                      SendControl(reporter, ScpConfirmation::TYPE, confirmation);
+                  });
+}
+
+DropReason
+Scp::ReceiveControl(Ipv4Address source, uint8_t type, Ptr<Packet> message)
+{
+    if (ScpConfirmation confirmation;
+        type == ScpConfirmation::TYPE && confirmation.RemoveFrom(message))
+    {
+        return ReceiveConfirmation(source, confirmation);
+    }
+    ScpReference acknowledged;
+    if (type != ScpReference::TYPE || !acknowledged.RemoveFrom(message) ||
+        GetRegistry().Find(source) != GetRegistry().Find(acknowledged.GetReporter()))
+    {
+        return drop::MALFORMED;
+    }
+    if (m_confirmer)
+    {
+        m_confirmer->Acknowledge(acknowledged);
+    }
+    return nullptr;
+}
+
+DropReason
+Scp::ReceiveConfirmation(Ipv4Address source, const ScpConfirmation& confirmation)
+{
+    const Member* destination = GetRegistry().Find(confirmation.reference.flow.destination);
+    if (!destination || destination != GetRegistry().Find(source) ||
+        !IsOwn(confirmation.reference.GetReporter()) ||
+        confirmation.isSigned != m_signConfirmations)
+    {
+        return drop::MALFORMED;
+    }
+    const auto report = Create<ScpReport>();
+    report->confirmation = confirmation;
+    const auto accept = [this, source, report] {
+        File(report);
+        SendControl(source, ScpReference::TYPE, report->confirmation.reference);
+    };
+    if (!confirmation.isSigned)
+    {
+        accept();
+        return nullptr;
+    }
+    const bool valid = destination->keys->Verify(confirmation.GetAuthenticatedMessage(),
+                                                 confirmation.authenticator);
+    WorkOnControl(Operation::VERIFY, confirmation, [valid, accept] {
+        if (valid)
+        {
+            accept();
+        }
+    });
+    return valid ? nullptr : drop::BAD_SIGNATURE;
+}
+
+} // namespace ns3::charging

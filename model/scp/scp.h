@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SCP_H
+#define SCP_H
+
+#include "scp-confirmer.h"
+
+#include "ns3/charging-protocol.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * The Secured Charging Protocol: relays prove their part with a keyed hash chain, the destination
+ * confirms what arrived, and the operator bills both ends and rewards each relay.
+ */
+class Scp : public Protocol
+{
+  public:
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    Ptr<Operator> CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const override;
+    bool PricesBytes() const override;
+    bool IsIdle() const override;
+
+  private:
+    void DoDispose() override;
+    uint8_t GetNumber() const override;
+    std::unique_ptr<ProtocolHeader> CreateHeader() const override;
+    DropReason Originate(Datagram& datagram) override;
+    DropReason Screen(const Datagram& datagram) const override;
+    void Relay(Datagram& datagram) override;
+    void Deliver(const Datagram& datagram) override;
+    DropReason ReceiveControl(Ipv4Address source, uint8_t type, Ptr<Packet> message) override;
+    uint32_t GetHashedBytes() const override;
+
+    /// As the destination, authenticate and send @p confirmation.
+    void SendConfirmation(ScpConfirmation confirmation);
+
+    /// As the last relay, take @p confirmation from @p source. @return Null unless it is refused.
+    DropReason ReceiveConfirmation(Ipv4Address source, const ScpConfirmation& confirmation);
+
+    double m_priceSend{0};           ///< Credits per byte from the sender
+    double m_priceReceive{0};        ///< Credits per byte from the destination
+    double m_reward{0};              ///< Credits per byte for each relay
+    uint32_t m_confirmEvery{1};      ///< Packets per confirmation
+    Time m_confirmTimeout;           ///< The longest wait for them
+    uint32_t m_confirmRetries{0};    ///< Repeats without an acknowledgement
+    bool m_signConfirmations{false}; ///< Signature instead of keyed hash
+
+    std::unique_ptr<ScpConfirmer> m_confirmer; ///< Made when the first packet ends here
+};
+
+} // namespace ns3::charging
+
+#endif // SCP_H

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "sprite-header.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(SpriteHeader);
+
+TypeId
+SpriteHeader::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::charging::SpriteHeader")
+                            .SetParent<Header>()
+                            .SetGroupName("Charging")
+                            .AddConstructor<SpriteHeader>();
+    return tid;
+}
+
+TypeId
+SpriteHeader::GetInstanceTypeId() const
+{
+    return GetTypeId();
+}
+
+uint32_t
+SpriteHeader::GetSerializedSize() const
+{
+    return 2 + SizeOfAddresses(relays);
+}
+
+void
+SpriteHeader::Serialize(Buffer::Iterator start) const
+{
+    start.WriteHtonU16(covers);
+    WriteAddresses(start, relays);
+}
+
+bool
+SpriteHeader::ReadFields(FieldReader& in)
+{
+    covers = in.U16();
+    relays = in.Addresses();
+    return true;
+}
+
+void
+SpriteHeader::Print(std::ostream& os) const
+{
+    os << "covers=" << covers << " relays=";
+    PrintAddresses(os, relays);
+}
+
+void
+SpriteHeader::AppendSignedFields(Bytes& message) const
+{
+    AppendSerialized(message, *this);
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SPRITE_H
+#define SPRITE_H
+
+#include "ns3/charging-protocol.h"
+
+#include <set>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Sprite: the sender signs the path, and each node on it keeps a receipt that the Credit
+ * Clearance Service pays for out of the sender's account.
+ */
+class Sprite : public Protocol
+{
+  public:
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    Ptr<Operator> CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const override;
+    void Validate() const override;
+
+  private:
+    uint8_t GetNumber() const override;
+    std::unique_ptr<ProtocolHeader> CreateHeader() const override;
+    DropReason Originate(Datagram& datagram) override;
+    DropReason Screen(const Datagram& datagram) const override;
+    void Relay(Datagram& datagram) override;
+    void Deliver(const Datagram& datagram) override;
+
+    /// @return This node's index among the relays of @p datagram, or their count if it is none.
+    size_t FindOwnPosition(const Datagram& datagram) const;
+
+    /// File a receipt for @p datagram, or count it towards the next one if it is unsigned.
+    void Witness(const Datagram& datagram);
+
+    /// The packets that a sender's next signature will stand for.
+    struct Range
+    {
+        std::vector<Ipv4Address> relays; ///< Their path
+        uint32_t first{1};               ///< The first one's sequence number
+    };
+
+    double m_alpha{0};      ///< Credits for a relay that provably forwarded
+    double m_beta{0};       ///< Credits for the last node that reported
+    double m_gamma{0};      ///< Scales both if the destination did not report
+    Time m_receiptDeadline; ///< How long the service takes late receipts
+
+    std::map<Flow, Range> m_ranges;                 ///< Flows that start here
+    std::map<Flow, std::set<uint32_t>> m_uncovered; ///< Unsigned packets seen, with no receipt yet
+};
+
+} // namespace ns3::charging
+
+#endif // SPRITE_H

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-test.h"
+
+#include "ns3/charging-cost-parser.h"
+#include "ns3/charging-cpu.h"
+#include "ns3/simulator.h"
+#include "ns3/uinteger.h"
+
+#include <cmath>
+
+namespace ns3::charging::test
+{
+
+namespace
+{
+
+Suite g_suite("adhoc-charging-cost");
+
+const std::string HEADER = "scheme,sign_ms,verify_ms\n";
+
+std::string
+Summarize(const std::string& text)
+{
+    std::ostringstream summary;
+    for (const auto& cost : ParseCosts("t.csv", text))
+    {
+        summary << cost.scheme << " " << cost.signMs.value_or(-1) << " "
+                << cost.verifyMs.value_or(-1) << ";";
+    }
+    return summary.str();
+}
+
+Ptr<Cpu>
+MakeCpu(const std::string& table)
+{
+    auto cpu = CreateObject<Cpu>();
+    cpu->SetCostTable(Create<CostTable>("t", ParseCosts("t", table)));
+    return cpu;
+}
+
+CHARGING_TEST(ZaurusHasTheStudysFigures)
+{
+    const auto table = CostTable::Load("zaurus");
+    EXPECT_EQ(table->GetRows().size(), 10);
+    EXPECT_EQ(table->GetSignatureCost("ecdsa-163").verifyMs.value_or(0), 17.9);
+    EXPECT_EQ(table->GetSignatureCost("RSA 1536").signMs.value_or(0), 251.9);
+    EXPECT(table->GetKeyedHashCost() == nullptr);
+}
+
+CHARGING_TEST(TablesAsPeopleWriteThemGiveTheSameCosts)
+{
+    for (const char* text : {
+             "scheme,sign_ms,verify_ms\nrsa-1024,1078.5,4.3",
+             "My PDA\n\n# \"draft\nScheme;Sign (ms);Verify (ms);\n;;\nRSA 1024;1.078,5;4,3;\n",
+             "verify_ms\tSCHEME\tsign_ms\n 4.3 \t rsa_1024 \t1.0785e3\nMeasured in May\n",
+             "\"scheme\",\"sign_ms\",\"verify_ms\",source\n\"RSA1024\",\"1,078.5\",\"4.3\",\"a,\nb "
+             "\"\"c\"\"\"\n",
+         })
+    {
+        Given(text);
+        EXPECT_EQ(Summarize(text), "rsa-1024 1078.5 4.3;");
+    }
+}
+
+CHARGING_TEST(TheFileDecidesWhatThreeDecimalsMean)
+{
+    EXPECT_EQ(Summarize(HEADER + "a,5.006,1"), "a 5.006 1;");
+    EXPECT_EQ(Summarize("scheme;sign_ms;verify_ms\na;5,006;0,141"), "a 5.006 0.141;");
+    EXPECT_REFUSED(Summarize("scheme;sign_ms;verify_ms\na;2.408;4,3"),
+                   "line 2, column 2: sign_ms '2.408' is ambiguous");
+    EXPECT_REFUSED(Summarize(HEADER + "a,\"4,500\",15"), "is ambiguous");
+}
+
+CHARGING_TEST(BadTablesAreRefusedWithThePlace)
+{
+    const std::pair<std::string, std::string> cases[] = {
+        {HEADER + "a,1,-2", "t.csv, line 2, column 3: verify_ms '-2' is negative"},
+        {HEADER + "\na,nan,2", "line 3, column 2: sign_ms 'nan' is not a finite number"},
+        {HEADER + "a,1e999,2", "not a finite number"},
+        {HEADER + "a,1e9,2", "above the limit"},
+        {HEADER + "rsa-512,1,2\nRSA 512,1,2", "line 3, column 1: rsa-512 is already on line 2"},
+        {HEADER + "a,5,7,17,9", "more cells than headings"},
+        {HEADER + "a;5;17", "separated like the header"},
+        {HEADER + ",1,2", "needs a name"},
+        {HEADER + "a,\"1,2", "never closed"},
+        {HEADER, "no rows"},
+        {"scheme,sign_ms,Sign ms,verify_ms\n", "sign_ms appears twice"},
+        {"scheme,sign_us,verify_ms\na,1,2", "sign_ms is missing"},
+        {"scheme,sign_ms,verify_ms,signature_bytes\na,1,2,2.5", "not a whole number"},
+        {"", "no header row"},
+    };
+    for (const auto& bad : cases)
+    {
+        Given(bad.first);
+        EXPECT_REFUSED(Summarize(bad.first), bad.second);
+    }
+}
+
+CHARGING_TEST(AnEmptyFigureIsAnErrorOnlyWhenAskedFor)
+{
+    const CostTable table("t", ParseCosts("t", HEADER + "rsa-512,1,\nrsa-704,1,2\nhmac-sha256,,1"));
+    EXPECT_EQ(table.GetSignatureCost("rsa-704").scheme, "rsa-704");
+    EXPECT_REFUSED(table.GetSignatureCost("rsa-512"), "no verify_ms for rsa-512");
+    EXPECT_REFUSED(table.GetSignatureCost("dsa"),
+                   "unknown scheme 'dsa'; the table t has rsa-512, rsa-704");
+    EXPECT_REFUSED(table.GetKeyedHashCost(), "no sign_ms for hmac-sha256");
+}
+
+CHARGING_TEST(CpuServesInOrderAndRefusesWhenFull)
+{
+    const auto cpu = MakeCpu(HEADER + "a,1,1");
+    cpu->SetAttribute("CpuQueue", UintegerValue(2));
+    std::ostringstream log;
+    for (int ms : {30, 0, 10, 99})
+    {
+        const bool taken = cpu->Submit([&log, ms] {
+            return Cpu::Work{MilliSeconds(ms), [&log, ms] {
+                                 log << ms << "@" << Simulator::Now().GetMilliSeconds() << " ";
+                             }};
+        });
+        EXPECT_EQ(taken, ms != 99);
+    }
+    Simulator::Run();
+    EXPECT_EQ(log.str(), "30@30 0@30 10@40 ");
+    EXPECT(cpu->IsIdle());
+    Simulator::Destroy();
+}
+
+CHARGING_TEST(TimesHaveTheTablesMeanSpreadAndCostPerByte)
+{
+    const auto cpu = MakeCpu(
+        "scheme,sign_ms,verify_ms,sign_sd_ms,per_byte_us\na,10,2,3,0.5\nhmac-sha256,0.1,,,2");
+    const Cost& cost = cpu->GetCostTable()->GetSignatureCost("a");
+    EXPECT_EQ(cpu->DrawVerifyTime(cost, 100), MicroSeconds(2050));
+    EXPECT_EQ(cpu->DrawKeyedHashTime(10), MicroSeconds(120));
+
+    cpu->AssignStreams(7);
+    const Time first = cpu->DrawSignTime(cost, 0);
+    const int draws = 20000;
+    double sum = 0;
+    double squares = 0;
+    for (int i = 0; i < draws; ++i)
+    {
+        const double ms = cpu->DrawSignTime(cost, 0).GetSeconds() * 1e3;
+        sum += ms;
+        squares += (ms - 10) * (ms - 10);
+    }
+    EXPECT_NEAR(sum / draws, 10, 0.1);
+    EXPECT_NEAR(std::sqrt(squares / draws), 3, 0.1);
+
+    const auto twin = CreateObject<Cpu>();
+    twin->AssignStreams(7);
+    EXPECT_EQ(twin->DrawSignTime(cost, 0), first);
+}
+
+} // namespace
+
+} // namespace ns3::charging::test

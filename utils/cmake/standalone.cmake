@@ -1,0 +1,62 @@
+# Builds the module outside an ns-3 tree, by standing in for the two functions that it uses there.
+
+include(${CMAKE_CURRENT_LIST_DIR}/find-ns3.cmake)
+
+option(CHARGING_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CHARGING_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_HEADER_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/include/ns3)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+add_compile_definitions(NS3_ASSERT_ENABLE NS3_LOG_ENABLE)
+add_compile_options(-Wall $<$<BOOL:${CHARGING_WERROR}>:-Werror>)
+if(CHARGING_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+elseif(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2 -fno-semantic-interposition)
+endif()
+
+function(build_lib)
+  cmake_parse_arguments(
+    ARG "" "LIBNAME" "SOURCE_FILES;HEADER_FILES;LIBRARIES_TO_LINK;TEST_SOURCES" ${ARGN}
+  )
+  # Like ns-3, put every public header into one ns3/ folder, and add one that includes them all.
+  set(all_headers "")
+  foreach(header ${ARG_HEADER_FILES})
+    get_filename_component(name ${header} NAME)
+    file(CONFIGURE OUTPUT ${CMAKE_HEADER_OUTPUT_DIRECTORY}/${name}
+         CONTENT "#include \"${PROJECT_SOURCE_DIR}/${header}\"\n"
+    )
+    string(APPEND all_headers "#include \"ns3/${name}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${CMAKE_HEADER_OUTPUT_DIRECTORY}/${ARG_LIBNAME}-module.h
+       CONTENT "${all_headers}"
+  )
+
+  add_library(${ARG_LIBNAME} SHARED ${ARG_SOURCE_FILES})
+  target_include_directories(${ARG_LIBNAME} PUBLIC ${PROJECT_BINARY_DIR}/include)
+  target_link_libraries(${ARG_LIBNAME} PUBLIC ${ARG_LIBRARIES_TO_LINK})
+  set(lib${ARG_LIBNAME} ${ARG_LIBNAME})
+  add_subdirectory(examples)
+
+  add_executable(charging-test-runner EXCLUDE_FROM_ALL utils/test-runner.cc ${ARG_TEST_SOURCES})
+  target_link_libraries(charging-test-runner PRIVATE ${ARG_LIBNAME})
+  target_compile_options(charging-test-runner PRIVATE -O0) # Compiling takes longer than running.
+endfunction()
+
+function(build_lib_example)
+  cmake_parse_arguments(ARG "" "NAME" "SOURCE_FILES;LIBRARIES_TO_LINK" ${ARGN})
+  add_executable(${ARG_NAME} ${ARG_SOURCE_FILES})
+  target_link_libraries(${ARG_NAME} PRIVATE ${ARG_LIBRARIES_TO_LINK})
+endfunction()

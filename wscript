@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The build in the contrib folder of ns-3.35, the last release that uses waf."""
+
+import re
+
+NS3_MODULES = ["aodv", "applications", "dsdv", "internet", "mobility", "olsr", "wifi"]
+
+# They include OpenSSL or serve the tests, so users' programs must not see them.
+PRIVATE_HEADERS = ["**/charging-openssl.h"]
+
+
+def configure(conf):
+    found = conf.check_nonfatal(
+        lib="crypto",
+        header_name="openssl/core_names.h",
+        uselib_store="CHARGING_CRYPTO",
+        msg="Checking for OpenSSL 3",
+    )
+    conf.report_optional_feature(
+        "AdhocCharging",
+        "Charging in ad hoc networks",
+        bool(found),
+        "OpenSSL 3's headers not found (Debian: libssl-dev)",
+    )
+    if not found:
+        conf.env["MODULES_NOT_BUILT"].append("adhoc-charging")
+
+
+def write_generated_header(bld):
+    """Fill in the template that CMake uses too."""
+    project = bld.path.find_node("pyproject.toml").read()
+    tables = bld.path.ant_glob("model/cost/tables/*.csv")
+    values = {
+        "charging_version": re.search(r'^version = "(.*)"', project, re.MULTILINE).group(1),
+        "charging_ns3_version": bld.srcnode.find_node("VERSION").read().strip(),
+        "charging_tables": "".join(
+            '{{"{}", R"csv({})csv"}},'.format(table.name[: -len(".csv")], table.read())
+            for table in tables
+        ),
+    }
+    template = bld.path.find_node("utils/charging-generated.h.in").read()
+    text = re.sub(r"@(\w+)@", lambda match: values[match.group(1)], template)
+    header = bld.bldnode.make_node("ns3/charging-generated.h")
+    header.parent.mkdir()
+    if not header.exists() or header.read() != text:
+        header.write(text)
+
+
+def build(bld):
+    write_generated_header(bld)
+
+    module = bld.create_ns3_module("adhoc-charging", NS3_MODULES)
+    module.source = bld.path.ant_glob(["model/**/*.cc", "helper/**/*.cc"])
+    module.use.append("CHARGING_CRYPTO")
+
+    tests = bld.create_ns3_module_test_library("adhoc-charging")
+    tests.source = bld.path.ant_glob("test/*.cc")
+
+    headers = bld(features="ns3header")
+    headers.module = "adhoc-charging"
+    public = bld.path.ant_glob(["model/**/*.h", "helper/**/*.h"], excl=PRIVATE_HEADERS)
+    headers.source = [header.path_from(bld.path) for header in public]
+
+    if bld.env["ENABLE_EXAMPLES"]:
+        bld.recurse("examples")
