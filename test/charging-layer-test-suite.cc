@@ -104,13 +104,13 @@ CHARGING_TEST(AnOverloadedSenderQueuesAndThenDrops)
         bed.Simulate(100.9);
         const bool overloaded = scheme == "rsa-1536";
         EXPECT_EQ(bed.statistics.nodes[0].IsSaturated(), overloaded);
-        // By 100.9 s, 396 signatures of 251.9 ms are done, one is under way and 50 wait.
-        EXPECT_EQ(bed.Drops(), overloaded ? "cpu-queue-full=53" : "");
-        EXPECT_EQ(bed.statistics.total.inFlight, overloaded ? 51 : 0);
+        // By 100.9 s, 396 signatures of 251.9 ms are done, one is under way and 64 wait.
+        EXPECT_EQ(bed.Drops(), overloaded ? "cpu-queue-full=39" : "");
+        EXPECT_EQ(bed.statistics.total.inFlight, overloaded ? 65 : 0);
         EXPECT(bed.AddsUp());
         bed.Simulate(200);
         EXPECT_EQ(bed.statistics.total.inFlight, 0);
-        EXPECT_EQ(bed.received.size(), overloaded ? 447 : 500);
+        EXPECT_EQ(bed.received.size(), overloaded ? 461 : 500);
     }
 }
 

@@ -74,12 +74,14 @@ def ensure_environment(extra: str = "") -> None:
     once(VENV / f"installed-{extra}", project, "Installing Python packages", install)
 
 
-def ensure_ns3() -> Path:
-    if chosen := os.environ.get("NS3_DIR"):
-        if not Path(chosen).is_dir():
-            raise SetupError(f"NS3_DIR names {chosen}, which is not a folder")
-        return Path(chosen).resolve()
+def find_users_ns3() -> Path | None:
+    chosen = os.environ.get("NS3_DIR")
+    if chosen and not Path(chosen).is_dir():
+        raise SetupError(f"NS3_DIR names {chosen}, which is not a folder")
+    return Path(chosen).resolve() if chosen else None
 
+
+def ensure_pypi_ns3() -> Path:
     target = BUILD / "ns3"
 
     def download() -> None:
@@ -101,14 +103,15 @@ def ensure_ns3() -> Path:
     return target / "ns3"
 
 
-def ensure_build(ns3: Path, targets: Sequence[str]) -> Path:
+def ensure_build(users_ns3: Path | None, targets: Sequence[str]) -> Path:
     """Build in a folder of its own for each ns-3 and set of options, and return it."""
     options = [
         f"-D{name}=ON"
         for name in ("CHARGING_SANITIZE", "CHARGING_WERROR")
         if os.environ.get(name) == "1"
     ]
-    variant = " ".join([os.environ.get("NS3_DIR") and str(ns3) or "", *options]).strip()
+    ns3 = users_ns3 or ensure_pypi_ns3()
+    variant = " ".join([str(users_ns3 or ""), *options]).strip()
     folder = BUILD / (
         f"module-{hashlib.sha256(variant.encode()).hexdigest()[:8]}" if variant else "module"
     )
@@ -160,12 +163,13 @@ def show_build_line(line: str, compiled_any: bool) -> bool:
 
 def prepare(testing: bool) -> Path:
     """Set everything up, and return the folder of the programs."""
+    users_ns3 = find_users_ns3()
     BUILD.mkdir(exist_ok=True)
     with (BUILD / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # A second ./run waits for the first one's build.
         ensure_environment("test" if testing else "")
         targets = ["all", "charging-test-runner"] if testing else ["all"]
-        return ensure_build(ensure_ns3(), targets) / "bin"
+        return ensure_build(users_ns3, targets) / "bin"
 
 
 def main(arguments: list[str]) -> None:
@@ -177,9 +181,16 @@ def main(arguments: list[str]) -> None:
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
+    if arguments == ["programs"]:
+        print(os.environ["ADHOC_CHARGING_PROGRAMS"])
+        return
     if testing:
         os.chdir(ROOT)
-        os.execv(PYTHON, [PYTHON, "-m", "pytest", *arguments[1:]])
+        os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])
     os.environ["ADHOC_CHARGING_COMMAND"] = sys.argv[0]
     program = VENV / "bin" / "adhoc-charging"
-    os.execv(PYTHON, [PYTHON, program, *(arguments or ["study"])])
+    if not arguments or (
+        arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")
+    ):
+        arguments = ["study", *arguments]
+    os.execv(PYTHON, [str(PYTHON), str(program), *arguments])

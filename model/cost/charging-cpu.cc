@@ -25,7 +25,7 @@ Cpu::GetTypeId()
             .AddConstructor<Cpu>()
             .AddAttribute("CpuQueue",
                           "Jobs that may wait for a node's CPU, besides the one that is running.",
-                          UintegerValue(50),
+                          UintegerValue(64),
                           MakeUintegerAccessor(&Cpu::m_queueLimit),
                           MakeUintegerChecker<uint32_t>(0, 1000000))
             .AddTraceSource("QueueLength",

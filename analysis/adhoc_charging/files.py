@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Writing files so that a crash or a spreadsheet does no harm."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from adhoc_charging.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Leave the file either whole or as it was."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        if draft.parent.is_dir():
+            draft.unlink(missing_ok=True)
+        raise UserError(f"cannot write {path}: {error.strerror}") from error
+
+
+def defuse(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if is_formula else cell
+
+
+def write_csv(path: Path, frame: "pd.DataFrame") -> None:
+    safe = (
+        frame.astype(object).apply(lambda column: [defuse(cell) for cell in column])
+        if len(frame)
+        else frame
+    )
+    write_atomically(path, safe.to_csv(index=False, float_format="%.15g"))

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Confidence intervals over runs."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+
+class Estimate(NamedTuple):
+    """A mean over runs. With fewer than two runs, the half-width is NaN."""
+
+    mean: float
+    ci95: float
+    runs: int
+
+    @property
+    def excludes_zero(self) -> bool:
+        return abs(self.mean) > self.ci95
+
+    def format(self, digits: int, scale: float = 1) -> str:
+        if self.runs == 0:
+            return "–"
+        mean = f"{scale * self.mean:.{digits}f}"
+        return mean if self.runs == 1 else f"{mean} ± {scale * self.ci95:.{digits}f}"
+
+
+def estimate(values: Iterable[float]) -> Estimate:
+    """The mean and Student's 95% interval of independent values, leaving out NaN."""
+    sample = np.fromiter(values, dtype=float)
+    sample = sample[np.isfinite(sample)]
+    count = len(sample)
+    if count < 2:
+        return Estimate(float(sample[0]) if count else math.nan, math.nan, count)
+    half_width = stats.t.ppf(0.975, count - 1) * sample.std(ddof=1) / math.sqrt(count)
+    return Estimate(float(sample.mean()), float(half_width), count)

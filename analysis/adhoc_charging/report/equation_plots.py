@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The figures that follow from a cost table alone: the study's Figs. 3 and 4."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
+
+from adhoc_charging.costs import Pair, is_equally_strong
+from adhoc_charging.equations import break_even_relays, node_cpu_ms
+from adhoc_charging.report.style import Plot, make_panels, pair_label, shorten, stamp
+
+MAX_PLOTTED_RELAYS = 100
+
+
+def plot_equation_3(pairs: Sequence[Pair], colours: Mapping[str, str], device: str) -> Plot:
+    figure, panels = make_panels(len(pairs), 3, 2.1)
+    rows = []
+    for panel, pair in zip(panels, pairs, strict=True):
+        crossing = break_even_relays(*pair)
+        longest = min(MAX_PLOTTED_RELAYS, max(10, math.ceil(1.4 * (crossing or 0))))
+        relays = np.linspace(0, longest, 200)
+        for cost, line in zip(pair, ("-", "--"), strict=True):
+            panel.plot(
+                relays,
+                [node_cpu_ms(cost, n) for n in relays],
+                line,
+                color=colours[cost.scheme],
+                label=shorten(cost.scheme),
+            )
+            rows += [(cost.scheme, n, node_cpu_ms(cost, n)) for n in range(longest + 1)]
+        if crossing is not None and crossing <= longest:
+            panel.plot(
+                crossing,
+                node_cpu_ms(pair[0], crossing),
+                "o",
+                color="black",
+                markersize=4,
+                label=f"equal at {crossing:.1f}",
+            )
+        panel.set(
+            xlim=(0, longest),
+            title=f"{pair[0].security_bits}-bit security" if is_equally_strong(pair) else "",
+        )
+        panel.set_ylim(
+            0, 1.35 * max(node_cpu_ms(cost, n) for cost in pair for n in (0, longest)) or 1
+        )
+        panel.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        panel.legend(loc="upper right", fontsize=8, labelspacing=0.2)
+    figure.supxlabel("Relays on the route", fontsize=9)
+    figure.supylabel("CPU time per node and packet (ms)", fontsize=9)
+    stamp(figure, f"Eq. 3 with the costs of {device}; analytic")
+    return Plot(
+        "equation-3",
+        "CPU time per node over route length",
+        "Eq. 3 shares one signing and n + 1 verifications among the n + 2 nodes of a route. The "
+        "faster signer wins on short routes, and the faster verifier on long ones. As the "
+        "study's Fig. 3.",
+        figure,
+        pd.DataFrame(rows, columns=["scheme", "relays", "node_cpu_ms"]).drop_duplicates(),
+    )
+
+
+def plot_break_even(pairs: Sequence[Pair], colours: Mapping[str, str], device: str) -> Plot:
+    figure, (panel,) = make_panels(1, 1, 3.2)
+    crossings = [break_even_relays(*pair) for pair in pairs]
+    heights = np.array([math.nan if crossing is None else crossing for crossing in crossings])
+    top = 2.5 * max([4, *filter(None, crossings)])
+    places = np.arange(len(pairs))
+    panel.set_yscale("symlog", linthresh=1, linscale=0.4)
+    panel.plot(places, heights, "o-", color="black")
+    for place, pair, crossing in zip(places, pairs, crossings, strict=True):
+        # The faster verifier wins above the crossing, or everywhere if there is none.
+        above, below = sorted(pair, key=lambda cost: (cost.verify_ms, cost.sign_ms))
+        for cost, start, end in ((below, 0, crossing or 0), (above, crossing or 0, top)):
+            panel.bar(
+                place,
+                end - start,
+                bottom=start,
+                width=0.7,
+                color=colours[cost.scheme],
+                alpha=0.25,
+                label=f"{shorten(cost.family)} is cheaper",
+            )
+        text = "never equal" if crossing is None else f"{crossing:.1f}"
+        panel.annotate(
+            text, (place, crossing or 0), (0, 7), textcoords="offset points", ha="center"
+        )
+    panel.set_xticks(
+        places, [pair_label(pair) for pair in pairs], fontsize=9 if len(pairs) <= 6 else 6
+    )
+    panel.set_yticks(
+        [
+            0,
+            *(
+                step * 10**power
+                for power in range(7)
+                for step in (1, 2, 5)
+                if step * 10**power <= top
+            ),
+        ]
+    )
+    panel.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    panel.yaxis.set_minor_formatter(NullFormatter())
+    panel.set(
+        ylim=(0, top),
+        xlabel="Key sizes (security level)",
+        ylabel="Relays on the route (logarithmic above 1)",
+    )
+    panel.grid(axis="x", visible=False)
+    handles, labels = panel.get_legend_handles_labels()
+    entries = dict(zip(labels, handles, strict=True))
+    panel.legend(entries.values(), entries.keys(), loc="lower left", bbox_to_anchor=(0, 1), ncols=4)
+    stamp(figure, f"Eq. 3 with the costs of {device}; analytic")
+    return Plot(
+        "break-even",
+        "Break-even route length over key size",
+        "The number of relays at which two schemes cost the same CPU time. As the study's Fig. 4.",
+        figure,
+        pd.DataFrame(
+            {
+                "a": [a.scheme for a, _ in pairs],
+                "b": [b.scheme for _, b in pairs],
+                "relays": heights,
+            }
+        ),
+    )

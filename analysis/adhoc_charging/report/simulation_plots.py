@@ -1,0 +1,202 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The figures of what was simulated."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
+
+from adhoc_charging.intervals import estimate
+from adhoc_charging.report.style import MARKERS, Plot, count_runs, make_panels, shorten, stamp
+from adhoc_charging.setups import Setup
+
+PROTOCOL_NAMES = {"scp": "SCP", "sprite": "Sprite"}
+RARE_SHARE = 0.0005
+
+
+def plot_route_lengths(setup: Setup) -> Plot:
+    figure, (panel,) = make_panels(1, 1, 3.2)
+    shades = colormaps["viridis"](np.linspace(0, 0.8, len(setup.sizes)))
+    tables = []
+    for size, shade, marker in zip(setup.sizes, shades, itertools.cycle(MARKERS)):
+        shares = setup.route_shares(size)
+        table = pd.DataFrame([estimate(shares[relays]) for relays in shares.columns])
+        panel.errorbar(
+            table.index,
+            100 * table["mean"],
+            100 * table["ci95"],
+            color=shade,
+            marker=marker,
+            markersize=4,
+            capsize=2,
+            linewidth=1.2,
+            label=setup.label(size),
+        )
+        table.insert(0, "delivered_over_relays", table.index)
+        table.insert(0, setup.axis, size)
+        tables.append(table.rename(columns={"mean": "share"}))
+    data = pd.concat(tables)
+    longest = max(data[data["share"] >= RARE_SHARE]["delivered_over_relays"], default=1)
+    panel.set(
+        xlim=(-0.4, longest + 0.4),
+        xlabel="Relays on the route",
+        ylabel="Share of delivered packets (%)",
+    )
+    panel.set_ylim(bottom=0)
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    panel.legend(title="Radius" if setup.axis == "radius" else None)
+
+    uncharged = all((setup.route_runs(size)["protocol"] == "none").all() for size in setup.sizes)
+    source = (
+        "without charging"
+        if uncharged
+        else "charged runs pooled by run number where no uncharged ones exist"
+    )
+    stamp(figure, f"{setup.models}; {source}; {count_runs(list(data['runs']))}")
+    return Plot(
+        "route-lengths",
+        "Traffic by route length",
+        "How delivered packets divide among route lengths, as the mean over runs. The axis ends "
+        f"where shares stay below {RARE_SHARE:.2%}; the CSV file has them all. As the study's "
+        "Fig. 7.",
+        figure,
+        data,
+    )
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    column: str
+    title: str
+    axis_label: str
+    caption: str
+    scale: float = 1
+    logarithmic: bool = True
+
+
+METRICS = [
+    Metric(
+        "simulated-cpu",
+        "cpu_ms_per_delivered",
+        "Simulated CPU time",
+        "CPU time of all nodes per delivered packet (ms)",
+        "Unlike a price from route lengths, this includes the work spent on packets that were "
+        "lost later.",
+    ),
+    Metric(
+        "delivery",
+        "delivery_ratio",
+        "Delivery",
+        "Packets delivered (%)",
+        "A sender that cannot sign fast enough drops packets once its CPU queue is full.",
+        100,
+        False,
+    ),
+    Metric(
+        "delay",
+        "delay_p50_ms",
+        "Delay",
+        "Median delay of delivered packets (ms)",
+        "Each run's median, as the mean over runs. Seconds of delay are time spent in a "
+        "saturated CPU's queue.",
+    ),
+]
+
+
+def summarize(setup: Setup, metric: Metric) -> pd.DataFrame:
+    # Uncharged runs beyond the charged ones' numbers would meet other networks.
+    runs = setup.frame[setup.frame["run"].isin(setup.charged["run"])].fillna({"scheme": ""})
+    groups = runs.groupby([setup.axis, "protocol", "scheme"])[metric.column]
+    rows = [(*keys, *estimate(values.astype(float) * metric.scale)) for keys, values in groups]
+    return pd.DataFrame(rows, columns=[setup.axis, "protocol", "scheme", "mean", "ci95", "runs"])
+
+
+def format_value_axis(panel: Axes, metric: Metric, means: "pd.Series[float]") -> None:
+    positive = means[means > 0]
+    if metric.logarithmic and len(positive):
+        low, high = positive.min() / 2, positive.max() * 2
+        panel.set(xscale="log", xlim=(low, high))
+        panel.xaxis.set_major_locator(LogLocator(subs=(1,) if high / low > 200 else (1, 3)))
+        panel.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        panel.xaxis.set_minor_formatter(NullFormatter())
+    elif metric.scale == 100:
+        panel.set_xlim(0, 104)
+
+
+def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plot:
+    data = summarize(setup, metric)
+    by_strength = sorted(setup.costs, key=lambda cost: (cost.security_bits or 0, cost.scheme))
+    schemes = [cost.scheme for cost in by_strength if cost.scheme in set(data["scheme"])]
+    markers = dict(zip(sorted(setup.charged["protocol"].unique()), itertools.cycle(MARKERS)))
+    offsets = {name: 0.32 * (index - (len(markers) - 1) / 2) for index, name in enumerate(markers)}
+    fills = {name: "none" if index % 2 else "full" for index, name in enumerate(markers)}
+    baseline = data[(data["protocol"] == "none") & (data["mean"] > 0)]
+
+    figure, panels = make_panels(len(setup.sizes), 4, 0.9 + 0.27 * len(schemes), share=True)
+    for panel, size in zip(panels, setup.sizes, strict=True):
+        for row in data[(data[setup.axis] == size) & (data["protocol"] != "none")].to_dict(
+            "records"
+        ):
+            protocol = row["protocol"]
+            panel.errorbar(
+                row["mean"],
+                schemes.index(row["scheme"]) + offsets[protocol],
+                xerr=row["ci95"],
+                color=colours[row["scheme"]],
+                marker=markers[protocol],
+                fillstyle=fills[protocol],
+                markersize=4.5,
+                linewidth=0.9,
+            )
+        for mean in baseline[baseline[setup.axis] == size]["mean"]:
+            panel.axvline(mean, color="black", linestyle=":", linewidth=1)
+        panel.set_title(setup.label(size))
+        format_value_axis(panel, metric, data["mean"])
+    panels[0].set_yticks(range(len(schemes)), [shorten(scheme) for scheme in schemes])
+    panels[0].set_ylim(len(schemes) - 0.5, -0.5)
+
+    legend = [
+        Line2D(
+            [],
+            [],
+            color="black",
+            linestyle="",
+            marker=marker,
+            fillstyle="none" if fills[name] == "none" else "full",
+            markersize=4.5,
+            label=PROTOCOL_NAMES.get(name, name),
+        )
+        for name, marker in markers.items()
+    ]
+    if len(baseline):
+        legend.append(
+            Line2D([], [], color="black", linestyle=":", linewidth=1, label="No charging")
+        )
+    figure.legend(
+        handles=legend,
+        loc="upper left",
+        ncols=len(legend),
+        fontsize=8,
+        borderaxespad=0,
+        columnspacing=0.8,
+        handletextpad=0.3,
+    )
+    figure.supxlabel(metric.axis_label, fontsize=9)
+    stamp(
+        figure,
+        f"{shorten(setup.get('device'), 16)}; {setup.models}; {count_runs(list(data['runs']))}",
+    )
+    return Plot(
+        metric.name,
+        metric.title,
+        metric.caption,
+        figure,
+        data.rename(columns={"mean": metric.name.replace("-", "_") + "_mean"}),
+    )

@@ -1,0 +1,122 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The report's sentences and tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from adhoc_charging.intervals import estimate
+from adhoc_charging.setups import Setup
+from adhoc_charging.verdicts import SAFE_SECURITY_BITS, Verdict
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    note: str
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def state_answer(setup: Setup, verdicts: Sequence[Verdict]) -> list[str]:
+    """One sentence for each pair of schemes, the strongest first."""
+    by_pair: dict[str, dict[str, list[str]]] = {}
+    for verdict in reversed(verdicts):
+        a, b = (price.cost for price in verdict.prices)
+        level = f"{a.scheme} or {b.scheme}"
+        if a.security_bits and b.security_bits:
+            bits = min(a.security_bits, b.security_bits)
+            level += f" ({bits} bits{'' if bits >= SAFE_SECURITY_BITS else ', too weak today'})"
+        choice = f"use {verdict.winner.scheme}" if verdict.winner else verdict.reason
+        by_pair.setdefault(level, {}).setdefault(choice, []).insert(0, setup.label(verdict.size))
+    return [
+        f"{level}: "
+        + "; ".join(
+            f"{choice} at {', '.join(sizes)}" for choice, sizes in reversed(choices.items())
+        )
+        + "."
+        for level, choices in by_pair.items()
+    ]
+
+
+def tabulate_routes(setup: Setup) -> Table:
+    rows = []
+    for size in setup.sizes:
+        shares = setup.route_shares(size)
+        delivery = estimate(setup.route_runs(size).groupby("run")["delivery_ratio"].mean())
+        rows.append(
+            [
+                setup.label(size),
+                str(delivery.runs),
+                delivery.format(1, 100),
+                estimate(shares.iloc[:, :5].sum(axis=1)).format(1, 100),
+                estimate(shares.mul(list(shares.columns)).sum(axis=1)).format(2),
+            ]
+        )
+    return Table(
+        "Route lengths",
+        "Means over runs, with 95% intervals. Short routes have fewer than five relays.",
+        ["Network", "Runs", "Delivered (%)", "On short routes (%)", "Mean relays"],
+        rows,
+    )
+
+
+def tabulate_verdicts(setup: Setup, verdicts: Sequence[Verdict]) -> Table:
+    rows = []
+    for verdict in verdicts:
+        a, b = verdict.prices
+        rows.append(
+            [
+                setup.label(verdict.size),
+                f"{a.cost.scheme}\n{b.cost.scheme}",
+                *(
+                    "\n".join(estimate(values).format(1) for values in both)
+                    for both in (
+                        (a.network_ms, b.network_ms),
+                        (a.node_ms, b.node_ms),
+                        (a.simulated_ms, b.simulated_ms),
+                    )
+                ),
+                verdict.winner.scheme if verdict.winner else verdict.reason,
+                " ".join(verdict.caveats),
+            ]
+        )
+    return Table(
+        "The figures behind each choice",
+        "Milliseconds of CPU, with 95% intervals over runs. The choice follows the first figure, "
+        "all nodes' time per signed packet, which is what batteries feel. The second is the mean "
+        "of Eq. 3 over the same packets. The third is simulated time per delivered packet, over "
+        "all protocols.",
+        ["Network", "Schemes", "Network CPU", "Eq. 3", "Simulated", "Choice", "Remarks"],
+        rows,
+    )
+
+
+def tabulate_costs(setup: Setup) -> Table:
+    rows = [
+        [
+            cost.scheme,
+            f"{cost.sign_ms:g}",
+            f"{cost.verify_ms:g}",
+            str(cost.signature_bytes or "–"),
+            str(cost.security_bits or "–"),
+        ]
+        for cost in setup.costs
+    ]
+    return Table(
+        f"Costs on {setup.get('device')}",
+        "",
+        ["Scheme", "Sign (ms)", "Verify (ms)", "Signature (bytes)", "Security (bits)"],
+        rows,
+    )
+
+
+def tabulate_settings(setup: Setup, settings: Sequence[str]) -> Table:
+    rows = []
+    for name in settings:
+        values = sorted(setup.frame[name].dropna().unique())
+        texts = [f"{value:.15g}" if isinstance(value, float) else str(value) for value in values]
+        if name == "run" and len(values) > 2 and values[-1] - values[0] + 1 == len(values):
+            texts = [f"{texts[0]} to {texts[-1]}"]
+        if texts:
+            rows.append([name, ", ".join(texts)])
+    return Table("Settings", "", ["Setting", "Values"], rows)

@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Stored results as a table with one row for each run."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.files import write_csv
+from adhoc_charging.programs import Json
+from adhoc_charging.store import Provenance, Store, read_result, settings_key
+
+SHORT_ROUTE_RELAYS = 5
+ROUTE_LENGTHS = "delivered_by_relays"
+
+
+@dataclass(frozen=True)
+class Runs:
+    frame: pd.DataFrame
+    settings: list[str]
+    """The columns that are settings; the others are results."""
+    names: set[str]
+    """Each run's settings and number, whatever its file is called."""
+    provenance: Provenance
+
+
+def run_name(key: str, run: int) -> str:
+    return f"{key}-run{run}"
+
+
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
+
+
+def measures(result: Json) -> Json:
+    """A result's scalar figures, and its route lengths."""
+    nodes = result["nodes"]
+    lengths = {int(relays): count for relays, count in result[ROUTE_LENGTHS].items()}
+    cpu_ms = math.fsum(node["cpu_ms"] for node in nodes)
+    short = sum(count for relays, count in lengths.items() if relays < SHORT_ROUTE_RELAYS)
+    return {
+        "sent": result["sent"],
+        "delivered": result["delivered"],
+        "dropped": sum(result["dropped"].values()),
+        "in_flight": result["in_flight"],
+        "delivery_ratio": ratio(result["delivered"], result["sent"]),
+        "mean_relays": result["mean_relays"],
+        "share_below_5_relays": ratio(short, result["delivered"]),
+        **{f"delay_{name}_ms": value for name, value in result["delay_ms"].items()},
+        "jitter_ms": result["jitter_ms"],
+        "goodput_kbps": result.get("goodput_kbps"),
+        "signs": sum(node["signs"] for node in nodes),
+        "verifies": sum(node["verifies"] for node in nodes),
+        "cpu_ms": cpu_ms,
+        "cpu_ms_per_delivered": ratio(cpu_ms, result["delivered"]),
+        "saturated_nodes": sum(node["saturated"] for node in nodes),
+        "cpu_drop_ratio": ratio(result["dropped"].get("cpu-queue-full", 0), result["sent"]),
+        "data_bytes_on_air": result["bytes_on_air"]["data"],
+        "other_bytes_on_air": result["bytes_on_air"]["other"],
+        **result["billing"],
+        "operator_balance": result["operator_balance"],
+        ROUTE_LENGTHS: lengths,
+    }
+
+
+def load_runs(folder: Path) -> Runs:
+    provenance = Provenance()
+    rows: dict[str, Json] = {}  # A file that was copied within the folder counts once.
+    settings: dict[str, None] = {}
+    reasons: set[str] = set()
+    for path in Store(folder).paths():
+        result = read_result(path)
+        try:
+            conflict = provenance.find_conflict(result)
+            config = {
+                name: str(value) if isinstance(value, list) else value
+                for name, value in result["config"].items()
+            }
+            drops = {
+                f"dropped_{reason.replace('-', '_')}": count
+                for reason, count in result["dropped"].items()
+            }
+            rows[run_name(settings_key(result), result["config"]["run"])] = (
+                config | measures(result) | drops
+            )
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            raise UserError(
+                f"{path} is not a whole result ({error!r}); delete it, and the sweep repeats that "
+                "run"
+            ) from error
+        if conflict:
+            raise UserError(f"{folder} mixes results of {conflict}; keep them in separate folders")
+        settings |= dict.fromkeys(config)
+        reasons.update(drops)
+
+    frame = pd.DataFrame(rows.values())
+    if rows:
+        frame = frame.fillna(dict.fromkeys(reasons, 0)).astype(dict.fromkeys(reasons, int))
+        results = [name for name in frame.columns if name not in settings and name not in reasons]
+        order = [*(name for name in settings if name != "run"), "run"]
+        frame = frame[[*order, *results, *sorted(reasons)]].sort_values(order, ignore_index=True)
+    return Runs(frame, list(settings), set(rows), provenance)
+
+
+def write_runs_csv(folder: Path, runs: Runs) -> Path:
+    path = folder / "runs.csv"
+    write_csv(path, runs.frame.drop(columns=ROUTE_LENGTHS, errors="ignore"))
+    return path

@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Which of two schemes a network should use, and why."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from adhoc_charging.costs import Cost, Pair, rival_pairs
+from adhoc_charging.equations import network_cpu_ms, node_cpu_ms
+from adhoc_charging.intervals import Estimate, estimate
+from adhoc_charging.setups import Setup
+
+MAX_PAIRS = 12
+MAX_CPU_DROP_RATIO = 0.05
+UDP_HEADER_BYTES = 8
+SAFE_SECURITY_BITS = 112
+
+
+@dataclass(frozen=True)
+class Price:
+    """One scheme in one network."""
+
+    cost: Cost
+    network_ms: "pd.Series[float]"
+    """By run number: all nodes' CPU time per signed packet, from delivered route lengths."""
+    node_ms: "pd.Series[float]"
+    """By run number: the mean of Eq. 3 over those packets."""
+    simulated_ms: "pd.Series[float]"
+    """By run number: simulated CPU time per delivered packet; empty if it was not simulated."""
+    overload: str | None
+    """Why the device cannot keep up with this scheme, if it cannot."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    size: float
+    prices: tuple[Price, Price]
+    winner: Cost | None
+    reason: str
+    """In a few words."""
+    caveats: list[str]
+
+    @property
+    def is_simulated(self) -> bool:
+        return all(len(price.simulated_ms) for price in self.prices)
+
+
+def compared_pairs(setup: Setup) -> list[Pair]:
+    """The table's rival pairs, at the scenario's packet size; simulated ones first if too many."""
+    segment_bytes = setup.number("packet_size") + UDP_HEADER_BYTES
+    pairs = rival_pairs([for_segment(cost, segment_bytes) for cost in setup.costs])
+    simulated = set(setup.charged["scheme"])
+    kept = sorted(pairs, key=lambda pair: -sum(cost.scheme in simulated for cost in pair))[
+        :MAX_PAIRS
+    ]
+    return [pair for pair in pairs if pair in kept]
+
+
+def for_segment(cost: Cost, segment_bytes: float) -> Cost:
+    extra_ms = cost.per_byte_us * segment_bytes / 1000
+    return replace(
+        cost, sign_ms=cost.sign_ms + extra_ms, verify_ms=cost.verify_ms + extra_ms, per_byte_us=0
+    )
+
+
+def find_overload(cost: Cost, signed_per_second: float, simulated: pd.DataFrame) -> str | None:
+    load = signed_per_second * max(cost.sign_ms, cost.verify_ms) / 1000
+    if load >= 1:
+        return f"one flow needs {load:.0%} of a CPU"
+    if len(simulated) and (lost := simulated["cpu_drop_ratio"].mean()) > MAX_CPU_DROP_RATIO:
+        return f"full CPU queues dropped {lost:.0%} of the packets"
+    return None
+
+
+def price(setup: Setup, size: float, shares: pd.DataFrame, cost: Cost) -> Price:
+    relays = range(shares.shape[1])
+    runs = setup.at(size)
+    simulated = runs[runs["scheme"] == cost.scheme]
+    return Price(
+        cost,
+        network_ms=shares.mul([network_cpu_ms(cost, n) for n in relays]).sum(axis=1),
+        node_ms=shares.mul([node_cpu_ms(cost, n) for n in relays]).sum(axis=1),
+        simulated_ms=simulated.groupby("run")["cpu_ms_per_delivered"].mean().dropna(),
+        overload=find_overload(
+            cost, setup.number("rate") / setup.number("sign_every", 1), simulated
+        ),
+    )
+
+
+def decide(size: float, a: Price, b: Price) -> Verdict:
+    """Paired by run number, since both schemes meet the same routes in one run."""
+    caveats = [f"{p.cost.scheme} overloads the device: {p.overload}." for p in (a, b) if p.overload]
+    if a.overload and b.overload:
+        return Verdict(size, (a, b), None, "neither keeps up", caveats)
+    if a.overload or b.overload:
+        winner, loser = (b, a) if a.overload else (a, b)
+        return Verdict(size, (a, b), winner.cost, f"{loser.cost.scheme} overloads", caveats)
+
+    difference = estimate(a.network_ms - b.network_ms)
+    if difference.runs == 0:
+        return Verdict(size, (a, b), None, "nothing was delivered", [])
+    if difference.mean == 0 or (difference.runs > 1 and not difference.excludes_zero):
+        return Verdict(size, (a, b), None, "too close to call", [])
+    winner, loser = (a, b) if difference.mean < 0 else (b, a)
+    if difference.runs == 1:
+        caveats.append("One run gives no interval.")
+    if favours_second(estimate(winner.node_ms - loser.node_ms)):
+        caveats.append(f"The mean of Eq. 3 favours {loser.cost.scheme}.")
+    if favours_second(estimate(winner.simulated_ms - loser.simulated_ms)):
+        caveats.append(f"Simulated CPU time, lost packets included, favours {loser.cost.scheme}.")
+    saving = abs(difference.mean) / loser.network_ms.mean()
+    return Verdict(size, (a, b), winner.cost, f"{saving:.0%} less CPU", caveats)
+
+
+def favours_second(difference: Estimate) -> bool:
+    return difference.mean > 0 and difference.excludes_zero
+
+
+def judge(setup: Setup) -> list[Verdict]:
+    """A verdict for each size of network and each pair of schemes."""
+    pairs = compared_pairs(setup)
+    verdicts = []
+    for size in setup.sizes:
+        shares = setup.route_shares(size)
+        verdicts += [
+            decide(size, price(setup, size, shares, a), price(setup, size, shares, b))
+            for a, b in pairs
+        ]
+    return verdicts

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""./run in a checkout of its own, up to the first download."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def run_with(tmp_path):
+    shutil.copy(ROOT / "run", tmp_path)
+    shutil.copytree(ROOT / "utils", tmp_path / "utils")
+
+    def run(**environment):
+        done = subprocess.run(
+            [sys.executable, tmp_path / "run"],
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+        )
+        assert (done.returncode, done.stdout) == (2, "")
+        return done.stderr
+
+    return run
+
+
+def test_a_missing_compiler_is_named_with_its_install_command(run_with):
+    message = run_with(CXX="no-such-compiler", PATH="")
+    assert "missing: a C++ compiler" in message
+    assert "sudo apt-get install g++" in message
+
+
+def test_missing_openssl_headers_are_named_with_their_install_command(run_with):
+    message = run_with(CXXFLAGS="-nostdinc")
+    assert "missing: the headers of OpenSSL 3.0 or later. Install with: sudo" in message
+
+
+def test_an_ns3_that_is_not_there_is_named(run_with):
+    assert "NS3_DIR names /nowhere" in run_with(NS3_DIR="/nowhere")

@@ -1,0 +1,139 @@
+# SPDX-License-Identifier: GPL-2.0-only
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from adhoc_charging.programs import find_program
+from adhoc_charging.store import Store
+
+LINE = "sweep --scenario line --packets 5"
+
+
+def test_each_combination_runs_once_for_each_number(cli, tmp_path):
+    done = cli(
+        f"{LINE} --relays 1,3 --protocol=none,sprite --scheme ecdsa-163,rsa-1024 --runs 2 --out",
+        tmp_path,
+    )
+    assert done.stdout.strip() == str(tmp_path / "runs.csv")
+    assert "12/12" in done.stderr
+    runs = pd.read_csv(tmp_path / "runs.csv")
+    assert runs.groupby(["protocol", "relays"])["run"].apply(sorted).to_dict() == {
+        ("none", 1): [1, 2],
+        ("none", 3): [1, 2],
+        ("sprite", 1): [1, 1, 2, 2],
+        ("sprite", 3): [1, 1, 2, 2],
+    }
+    assert (runs["mean_relays"] == runs["relays"]).all()
+    assert set(runs["crypto"].dropna()) == {"modelled"}
+
+
+def test_a_stored_result_is_what_simulate_prints(cli, tmp_path):
+    cli(f"{LINE} --runs 1 --out", tmp_path)
+    (path,) = Store(tmp_path).paths()
+    stored = json.loads(path.read_text())
+    assert stored == cli.json("simulate line --packets 5 --crypto modelled")
+    assert stored["format"] == 1
+    assert stored["config"]["module_version"] in cli("--version").stdout
+    assert stored["config"]["ns3_version"].startswith("3")
+
+
+def test_extending_a_sweep_gives_what_one_sweep_gives(cli, tmp_path):
+    cli(f"{LINE} --relays 2 --runs 1 --jobs 1 --out", tmp_path / "steps")
+    done = cli(f"{LINE} --relays 1,2 --runs 2 --jobs 1 --out", tmp_path / "steps")
+    assert "4 runs, of which 1 are already stored" in done.stderr
+    cli(f"{LINE} --relays 1,2 --runs 2 --jobs 2 --out", tmp_path / "once")
+    assert (tmp_path / "steps/runs.csv").read_text() == (tmp_path / "once/runs.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--runs 1 --scheme ecdsa-163,rsa-1000", "unknown scheme 'rsa-1000'"),
+        ("--runs 1 --run 4", "use --runs"),
+        ("--runs 1 --relays 1 --relays 2", "given twice"),
+        ("--runs 1 --relays 1, 2", "unexpected argument '2'"),
+        ("--runs 0", "--runs"),
+        ("--runs 1000000", "exceed the limit"),
+    ],
+)
+def test_a_mistake_is_found_before_anything_runs(cli, tmp_path, options, cause):
+    assert cause in cli.refusal(f"{LINE} {options} --out", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_results_of_other_costs_or_code_are_not_mixed(cli, tmp_path):
+    table = tmp_path / "mine.csv"
+    table.write_text("scheme,sign_ms,verify_ms\necdsa-163,1,2\n")
+    sweep = (f"{LINE} --runs 1 --device", table, "--out", tmp_path)
+    cli(*sweep)
+    table.write_text("scheme,sign_ms,verify_ms\necdsa-163,1,3\n")
+    assert "two different cost tables" in cli.refusal(*sweep)
+    (path,) = Store(tmp_path).paths()
+    path.write_text(path.read_text().replace('"ns3_version": "', '"ns3_version": "0'))
+    assert "on ns-03" in cli.refusal(*sweep)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"form', "cannot read"),
+        ("[]", "not a result"),
+        ('{"format": 2}', "has format 2"),
+        ('{"format": 1}', "not a whole result"),
+    ],
+)
+def test_a_damaged_result_is_named(cli, tmp_path, content, cause):
+    Store(tmp_path).save("damaged", content)
+    message = cli.refusal("report", tmp_path)
+    assert cause in message
+    assert "damaged.json" in message
+
+
+def test_a_folder_that_is_busy_or_no_folder_is_refused(cli, tmp_path):
+    with Store(tmp_path).locked():
+        assert "another sweep" in cli.refusal(f"{LINE} --runs 1 --out", tmp_path)
+    assert "as a results folder" in cli.refusal(f"{LINE} --runs 1 --out", tmp_path / ".lock")
+
+
+def sabotage_run_2(folder, action):
+    """An environment whose line program does something else for run number 2."""
+    program = folder / "charging-line"
+    program.write_text(
+        f'#!/bin/sh\ncase "$*" in *--run=2*) {action};; esac\nexec "{find_program("line")}" "$@"\n'
+    )
+    program.chmod(0o755)
+    return os.environ | {"ADHOC_CHARGING_PROGRAMS": str(folder)}
+
+
+def test_a_crashed_run_is_recorded_and_made_up_for_later(cli, tmp_path):
+    sweep = (f"{LINE} --runs 3 --out", tmp_path)
+    done = cli(*sweep, status=1, env=sabotage_run_2(tmp_path, "kill -SEGV $$"))
+    assert "simulate line --crypto=modelled --packets=5 --run=2" in done.stderr
+    assert list(pd.read_csv(tmp_path / "runs.csv")["run"]) == [1, 3]
+    assert Store(tmp_path).count_failures() == 1
+    cli(*sweep)
+    assert list(pd.read_csv(tmp_path / "runs.csv")["run"]) == [1, 2, 3]
+    assert Store(tmp_path).count_failures() == 0
+
+
+def test_an_interrupt_ends_the_children_and_keeps_finished_runs(cli, tmp_path):
+    pid_file = tmp_path / "pid"
+    environment = sabotage_run_2(
+        tmp_path, f'echo $$ > "{pid_file}.new"; mv "{pid_file}.new" "{pid_file}"; exec sleep 600'
+    )
+    command = [*cli.command, *LINE.split(), "--runs=3", "--jobs=1", f"--out={tmp_path}"]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as sweep:
+        while not pid_file.exists():
+            assert sweep.poll() is None
+            time.sleep(0.05)
+        sweep.send_signal(signal.SIGTERM)
+    assert sweep.returncode == 130
+    assert not Path("/proc", pid_file.read_text().strip()).exists()
+    assert len(Store(tmp_path).paths()) == 1
+    assert Store(tmp_path).count_failures() == 0
