@@ -24,12 +24,14 @@ build_lib(
   SOURCE_FILES
     helper/charging-helper.cc
     helper/charging-install-checks.cc
+    helper/disk-radio-helper.cc
     helper/scenario/charging-experiment.cc
     helper/scenario/charging-network-builder.cc
     helper/scenario/charging-options.cc
     helper/scenario/charging-summary.cc
     helper/scenario/charging-traffic.cc
     helper/scenario/charging-wifi-radio.cc
+    helper/source-routing-helper.cc
     helper/statistics/charging-json.cc
     helper/statistics/charging-loss-sources.cc
     helper/statistics/charging-node-monitor.cc
@@ -60,6 +62,17 @@ build_lib(
     model/layer/charging-segment.cc
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
+    model/radio/disk-channel.cc
+    model/radio/disk-neighbour-index.cc
+    model/radio/disk-net-device.cc
+    model/radio/disk-transmission.cc
+    model/routing/source-route-cache.cc
+    model/routing/source-route-control.cc
+    model/routing/source-route-discovery.cc
+    model/routing/source-route-header.cc
+    model/routing/source-route-link-monitor.cc
+    model/routing/source-route-tag.cc
+    model/routing/source-routing.cc
     model/scp/scp-accountant.cc
     model/scp/scp-chain.cc
     model/scp/scp-confirmation.cc
@@ -72,12 +85,14 @@ build_lib(
   HEADER_FILES
     helper/charging-helper.h
     helper/charging-install-checks.h
+    helper/disk-radio-helper.h
     helper/scenario/charging-experiment.h
     helper/scenario/charging-network-builder.h
     helper/scenario/charging-options.h
     helper/scenario/charging-summary.h
     helper/scenario/charging-traffic.h
     helper/scenario/charging-wifi-radio.h
+    helper/source-routing-helper.h
     helper/statistics/charging-json.h
     helper/statistics/charging-loss-sources.h
     helper/statistics/charging-node-monitor.h
@@ -112,6 +127,20 @@ build_lib(
     model/layer/charging-segment.h
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
+    model/radio/disk-backoff.h
+    model/radio/disk-channel.h
+    model/radio/disk-grid.h
+    model/radio/disk-neighbour-index.h
+    model/radio/disk-net-device.h
+    model/radio/disk-timing.h
+    model/radio/disk-transmission.h
+    model/routing/source-route-cache.h
+    model/routing/source-route-control.h
+    model/routing/source-route-discovery.h
+    model/routing/source-route-header.h
+    model/routing/source-route-link-monitor.h
+    model/routing/source-route-tag.h
+    model/routing/source-routing.h
     model/scp/scp-accountant.h
     model/scp/scp-chain.h
     model/scp/scp-confirmation.h

@@ -75,7 +75,7 @@ Simulate(int argc, char* argv[])
     Movement movement;
     ConnectionPattern pattern;
     Options options(__FILE__, "A mobile ad hoc network with charged flows between random nodes.");
-    Experiment experiment("manet", options, {"aodv", "olsr", "dsdv"}, 1);
+    Experiment experiment("manet", options, {"aodv", "olsr", "dsdv", "source"}, 1);
     options.Add("nodes", "Number of nodes", nodeCount, 2, 10000);
     options.Add("side", "Side of the square in metres", movement.side, 1, 100000);
     options.Add("radius", "Metres that a radio reaches", experiment.network.radius, 1, 100000);

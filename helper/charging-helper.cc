@@ -11,6 +11,7 @@
 #include "ns3/charging-protocol.h"
 #include "ns3/charging-result.h"
 #include "ns3/rng-seed-manager.h"
+#include "ns3/source-routing.h"
 
 #include <iostream>
 
@@ -179,6 +180,12 @@ ChargingHelper::Install(const NodeContainer& nodes)
             protocol->Attach(node, network.registry, network.networkOperator);
         }
         layer->Attach(node, network.registry, protocol);
+        if (SourceRouting* routing = PeekPointer(node->GetObject<SourceRouting>()))
+        {
+            layer->UseSourceRouting({SourceRouting::PROT_NUMBER,
+                                     [routing](Ipv4Address to) { return routing->FindRoute(to); },
+                                     SourceRouting::PinRoute});
+        }
         for (uint16_t port : m_exemptPorts)
         {
             layer->ExemptPort(port);

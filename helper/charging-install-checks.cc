@@ -40,9 +40,8 @@ CheckNode(const Node& node)
     if (TypeId dsr;
         TypeId::LookupByNameFailSafe("ns3::dsr::DsrRouting", &dsr) && node.GetObject<Object>(dsr))
     {
-        throw ConfigError(
-            name +
-            " uses ns-3's DSR, which forwards above IP, where charging cannot hold a packet");
+        throw ConfigError(name + " uses ns-3's DSR, which forwards above IP, where charging cannot "
+                                 "hold a packet; use SourceRoutingHelper");
     }
 
     std::vector<Ipv4Address> addresses;

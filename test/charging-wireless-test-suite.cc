@@ -5,7 +5,6 @@
 #include "ns3/boolean.h"
 #include "ns3/charging-network-builder.h"
 #include "ns3/charging-traffic.h"
-#include "ns3/config.h"
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
@@ -24,18 +23,12 @@ struct Wireless : Trial
     Wireless(const std::vector<Vector>& places, const NetworkSettings& settings)
         : Trial(places.size())
     {
-        SetAodvDefaults();
         for (uint32_t i = 0; i < nodes.GetN(); ++i)
         {
             nodes.Get(i)->AggregateObject(CreateObject<ConstantPositionMobilityModel>());
             nodes.Get(i)->GetObject<MobilityModel>()->SetPosition(places[i]);
         }
         interfaces = BuildNetwork(nodes, settings);
-    }
-
-    ~Wireless()
-    {
-        Config::Reset();
     }
 
     void Transfer(const TrafficSettings& settings, uint32_t messages)

@@ -68,7 +68,6 @@ Experiment::Experiment(std::string scenario,
       m_options(options),
       m_warmUp(warmUpSeconds)
 {
-    SetAodvDefaults();
     network.routing = routings.front();
 
     options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);
@@ -77,7 +76,7 @@ Experiment::Experiment(std::string scenario,
                     m_scheme);
     options.AddText("device", "Cost table: a built-in one, or a CSV file", m_device);
     options.AddText("crypto", "Signatures: real, or modelled (faster, same results)", m_crypto);
-    options.Add("radio", "Radio", network.radio, {"wifi"});
+    options.Add("radio", "Radio", network.radio, {"wifi", "disk"});
     options.Add("link-rate", "Data rate in Mb/s: 1, 2, 5.5 or 11", network.linkRateMbps, 1, 11);
     options.Add("routing", "Routing", network.routing, routings);
     options.Add("traffic", "Transport", traffic.transport, {"udp", "tcp"});
@@ -130,6 +129,7 @@ Experiment::Prepare(double messages)
     {
         RngSeedManager::SetRun(m_run);
     }
+    network.usersAttributes = m_options.GetUsersAttributes();
     CheckNetworkSettings(network);
     if (!m_resultFile.empty())
     {

@@ -9,7 +9,9 @@
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-result.h"
-#include "ns3/config.h"
+#include "ns3/data-rate.h"
+#include "ns3/disk-radio-helper.h"
+#include "ns3/double.h"
 #include "ns3/dsdv-helper.h"
 #include "ns3/dsdv-routing-protocol.h"
 #include "ns3/internet-stack-helper.h"
@@ -18,6 +20,7 @@
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/ipv4-static-routing-helper.h"
 #include "ns3/olsr-helper.h"
+#include "ns3/source-routing-helper.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::charging
@@ -26,9 +29,50 @@ namespace ns3::charging
 namespace
 {
 
-void
-InstallStack(const NodeContainer& nodes, const std::string& routing)
+NetDeviceContainer
+InstallDisk(const NodeContainer& nodes, const NetworkSettings& settings)
 {
+    DiskRadioHelper disk;
+    disk.SetChannelAttribute("Range", DoubleValue(settings.radius));
+    disk.SetDeviceAttribute(
+        "DataRate",
+        DataRateValue(DataRate(static_cast<uint64_t>(settings.linkRateMbps * 1e6))));
+    NetDeviceContainer devices = disk.Install(nodes);
+    DiskRadioHelper::AssignStreams(devices, streams::RADIO);
+    if (!settings.pcapPrefix.empty())
+    {
+        disk.EnablePcap(settings.pcapPrefix, devices);
+    }
+    return devices;
+}
+
+AodvHelper
+MakeAodv(const NetworkSettings& settings)
+{
+    AodvHelper aodv;
+    const auto prefer = [&](const std::string& name, const AttributeValue& value) {
+        if (settings.usersAttributes.count("ns3::aodv::RoutingProtocol::" + name) == 0)
+        {
+            aodv.Set(name, value);
+        }
+    };
+    // With stock settings, hellos and route errors flood a dense network. Wifi reports broken links
+    // instead, and then neighbours must not expire for want of hellos. AODV listens to no other
+    // radio.
+    if (settings.radio == "wifi")
+    {
+        prefer("EnableHello", BooleanValue(false));
+        prefer("AllowedHelloLoss", UintegerValue(1000));
+    }
+    prefer("ActiveRouteTimeout", TimeValue(Seconds(10)));
+    prefer("GratuitousReply", BooleanValue(false));
+    return aodv;
+}
+
+void
+InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
+{
+    const std::string& routing = settings.routing;
     InternetStackHelper stack;
     stack.SetIpv6StackInstall(false);
     const auto install = [&](const Ipv4RoutingHelper& helper) {
@@ -38,9 +82,14 @@ InstallStack(const NodeContainer& nodes, const std::string& routing)
     };
     if (routing == "aodv")
     {
-        AodvHelper aodv;
+        AodvHelper aodv = MakeAodv(settings);
         install(aodv);
         aodv.AssignStreams(nodes, streams::ROUTING);
+    }
+    else if (routing == "source")
+    {
+        install(SourceRoutingHelper());
+        SourceRoutingHelper::AssignStreams(nodes, streams::ROUTING);
     }
     else if (routing == "olsr")
     {
@@ -107,18 +156,6 @@ AddLineRoutes(const Ipv4InterfaceContainer& interfaces)
 } // namespace
 
 void
-SetAodvDefaults()
-{
-    // With stock settings, hellos and route errors flood a dense network. The MAC reports broken
-    // links instead, so neighbours must not expire for want of hellos.
-    const std::string aodv = "ns3::aodv::RoutingProtocol::";
-    Config::SetDefault(aodv + "EnableHello", BooleanValue(false));
-    Config::SetDefault(aodv + "AllowedHelloLoss", UintegerValue(1000));
-    Config::SetDefault(aodv + "ActiveRouteTimeout", TimeValue(Seconds(10)));
-    Config::SetDefault(aodv + "GratuitousReply", BooleanValue(false));
-}
-
-void
 CheckNetworkSettings(const NetworkSettings& settings)
 {
     const double rate = settings.linkRateMbps;
@@ -136,8 +173,9 @@ Ipv4InterfaceContainer
 BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
 {
     CheckNetworkSettings(settings);
-    const NetDeviceContainer devices = InstallWifi(nodes, settings);
-    InstallStack(nodes, settings.routing);
+    const NetDeviceContainer devices =
+        (settings.radio == "disk" ? InstallDisk : InstallWifi)(nodes, settings);
+    InstallStack(nodes, settings);
     auto interfaces = AssignAddressesWithPermanentArp(devices);
     if (settings.routing == "static")
     {

@@ -6,6 +6,8 @@
 #include "ns3/ipv4-interface-container.h"
 #include "ns3/node-container.h"
 
+#include <set>
+
 namespace ns3::charging
 {
 
@@ -26,15 +28,13 @@ constexpr int64_t CHARGING = 5000000; ///< Spread of CPU times
 /// The radio and routing of a scenario.
 struct NetworkSettings
 {
-    std::string radio{"wifi"};   ///< "wifi"
-    std::string routing{"aodv"}; ///< "aodv", "olsr", "dsdv", or "static" for a line
+    std::string radio{"wifi"};   ///< "wifi" or "disk"
+    std::string routing{"aodv"}; ///< "aodv", "olsr", "dsdv", "source", or "static" for a line
     double radius{250};          ///< Metres up to which frames are received
     double linkRateMbps{2};      ///< 1, 2, 5.5 or 11
     std::string pcapPrefix;      ///< Where to capture frames; empty for nowhere
+    std::set<std::string> usersAttributes; ///< ns-3 attributes that the user has set
 };
-
-/// Set the defaults under which AODV copes with 100 nodes. Call it before parsing options.
-void SetAodvDefaults();
 
 /// @throws ConfigError if @p settings cannot be built.
 void CheckNetworkSettings(const NetworkSettings& settings);

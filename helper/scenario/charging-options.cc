@@ -337,6 +337,17 @@ Options::WasGiven(const std::string& name) const
     });
 }
 
+std::set<std::string>
+Options::GetUsersAttributes() const
+{
+    std::set<std::string> names;
+    for (const auto& entry : m_overrides)
+    {
+        names.insert(entry.first);
+    }
+    return names;
+}
+
 Json
 Options::GetSettings() const
 {

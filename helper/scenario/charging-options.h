@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,9 @@ class Options
 
     /// @return Whether the option @p name was on the command line.
     bool WasGiven(const std::string& name) const;
+
+    /// @return The names of the ns-3 attributes that the command line set.
+    std::set<std::string> GetUsersAttributes() const;
 
     /// @return The options' current values, and the ns-3 attributes that the command line set.
     Json GetSettings() const;

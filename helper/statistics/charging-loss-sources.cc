@@ -6,6 +6,7 @@
 #include "ns3/arp-l3-protocol.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-drop-reason.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/pointer.h"
@@ -98,6 +99,11 @@ WatchDevice(Ptr<NetDevice> device, Ptr<Adapter> adapter)
     if (const auto wifi = DynamicCast<WifiNetDevice>(device))
     {
         Connect(wifi->GetMac(), "DroppedMpdu", MakeCallback(&Adapter::OnWifi, adapter));
+        return;
+    }
+    if (DynamicCast<DiskNetDevice>(device))
+    {
+        Connect(device, "Drop", adapter->lost);
         return;
     }
     // Other devices share these names by convention, and each has only some of them.

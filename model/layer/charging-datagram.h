@@ -8,8 +8,7 @@
 #include "ns3/charging-hash.h"
 
 #include <memory>
-#include <optional>
-#include <tuple>
+#include <utility>
 
 namespace ns3::charging
 {
@@ -41,7 +40,7 @@ struct Datagram : SimpleRefCount<Datagram>
     uint32_t payloadBytes{0};                  ///< Application bytes in the segment
     bool isSigned{false};                      ///< Whether it has, or is to get, a signature
     Digest digest{};                           ///< Of the segment, once signed or verified
-    std::optional<Ipv4Address> nextHop;        ///< Set by a protocol that fixes the path
+    std::vector<Ipv4Address> pathAhead; ///< If the protocol fixes it: the nodes still to visit
 
     /// @return The protocol's header as the type @p T that the protocol created.
     template <typename T>

@@ -143,6 +143,12 @@ Layer::ExemptPort(uint16_t port)
 }
 
 void
+Layer::UseSourceRouting(SourceRoutingHooks hooks)
+{
+    m_sourceRouting = std::move(hooks);
+}
+
+void
 Layer::Drop(Ptr<const Packet> packet, DropReason reason)
 {
     NS_LOG_INFO("Dropping packet " << packet->GetUid() << ": " << reason);
@@ -201,7 +207,8 @@ Layer::Send(Ptr<Packet> segment,
 bool
 Layer::HasRoute(Ptr<Outgoing> outgoing, void (Layer::*retry)(Ptr<Outgoing>))
 {
-    if (outgoing->route && outgoing->routeTime == Simulator::Now())
+    if (m_sourceRouting ? m_sourceRouting->find(outgoing->datagram->flow.destination) != nullptr
+                        : outgoing->route && outgoing->routeTime == Simulator::Now())
     {
         return true;
     }
@@ -244,7 +251,14 @@ void
 Layer::Transmit(Ptr<Outgoing> outgoing)
 {
     const Datagram& datagram = *outgoing->datagram;
-    if (!HasRoute(outgoing, &Layer::Transmit) || !MayTake(datagram, *outgoing->route))
+    if (m_sourceRouting && !datagram.pathAhead.empty())
+    {
+        std::vector<Ipv4Address> route{datagram.flow.source};
+        route.insert(route.end(), datagram.pathAhead.begin(), datagram.pathAhead.end());
+        m_sourceRouting->pin(datagram.segment, route);
+    }
+    else if (!HasRoute(outgoing, &Layer::Transmit) ||
+             (!datagram.pathAhead.empty() && !MayTake(datagram, *outgoing->route)))
     {
         return;
     }
@@ -262,9 +276,8 @@ Layer::Transmit(Ptr<Outgoing> outgoing)
 bool
 Layer::MayTake(const Datagram& datagram, const Ipv4Route& route)
 {
-    const bool strays =
-        datagram.nextHop && m_registry->Find(*datagram.nextHop) !=
-                                m_registry->Find(GetNextHop(route, datagram.flow.destination));
+    const bool strays = m_registry->Find(datagram.pathAhead.front()) !=
+                        m_registry->Find(GetNextHop(route, datagram.flow.destination));
     if (strays)
     {
         Drop(datagram.segment, drop::OFF_PATH);
@@ -287,6 +300,11 @@ Layer::Assemble(const Datagram& datagram)
 Path
 Layer::FindPath(const Flow& flow)
 {
+    if (m_sourceRouting)
+    {
+        const auto* route = m_sourceRouting->find(flow.destination);
+        return route ? Path{{route->begin() + 1, route->end() - 1}} : Path{{}, drop::NO_ROUTE};
+    }
     Path path = WalkRoutingTables(*m_registry, flow.source, flow.destination);
     if (path.failure)
     {
@@ -310,6 +328,10 @@ Layer::SendUncharged(Ptr<Packet> message, Ipv4Address destination)
 bool
 Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
 {
+    if (m_sourceRouting && header.GetProtocol() == m_sourceRouting->ipProtocol)
+    {
+        return false; // What it carries comes by again, unwrapped.
+    }
     const int32_t interface = m_ipv4->GetInterfaceForDevice(device);
     return interface != LOOPBACK_INTERFACE &&
            header.GetProtocol() != Icmpv4L4Protocol::PROT_NUMBER &&
@@ -366,7 +388,7 @@ Layer::Relay(Ptr<const Packet> packet, Ipv4Header header, const Resume& resume)
                 const RouteCheck check = [this, datagram](const Ipv4Route& route) {
                     return MayTake(*datagram, route);
                 };
-                resume(grown, header, datagram->nextHop ? check : nullptr);
+                resume(grown, header, datagram->pathAhead.empty() ? nullptr : check);
             }
         });
     }

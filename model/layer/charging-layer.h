@@ -68,6 +68,9 @@ class Layer : public IpL4Protocol
     /// Let UDP and TCP traffic from or to @p port pass uncharged and uncounted.
     void ExemptPort(uint16_t port);
 
+    /// Take paths from the node's source routing, through @p hooks, and not from routing tables.
+    void UseSourceRouting(SourceRoutingHooks hooks);
+
     /// @return The path that a packet of @p flow would take now.
     Path FindPath(const Flow& flow);
 
@@ -147,16 +150,17 @@ class Layer : public IpL4Protocol
     /// Hand @p datagram, which came under @p header through @p interface, to UDP or TCP.
     void Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface);
 
-    Ptr<Ipv4> m_ipv4;                           ///< The node's IP layer
-    Ptr<Cpu> m_cpu;                             ///< The node's processor
-    Ptr<const Registry> m_registry;             ///< The members
-    const Member* m_self{nullptr};              ///< This node
-    Ptr<Protocol> m_protocol;                   ///< Null in an uncharged run
-    DownTargetCallback m_downTarget;            ///< IP's Send
-    std::unique_ptr<RouteFinder> m_routeFinder; ///< Waits for routes
-    std::unique_ptr<Reassembler> m_reassembler; ///< Joins fragments in transit
-    Time m_reassemblyTimeout;                   ///< How long fragments wait
-    std::set<uint16_t> m_exemptPorts;           ///< Ports of routing protocols
+    Ptr<Ipv4> m_ipv4;                                  ///< The node's IP layer
+    Ptr<Cpu> m_cpu;                                    ///< The node's processor
+    Ptr<const Registry> m_registry;                    ///< The members
+    const Member* m_self{nullptr};                     ///< This node
+    Ptr<Protocol> m_protocol;                          ///< Null in an uncharged run
+    DownTargetCallback m_downTarget;                   ///< IP's Send
+    std::unique_ptr<RouteFinder> m_routeFinder;        ///< Waits for routes
+    std::unique_ptr<Reassembler> m_reassembler;        ///< Joins fragments in transit
+    std::optional<SourceRoutingHooks> m_sourceRouting; ///< If the node has it
+    Time m_reassemblyTimeout;                          ///< How long fragments wait
+    std::set<uint16_t> m_exemptPorts;                  ///< Ports of routing protocols
 
     TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_txTrace; ///< From UDP or TCP
     TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_rxTrace; ///< To UDP or TCP

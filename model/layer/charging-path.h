@@ -7,6 +7,9 @@
 #include "charging-registry.h"
 
 #include "ns3/ipv4-route.h"
+#include "ns3/packet.h"
+
+#include <functional>
 
 namespace ns3::charging
 {
@@ -16,6 +19,19 @@ struct Path
 {
     std::vector<Ipv4Address> relays; ///< In order, without sender and destination
     DropReason failure{nullptr};     ///< Null if the path is whole
+};
+
+/// What the layer needs of a routing protocol whose senders choose the whole path.
+struct SourceRoutingHooks
+{
+    /// The IP protocol number under which it carries packets.
+    uint8_t ipProtocol{0};
+
+    /// Gives the known route to a destination with both its ends, or null.
+    std::function<const std::vector<Ipv4Address>*(Ipv4Address)> find;
+
+    /// Makes a packet take such a route, even if another is known by the time it leaves.
+    std::function<void(Ptr<Packet>, const std::vector<Ipv4Address>&)> pin;
 };
 
 /// @return The neighbour that @p route hands a packet for @p destination to.

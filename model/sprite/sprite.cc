@@ -20,6 +20,14 @@ namespace
 /// Twice the longest range. Older numbers belong to ranges whose signature never came.
 constexpr size_t MAX_UNCOVERED = 2000;
 
+void
+FixPathAhead(Datagram& datagram, size_t nextRelay)
+{
+    const auto& relays = datagram.GetExtension<SpriteHeader>().relays;
+    datagram.pathAhead.assign(relays.begin() + static_cast<ptrdiff_t>(nextRelay), relays.end());
+    datagram.pathAhead.push_back(datagram.flow.destination);
+}
+
 } // namespace
 
 TypeId
@@ -114,7 +122,7 @@ Sprite::Originate(Datagram& datagram)
         header.covers = sequence - range.first + 1;
         range.first = sequence + 1;
     }
-    datagram.nextHop = path.relays.empty() ? datagram.flow.destination : path.relays.front();
+    FixPathAhead(datagram, 0);
     ++m_billable.packets;
     return nullptr;
 }
@@ -146,9 +154,7 @@ void
 Sprite::Relay(Datagram& datagram)
 {
     Witness(datagram);
-    const auto& relays = datagram.GetExtension<SpriteHeader>().relays;
-    const size_t next = FindOwnPosition(datagram) + 1;
-    datagram.nextHop = next < relays.size() ? relays[next] : datagram.flow.destination;
+    FixPathAhead(datagram, FindOwnPosition(datagram) + 1);
 }
 
 void

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SOURCE_ROUTING_HELPER_H
+#define SOURCE_ROUTING_HELPER_H
+
+#include "ns3/ipv4-routing-helper.h"
+#include "ns3/node-container.h"
+#include "ns3/object-factory.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Adds SourceRouting to nodes; pass it to InternetStackHelper::SetRoutingHelper.
+ */
+class SourceRoutingHelper : public Ipv4RoutingHelper
+{
+  public:
+    SourceRoutingHelper* Copy() const override;
+    Ptr<Ipv4RoutingProtocol> Create(Ptr<Node> node) const override;
+
+    /// Set the attribute @p name of the protocols made from now on to @p value.
+    void Set(const std::string& name, const AttributeValue& value);
+
+    /**
+     * @param nodes Nodes whose stack is installed.
+     * @param stream The first random stream to use.
+     * @return How many were used.
+     */
+    static int64_t AssignStreams(const NodeContainer& nodes, int64_t stream);
+
+  private:
+    ObjectFactory m_factory{"ns3::charging::SourceRouting"}; ///< Makes the protocols
+};
+
+} // namespace ns3::charging
+
+#endif // SOURCE_ROUTING_HELPER_H

@@ -1,0 +1,315 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "disk-channel.h"
+
+#include "disk-net-device.h"
+
+#include "ns3/boolean.h"
+#include "ns3/double.h"
+#include "ns3/log.h"
+#include "ns3/node.h"
+#include "ns3/simulator.h"
+
+namespace ns3::charging
+{
+
+NS_LOG_COMPONENT_DEFINE("DiskChannel");
+NS_OBJECT_ENSURE_REGISTERED(DiskChannel);
+
+namespace
+{
+
+uint64_t
+ToKey(Mac48Address address)
+{
+    uint64_t key = 0;
+    address.CopyTo(reinterpret_cast<uint8_t*>(&key));
+    return key;
+}
+
+} // namespace
+
+TypeId
+DiskChannel::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::DiskChannel")
+            .SetParent<Channel>()
+            .SetGroupName("Charging")
+            .AddConstructor<DiskChannel>()
+            .AddAttribute("Range",
+                          "Metres up to which frames are received.",
+                          DoubleValue(250),
+                          MakeDoubleAccessor(&DiskChannel::m_range),
+                          MakeDoubleChecker<double>(0.001, 1e7))
+            .AddAttribute("SenseFactor",
+                          "Signals are sensed, and interfere, up to this multiple of the range.",
+                          DoubleValue(2.2),
+                          MakeDoubleAccessor(&DiskChannel::m_senseFactor),
+                          MakeDoubleChecker<double>(1, 100))
+            .AddAttribute(
+                "Crossover",
+                "Metres beyond which power falls with the fourth power of distance, not the "
+                "second. The default is that of antennas 1.5 m high at 914 MHz, as in ns-2.",
+                DoubleValue(86.2),
+                MakeDoubleAccessor(&DiskChannel::m_crossover),
+                MakeDoubleChecker<double>(0.001))
+            .AddAttribute("Overhearing",
+                          "Whether devices in range of a frame for another learn of it, through "
+                          "the trace source RxAirTime and promiscuous callbacks. It costs time.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&DiskChannel::m_overhearing),
+                          MakeBooleanChecker());
+    return tid;
+}
+
+DiskChannel::DiskChannel()
+    : m_neighbours(std::make_unique<DiskNeighbourIndex>()),
+      m_random(CreateObject<UniformRandomVariable>())
+{
+}
+
+DiskChannel::~DiskChannel() = default;
+
+void
+DiskChannel::NotifyConstructionCompleted()
+{
+    // With cells twice the range, a search meets at most four.
+    m_signals.Reset(2 * GetSenseRange());
+    m_contenders.Reset(2 * GetSenseRange());
+}
+
+void
+DiskChannel::DoDispose()
+{
+    m_neighbours.reset();
+    m_history.clear();
+    m_devices.clear();
+    Channel::DoDispose();
+}
+
+std::size_t
+DiskChannel::GetNDevices() const
+{
+    return m_devices.size();
+}
+
+Ptr<NetDevice>
+DiskChannel::GetDevice(std::size_t index) const
+{
+    return m_devices.at(index);
+}
+
+int64_t
+DiskChannel::AssignStreams(int64_t stream)
+{
+    m_random->SetStream(stream);
+    return 1;
+}
+
+void
+DiskChannel::Add(Ptr<DiskNetDevice> device)
+{
+    m_devices.push_back(device);
+    ForgetAddresses();
+}
+
+void
+DiskChannel::ForgetAddresses()
+{
+    m_byAddress.clear();
+}
+
+DiskNetDevice*
+DiskChannel::FindDevice(Mac48Address address)
+{
+    if (m_byAddress.empty())
+    {
+        for (const auto& device : m_devices)
+        {
+            m_byAddress[ToKey(Mac48Address::ConvertFrom(device->GetAddress()))] =
+                PeekPointer(device);
+        }
+    }
+    const auto entry = m_byAddress.find(ToKey(address));
+    return entry == m_byAddress.end() ? nullptr : entry->second;
+}
+
+std::vector<DiskNeighbourIndex::Neighbour>
+DiskChannel::FindNeighbours(const Vector& place)
+{
+    // Not in Add: scripts often install mobility after the devices.
+    while (m_neighbours->GetSize() < m_devices.size())
+    {
+        m_neighbours->Add(m_devices[m_neighbours->GetSize()]->GetMobility());
+    }
+    return m_neighbours->Find(place, m_range);
+}
+
+double
+DiskChannel::GetSenseRange() const
+{
+    return m_senseFactor * m_range;
+}
+
+double
+DiskChannel::GetGain(double squaredDistance) const
+{
+    const double squared =
+        std::max(squaredDistance, 0.25); // Within half a metre no such law holds.
+    return 1 / (squared * std::max(1.0, squared / (m_crossover * m_crossover)));
+}
+
+void
+DiskChannel::Defer(DiskBackoff& backoff,
+                   const DiskTransmission& signal,
+                   double squaredDistance) const
+{
+    backoff.Defer(signal.start,
+                  squaredDistance <= m_range * m_range ? signal.reservedUntil : signal.end);
+}
+
+bool
+DiskChannel::IsBusyAt(const Vector& place) const
+{
+    const Time now = Simulator::Now();
+    bool isBusy = false;
+    m_signals.ForEachWithin(place, GetSenseRange(), [&](const DiskTransmission* signal, double) {
+        isBusy = isBusy || signal->end > now;
+    });
+    return isBusy;
+}
+
+void
+DiskChannel::Contend(const Vector& place, DiskBackoff* backoff)
+{
+    m_signals.ForEachWithin(
+        place,
+        GetSenseRange(),
+        [&](const DiskTransmission* signal, double squared) { Defer(*backoff, *signal, squared); });
+    m_contenders.Insert(place, backoff);
+}
+
+void
+DiskChannel::Leave(const Vector& place, DiskBackoff* backoff)
+{
+    m_contenders.Remove(place, backoff);
+}
+
+void
+DiskChannel::Transmit(Ptr<DiskTransmission> signal)
+{
+    const Time now = Simulator::Now();
+    m_longestSignal = Max(m_longestSignal, signal->end - signal->start);
+    for (; !m_history.empty() && m_history.front()->reservedUntil + m_longestSignal < now;
+         m_history.pop_front())
+    {
+        m_signals.Remove(m_history.front()->origin, PeekPointer(m_history.front()));
+    }
+    m_history.push_back(signal);
+    m_signals.Insert(signal->origin, PeekPointer(signal));
+    m_contenders.ForEachWithin(
+        signal->origin,
+        GetSenseRange(),
+        [&](DiskBackoff* backoff, double squared) { Defer(*backoff, *signal, squared); });
+
+    const bool isGroup = signal->frame && signal->frame->to.IsGroup();
+    if (isGroup || m_overhearing)
+    {
+        Simulator::Schedule(signal->end - now, &DiskChannel::Spread, this, signal);
+    }
+    if (DiskNetDevice* addressee =
+            signal->frame && !isGroup ? FindDevice(signal->frame->to) : nullptr)
+    {
+        Simulator::ScheduleWithContext(addressee->GetNode()->GetId(),
+                                       signal->end - now,
+                                       &DiskNetDevice::ReceiveUnicast,
+                                       addressee,
+                                       signal);
+    }
+}
+
+DiskChannel::Overlap
+DiskChannel::FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const
+{
+    Overlap overlap;
+    m_signals.ForEachWithin(place, range, [&](const DiskTransmission* other, double) {
+        if (other != &signal && other->start < signal.end && other->end > signal.start)
+        {
+            overlap.push_back(other);
+        }
+    });
+    return overlap;
+}
+
+bool
+DiskChannel::Survives(const DiskTransmission& signal,
+                      const Overlap& overlap,
+                      const DiskNetDevice* receiver,
+                      const Vector& place)
+{
+    std::vector<DiskInterferer> others;
+    for (const DiskTransmission* other : overlap)
+    {
+        if (other->sender == receiver)
+        {
+            return false;
+        }
+        if (const double squared = SquaredDistance(other->origin, place);
+            squared <= GetSenseRange() * GetSenseRange())
+        {
+            others.push_back({other->start,
+                              other->end,
+                              GetGain(squared) / GetGain(SquaredDistance(signal.origin, place)),
+                              squared <= m_range * m_range});
+        }
+    }
+    const double chance = others.empty() ? 1 : GetReceptionChance(signal, others);
+    NS_LOG_LOGIC(others.size() << " interferers leave a chance of " << chance);
+    return chance >= 1 || (chance > 0 && m_random->GetValue() < chance);
+}
+
+bool
+DiskChannel::IsReceived(const DiskTransmission& signal,
+                        const DiskNetDevice* receiver,
+                        const Vector& place)
+{
+    if (receiver == signal.sender || SquaredDistance(signal.origin, place) > m_range * m_range)
+    {
+        return false;
+    }
+    if (!m_overhearing)
+    { // Otherwise Spread tells everyone in range.
+        receiver->NotifyHeard(signal.end - signal.start);
+    }
+    return Survives(signal, FindOverlap(signal, place, GetSenseRange()), receiver, place);
+}
+
+void
+DiskChannel::Spread(Ptr<DiskTransmission> signal)
+{
+    const Ptr<DiskFrame> frame = signal->frame;
+    const bool isGroup = frame && frame->to.IsGroup();
+    const Overlap overlap = FindOverlap(*signal, signal->origin, m_range + GetSenseRange());
+    for (const auto& [index, place] : FindNeighbours(signal->origin))
+    {
+        DiskNetDevice* device = PeekPointer(m_devices[index]);
+        if (device == signal->sender)
+        {
+            continue;
+        }
+        device->NotifyHeard(signal->end - signal->start);
+        const bool takesIt =
+            isGroup || (frame && device->IsPromiscuous() && device != FindDevice(frame->to));
+        if (takesIt && Survives(*signal, overlap, device, place))
+        {
+            Simulator::ScheduleWithContext(device->GetNodeId(),
+                                           Time(),
+                                           &DiskNetDevice::PassUp,
+                                           device,
+                                           frame);
+        }
+    }
+}
+
+} // namespace ns3::charging

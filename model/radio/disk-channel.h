@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef DISK_CHANNEL_H
+#define DISK_CHANNEL_H
+
+#include "disk-backoff.h"
+#include "disk-neighbour-index.h"
+#include "disk-transmission.h"
+
+#include "ns3/channel.h"
+#include "ns3/random-variable-stream.h"
+
+#include <deque>
+#include <memory>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * The air between DiskNetDevices: frames are received within one radius, and sensed and
+ * interfering within a larger one.
+ *
+ * No listener is told of a signal. The channel keeps the recent signals by place, and a device asks
+ * when it wants to send or has a frame to judge. Only devices in a backoff are told of new ones.
+ */
+class DiskChannel : public Channel
+{
+  public:
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    DiskChannel();
+    ~DiskChannel() override;
+
+    std::size_t GetNDevices() const override;
+    Ptr<NetDevice> GetDevice(std::size_t index) const override;
+
+    /**
+     * @param stream The first random stream to use.
+     * @return How many were used.
+     */
+    int64_t AssignStreams(int64_t stream);
+
+    /// Attach @p device.
+    void Add(Ptr<DiskNetDevice> device);
+
+    /// Take note that a device's address has changed.
+    void ForgetAddresses();
+
+    /// @return Whether a device at @p place senses a signal now, or is about to acknowledge one.
+    bool IsBusyAt(const Vector& place) const;
+
+    /// Pause @p backoff, of a device at @p place, for each signal there from now until it Leave()s.
+    void Contend(const Vector& place, DiskBackoff* backoff);
+
+    /// Undo Contend() with the same @p place and @p backoff.
+    void Leave(const Vector& place, DiskBackoff* backoff);
+
+    /// Put @p signal on the air, now or a SIFS from now.
+    void Transmit(Ptr<DiskTransmission> signal);
+
+    /// @return Whether @p receiver, at @p place, got @p signal, which has just ended.
+    bool IsReceived(const DiskTransmission& signal,
+                    const DiskNetDevice* receiver,
+                    const Vector& place);
+
+  private:
+    /// Signals that overlap one in time.
+    using Overlap = std::vector<const DiskTransmission*>;
+
+    void DoDispose() override;
+    void NotifyConstructionCompleted() override;
+
+    /// @return How far signals are sensed.
+    double GetSenseRange() const;
+
+    /// @return The received power at a @p squaredDistance, in arbitrary units.
+    double GetGain(double squaredDistance) const;
+
+    /// Pause @p backoff for @p signal, whose sender is at a @p squaredDistance.
+    void Defer(DiskBackoff& backoff, const DiskTransmission& signal, double squaredDistance) const;
+
+    /// @return The device with @p address, or null.
+    DiskNetDevice* FindDevice(Mac48Address address);
+
+    /// @return The devices in range of @p place.
+    std::vector<DiskNeighbourIndex::Neighbour> FindNeighbours(const Vector& place);
+
+    /// @return The signals that overlap @p signal and start within @p range of @p place.
+    Overlap FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const;
+
+    /// @return Whether @p receiver at @p place gets @p signal in spite of @p overlap.
+    bool Survives(const DiskTransmission& signal,
+                  const Overlap& overlap,
+                  const DiskNetDevice* receiver,
+                  const Vector& place);
+
+    /// @p signal has ended: give it to all in range who take it, other than its one addressee.
+    void Spread(Ptr<DiskTransmission> signal);
+
+    double m_range{0};         ///< Up to where frames are received
+    double m_senseFactor{0};   ///< The sense range as a multiple of it
+    double m_crossover{0};     ///< From where power falls with the fourth power of distance
+    bool m_overhearing{false}; ///< Whether bystanders learn of unicast frames
+
+    std::vector<Ptr<DiskNetDevice>> m_devices;                ///< In the order they were added
+    std::unordered_map<uint64_t, DiskNetDevice*> m_byAddress; ///< Filled when first needed
+    std::unique_ptr<DiskNeighbourIndex> m_neighbours;         ///< The devices by place
+    DiskGrid<const DiskTransmission*> m_signals;              ///< Recent signals by place
+    std::deque<Ptr<DiskTransmission>> m_history;              ///< The same, oldest first
+    Time m_longestSignal;                                     ///< How far back an overlap can reach
+    DiskGrid<DiskBackoff*> m_contenders;                      ///< Backoffs under way by place
+    Ptr<UniformRandomVariable> m_random;                      ///< Decides partial collisions
+};
+
+} // namespace ns3::charging
+
+#endif // DISK_CHANNEL_H

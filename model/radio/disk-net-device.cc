@@ -1,0 +1,471 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "disk-net-device.h"
+
+#include "ns3/boolean.h"
+#include "ns3/charging-error.h"
+#include "ns3/ethernet-header.h"
+#include "ns3/log.h"
+#include "ns3/node.h"
+#include "ns3/simulator.h"
+#include "ns3/uinteger.h"
+
+#include <utility>
+
+namespace ns3::charging
+{
+
+NS_LOG_COMPONENT_DEFINE("DiskNetDevice");
+NS_OBJECT_ENSURE_REGISTERED(DiskNetDevice);
+
+TypeId
+DiskNetDevice::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::DiskNetDevice")
+            .SetParent<NetDevice>()
+            .SetGroupName("Charging")
+            .AddConstructor<DiskNetDevice>()
+            .AddAttribute("DataRate",
+                          "The rate of unicast frames and their acknowledgements.",
+                          DataRateValue(DataRate("2Mbps")),
+                          MakeDataRateAccessor(&DiskNetDevice::m_dataRate),
+                          MakeDataRateChecker())
+            .AddAttribute("BroadcastRate",
+                          "The rate of broadcast and multicast frames.",
+                          DataRateValue(DataRate("1Mbps")),
+                          MakeDataRateAccessor(&DiskNetDevice::m_broadcastRate),
+                          MakeDataRateChecker())
+            .AddAttribute("MaxAttempts",
+                          "How often a unicast frame is sent before its link counts as broken.",
+                          UintegerValue(7),
+                          MakeUintegerAccessor(&DiskNetDevice::m_maxAttempts),
+                          MakeUintegerChecker<uint32_t>(1, 255))
+            .AddAttribute("QueueLimit",
+                          "Frames that the queue holds.",
+                          UintegerValue(500),
+                          MakeUintegerAccessor(&DiskNetDevice::m_queueLimit),
+                          MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute("MaxDelay",
+                          "How long a frame may stay in the queue.",
+                          TimeValue(MilliSeconds(500)),
+                          MakeTimeAccessor(&DiskNetDevice::m_maxDelay),
+                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute("Mtu",
+                          "The largest payload of a frame.",
+                          UintegerValue(2296),
+                          MakeUintegerAccessor(&DiskNetDevice::m_mtu),
+                          MakeUintegerChecker<uint16_t>(576))
+            .AddTraceSource("Drop",
+                            "A frame is given up, with the reason.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_dropTrace),
+                            "ns3::charging::DiskNetDevice::DropTracedCallback")
+            .AddTraceSource("LinkFailure",
+                            "A neighbour has acknowledged no attempt at a frame.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_linkFailureTrace),
+                            "ns3::charging::DiskNetDevice::LinkFailureTracedCallback")
+            .AddTraceSource("MacRx",
+                            "A frame for this device is passed up.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_rxTrace),
+                            "ns3::Packet::TracedCallback")
+            .AddTraceSource("Sniffer",
+                            "A frame that is sent or received, under an Ethernet header.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_snifferTrace),
+                            "ns3::Packet::TracedCallback")
+            .AddTraceSource("TxAirTime",
+                            "The radio starts to transmit for this long; for energy models.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_txAirTimeTrace),
+                            "ns3::Time::TracedCallback")
+            .AddTraceSource("RxAirTime",
+                            "The radio has been receiving for this long; for energy models.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_rxAirTimeTrace),
+                            "ns3::Time::TracedCallback");
+    return tid;
+}
+
+void
+DiskNetDevice::DoDispose()
+{
+    m_queue.clear();
+    m_node = nullptr;
+    m_mobility = nullptr;
+    m_channel = nullptr;
+    m_receive.Nullify();
+    m_overhear.Nullify();
+    NetDevice::DoDispose();
+}
+
+bool
+DiskNetDevice::Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol)
+{
+    return SendFrom(packet, m_address, destination, protocol);
+}
+
+bool
+DiskNetDevice::SendFrom(Ptr<Packet> packet,
+                        const Address& source,
+                        const Address& destination,
+                        uint16_t protocol)
+{
+    if (m_queue.size() >= m_queueLimit)
+    {
+        m_dropTrace(packet, "mac-queue-full");
+        return false;
+    }
+    const auto frame = Create<DiskFrame>();
+    frame->packet = packet;
+    frame->from = Mac48Address::ConvertFrom(source);
+    frame->to = Mac48Address::ConvertFrom(destination);
+    frame->protocol = protocol;
+    frame->queuedAt = Simulator::Now();
+    m_queue.push_back(frame);
+    if (!m_isActive)
+    {
+        // The backoff that followed the last frame may still be running.
+        if (m_backoff.GetEnd() <= frame->queuedAt)
+        {
+            StartBackoff(m_channel->IsBusyAt(GetMobility()->GetPosition()));
+        }
+        m_isActive = true;
+        Simulator::ScheduleWithContext(m_nodeId,
+                                       m_backoff.GetEnd() - frame->queuedAt,
+                                       &DiskNetDevice::TryToTransmit,
+                                       this);
+    }
+    return true;
+}
+
+void
+DiskNetDevice::StartBackoff(bool isRandom)
+{
+    const uint32_t window =
+        std::min(((dot11b::MIN_WINDOW + 1) << std::min(m_attempts, 10U)) - 1, dot11b::MAX_WINDOW);
+    m_backoff.Start(Simulator::Now(), isRandom ? m_random->GetInteger(0, window) : 0);
+    if (m_contendingAt)
+    {
+        m_channel->Leave(*m_contendingAt, &m_backoff);
+    }
+    m_contendingAt = GetMobility()->GetPosition();
+    m_channel->Contend(*m_contendingAt, &m_backoff);
+}
+
+void
+DiskNetDevice::TryToTransmit()
+{
+    const Time now = Simulator::Now();
+    if (m_backoff.GetEnd() > now)
+    {
+        Simulator::Schedule(m_backoff.GetEnd() - now, &DiskNetDevice::TryToTransmit, this);
+        return;
+    }
+    while (!m_queue.empty() && now - m_queue.front()->queuedAt > m_maxDelay)
+    {
+        const auto expired = m_queue.front();
+        m_queue.pop_front();
+        m_attempts = 0;
+        m_dropTrace(expired->packet, "mac-queue-timeout");
+    }
+    m_isActive = !m_queue.empty();
+    if (!m_isActive)
+    {
+        return;
+    }
+
+    const auto frame = m_queue.front();
+    const bool isGroup = frame->to.IsGroup();
+    const auto signal = MakeSignal(now,
+                                   frame->packet->GetSize() + dot11b::FRAMING_BYTES,
+                                   isGroup ? m_broadcastRate : m_dataRate);
+    signal->frame = frame;
+    if (!isGroup)
+    {
+        signal->reservedUntil +=
+            dot11b::Sifs() + dot11b::AirTime(dot11b::ACK_BYTES, signal->bitRate);
+    }
+    Capture(*frame);
+    m_channel->Transmit(signal);
+    Simulator::Schedule(signal->reservedUntil - now, &DiskNetDevice::EndExchange, this, signal);
+}
+
+Ptr<DiskTransmission>
+DiskNetDevice::MakeSignal(Time start, uint32_t bytes, const DataRate& rate)
+{
+    auto signal = Create<DiskTransmission>();
+    signal->sender = this;
+    signal->origin = GetMobility()->GetPosition();
+    signal->bitRate = rate.GetBitRate();
+    if (signal->bitRate == 0)
+    {
+        throw ConfigError("the disk radio needs rates above zero");
+    }
+    signal->start = start;
+    signal->reservedUntil = signal->end = start + dot11b::AirTime(bytes, signal->bitRate);
+    m_txAirTimeTrace(signal->end - start);
+    return signal;
+}
+
+void
+DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
+{
+    if (!m_channel->IsReceived(*signal, this, GetMobility()->GetPosition()))
+    {
+        return;
+    }
+    signal->ack =
+        MakeSignal(signal->end + dot11b::Sifs(), dot11b::ACK_BYTES, DataRate(signal->bitRate));
+    m_channel->Transmit(signal->ack);
+    if (!std::exchange(signal->frame->wasReceived, true))
+    {
+        PassUp(signal->frame);
+    }
+}
+
+void
+DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
+{
+    const auto frame = signal->frame;
+    const bool failed = !frame->to.IsGroup() &&
+                        !(signal->ack && m_channel->IsReceived(*signal->ack, this, signal->origin));
+    if (!failed || ++m_attempts >= m_maxAttempts)
+    {
+        m_queue.pop_front();
+        m_attempts = 0;
+        if (failed)
+        {
+            NS_LOG_INFO("No answer from " << frame->to);
+            m_dropTrace(frame->packet, "mac-retry-limit");
+            m_linkFailureTrace(frame->packet, frame->to);
+        }
+    }
+    StartBackoff(true);
+    m_isActive = !m_queue.empty();
+    if (m_isActive)
+    {
+        Simulator::Schedule(m_backoff.GetEnd() - Simulator::Now(),
+                            &DiskNetDevice::TryToTransmit,
+                            this);
+    }
+}
+
+void
+DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
+{
+    Capture(*frame);
+    const PacketType type = frame->to.IsBroadcast()  ? PACKET_BROADCAST
+                            : frame->to.IsGroup()    ? PACKET_MULTICAST
+                            : frame->to == m_address ? PACKET_HOST
+                                                     : PACKET_OTHERHOST;
+    if (type != PACKET_OTHERHOST)
+    {
+        m_rxTrace(frame->packet);
+        m_receive(this, frame->packet, frame->protocol, frame->from);
+    }
+    if (IsPromiscuous())
+    {
+        m_overhear(this, frame->packet, frame->protocol, frame->from, frame->to, type);
+    }
+}
+
+void
+DiskNetDevice::NotifyHeard(Time duration) const
+{
+    m_rxAirTimeTrace(duration);
+}
+
+void
+DiskNetDevice::Capture(const DiskFrame& frame) const
+{
+    if (m_snifferTrace.IsEmpty())
+    {
+        return;
+    }
+    EthernetHeader header(false);
+    header.SetSource(frame.from);
+    header.SetDestination(frame.to);
+    header.SetLengthType(frame.protocol);
+    const auto copy = frame.packet->Copy();
+    copy->AddHeader(header);
+    m_snifferTrace(copy);
+}
+
+Ptr<MobilityModel>
+DiskNetDevice::GetMobility()
+{
+    if (!m_mobility)
+    {
+        m_mobility = m_node->GetObject<MobilityModel>();
+    }
+    if (!m_mobility)
+    {
+        throw ConfigError("node " + std::to_string(m_nodeId) +
+                          " has a disk radio but no mobility model");
+    }
+    return m_mobility;
+}
+
+void
+DiskNetDevice::SetChannel(Ptr<DiskChannel> channel)
+{
+    m_channel = channel;
+    channel->Add(this);
+}
+
+int64_t
+DiskNetDevice::AssignStreams(int64_t stream)
+{
+    m_random->SetStream(stream);
+    return 1;
+}
+
+void
+DiskNetDevice::SetAddress(Address address)
+{
+    m_address = Mac48Address::ConvertFrom(address);
+    if (m_channel)
+    {
+        m_channel->ForgetAddresses();
+    }
+}
+
+void
+DiskNetDevice::SetNode(Ptr<Node> node)
+{
+    m_node = node;
+    m_nodeId = node->GetId();
+}
+
+void
+DiskNetDevice::SetPromiscReceiveCallback(PromiscReceiveCallback callback)
+{
+    m_overhear = callback;
+    m_channel->SetAttribute("Overhearing", BooleanValue(true));
+}
+
+bool
+DiskNetDevice::SetMtu(uint16_t mtu)
+{
+    m_mtu = mtu;
+    return true;
+}
+
+uint32_t
+DiskNetDevice::GetNodeId() const
+{
+    return m_nodeId;
+}
+
+bool
+DiskNetDevice::IsPromiscuous() const
+{
+    return !m_overhear.IsNull();
+}
+
+void
+DiskNetDevice::SetIfIndex(uint32_t index)
+{
+    m_ifIndex = index;
+}
+
+uint32_t
+DiskNetDevice::GetIfIndex() const
+{
+    return m_ifIndex;
+}
+
+Ptr<Channel>
+DiskNetDevice::GetChannel() const
+{
+    return m_channel;
+}
+
+Address
+DiskNetDevice::GetAddress() const
+{
+    return m_address;
+}
+
+uint16_t
+DiskNetDevice::GetMtu() const
+{
+    return m_mtu;
+}
+
+bool
+DiskNetDevice::IsLinkUp() const
+{
+    return true;
+}
+
+void
+DiskNetDevice::AddLinkChangeCallback(Callback<void> /* callback */)
+{
+    // An ad hoc radio's link is always up.
+}
+
+bool
+DiskNetDevice::IsBroadcast() const
+{
+    return true;
+}
+
+Address
+DiskNetDevice::GetBroadcast() const
+{
+    return Mac48Address::GetBroadcast();
+}
+
+bool
+DiskNetDevice::IsMulticast() const
+{
+    return true;
+}
+
+Address
+DiskNetDevice::GetMulticast(Ipv4Address group) const
+{
+    return Mac48Address::GetMulticast(group);
+}
+
+Address
+DiskNetDevice::GetMulticast(Ipv6Address group) const
+{
+    return Mac48Address::GetMulticast(group);
+}
+
+bool
+DiskNetDevice::IsBridge() const
+{
+    return false;
+}
+
+bool
+DiskNetDevice::IsPointToPoint() const
+{
+    return false;
+}
+
+Ptr<Node>
+DiskNetDevice::GetNode() const
+{
+    return m_node;
+}
+
+bool
+DiskNetDevice::NeedsArp() const
+{
+    return true;
+}
+
+void
+DiskNetDevice::SetReceiveCallback(ReceiveCallback callback)
+{
+    m_receive = callback;
+}
+
+bool
+DiskNetDevice::SupportsSendFrom() const
+{
+    return true;
+}
+
+} // namespace ns3::charging

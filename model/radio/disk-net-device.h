@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef DISK_NET_DEVICE_H
+#define DISK_NET_DEVICE_H
+
+#include "disk-channel.h"
+
+#include "ns3/data-rate.h"
+#include "ns3/net-device.h"
+#include "ns3/traced-callback.h"
+
+#include <optional>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * An ad hoc radio with the CSMA/CA of 802.11b, for a DiskChannel: carrier sense, backoff,
+ * acknowledged unicast with retries, and a bounded queue. Its defaults are those of ns-3's wifi.
+ */
+class DiskNetDevice : public NetDevice
+{
+  public:
+    /**
+     * Signature of the Drop trace source.
+     * @param packet The frame's payload.
+     * @param reason "mac-queue-full", "mac-queue-timeout" or "mac-retry-limit".
+     */
+    typedef void (*DropTracedCallback)(Ptr<const Packet> packet, const char* reason);
+
+    /**
+     * Signature of the LinkFailure trace source.
+     * @param packet The frame's payload.
+     * @param neighbour Who did not acknowledge it.
+     */
+    typedef void (*LinkFailureTracedCallback)(Ptr<const Packet> packet, Mac48Address neighbour);
+
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    /// Attach the device to @p channel.
+    void SetChannel(Ptr<DiskChannel> channel);
+
+    /**
+     * @param stream The first random stream to use.
+     * @return How many were used.
+     */
+    int64_t AssignStreams(int64_t stream);
+
+    /// @return The node's mobility model. @throws ConfigError if it has none.
+    Ptr<MobilityModel> GetMobility();
+
+    /// @return The node's id.
+    uint32_t GetNodeId() const;
+
+    /// @return Whether the device wants frames for others.
+    bool IsPromiscuous() const;
+
+    /// For the channel: @p signal, which is addressed to this device, has ended.
+    void ReceiveUnicast(Ptr<DiskTransmission> signal);
+
+    /// For the channel: @p frame has been received.
+    void PassUp(Ptr<DiskFrame> frame);
+
+    /// For the channel: a signal of this @p duration from within range has ended.
+    void NotifyHeard(Time duration) const;
+
+    bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
+    bool SendFrom(Ptr<Packet> packet,
+                  const Address& source,
+                  const Address& destination,
+                  uint16_t protocol) override;
+    void SetIfIndex(uint32_t index) override;
+    uint32_t GetIfIndex() const override;
+    Ptr<Channel> GetChannel() const override;
+    void SetAddress(Address address) override;
+    Address GetAddress() const override;
+    bool SetMtu(uint16_t mtu) override;
+    uint16_t GetMtu() const override;
+    bool IsLinkUp() const override;
+    void AddLinkChangeCallback(Callback<void> callback) override;
+    bool IsBroadcast() const override;
+    Address GetBroadcast() const override;
+    bool IsMulticast() const override;
+    Address GetMulticast(Ipv4Address group) const override;
+    Address GetMulticast(Ipv6Address group) const override;
+    bool IsBridge() const override;
+    bool IsPointToPoint() const override;
+    Ptr<Node> GetNode() const override;
+    void SetNode(Ptr<Node> node) override;
+    bool NeedsArp() const override;
+    void SetReceiveCallback(ReceiveCallback callback) override;
+    void SetPromiscReceiveCallback(PromiscReceiveCallback callback) override;
+    bool SupportsSendFrom() const override;
+
+  private:
+    void DoDispose() override;
+
+    /// Begin a backoff: of a random length if @p isRandom, else of a DIFS alone.
+    void StartBackoff(bool isRandom);
+
+    /// Transmit the first frame of the queue if the backoff is over, or else wait on.
+    void TryToTransmit();
+
+    /// @return A signal of @p bytes at @p rate from @p start, to be put on the air.
+    Ptr<DiskTransmission> MakeSignal(Time start, uint32_t bytes, const DataRate& rate);
+
+    /// @p signal and the time for its acknowledgement are over.
+    void EndExchange(Ptr<DiskTransmission> signal);
+
+    /// Show @p frame to a packet capture, if there is one.
+    void Capture(const DiskFrame& frame) const;
+
+    DataRate m_dataRate;       ///< For unicast and its acknowledgements
+    DataRate m_broadcastRate;  ///< For broadcast and multicast
+    uint32_t m_maxAttempts{1}; ///< Transmissions of one frame
+    uint32_t m_queueLimit{1};  ///< Frames in the queue
+    Time m_maxDelay;           ///< How long a frame may stay in it
+    uint16_t m_mtu{0};         ///< The largest payload
+
+    Ptr<Node> m_node;                  ///< The node
+    uint32_t m_nodeId{0};              ///< Its id
+    Ptr<MobilityModel> m_mobility;     ///< Its mobility, once looked up
+    Ptr<DiskChannel> m_channel;        ///< The channel
+    uint32_t m_ifIndex{0};             ///< The index in the node
+    Mac48Address m_address;            ///< The address
+    ReceiveCallback m_receive;         ///< Takes frames for this device
+    PromiscReceiveCallback m_overhear; ///< Takes all frames
+
+    std::deque<Ptr<DiskFrame>> m_queue;   ///< The first one is being sent
+    uint32_t m_attempts{0};               ///< Failed transmissions of that one
+    DiskBackoff m_backoff;                ///< The countdown
+    std::optional<Vector> m_contendingAt; ///< Where the channel has the countdown, if anywhere
+    bool m_isActive{false};               ///< Whether an event for the queue is pending
+    Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws backoffs
+
+    TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;         ///< A frame is given up
+    TracedCallback<Ptr<const Packet>, Mac48Address> m_linkFailureTrace; ///< For want of an answer
+    TracedCallback<Ptr<const Packet>> m_rxTrace;                        ///< A frame is passed up
+    TracedCallback<Ptr<const Packet>> m_snifferTrace;                   ///< For packet captures
+    TracedCallback<Time> m_txAirTimeTrace;                              ///< Transmitting
+    TracedCallback<Time> m_rxAirTimeTrace;                              ///< Receiving
+};
+
+} // namespace ns3::charging
+
+#endif // DISK_NET_DEVICE_H

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef DISK_TRANSMISSION_H
+#define DISK_TRANSMISSION_H
+
+#include "ns3/mac48-address.h"
+#include "ns3/nstime.h"
+#include "ns3/packet.h"
+#include "ns3/vector.h"
+
+#include <vector>
+
+namespace ns3::charging
+{
+
+class DiskNetDevice;
+
+/// What a device has to send.
+struct DiskFrame : SimpleRefCount<DiskFrame>
+{
+    Ptr<const Packet> packet; ///< The payload
+    Mac48Address from;        ///< The source address
+    Mac48Address to;          ///< The destination address
+    uint16_t protocol{0};     ///< The payload's EtherType
+    Time queuedAt;            ///< When it entered the queue
+    bool wasReceived{false};  ///< Stands for the sequence number by which a receiver spots a retry
+};
+
+/// One signal on the air.
+struct DiskTransmission : SimpleRefCount<DiskTransmission>
+{
+    DiskNetDevice* sender{nullptr}; ///< Who transmits
+    Vector origin;                  ///< From where
+    Time start;                     ///< From when
+    Time end;                       ///< Until when
+    Time reservedUntil;             ///< Those who can read it also wait for its acknowledgement
+    uint64_t bitRate{0};            ///< After the preamble
+    Ptr<DiskFrame> frame;           ///< Null in an acknowledgement
+    Ptr<DiskTransmission> ack;      ///< Set once the receiver answers
+};
+
+/// Another signal at a receiver.
+struct DiskInterferer
+{
+    Time start;           ///< From when
+    Time end;             ///< Until when
+    double relativePower; ///< As a multiple of the wanted signal's power
+    bool isInRange;       ///< Whether the receiver could lock on to it
+};
+
+/**
+ * Judge a collision as ns-3's 802.11b does: a receiver stays with the first signal in range, needs
+ * 4 dB over the others to lock on, and then has bit errors by ns-3's DSSS error model.
+ *
+ * @param wanted The signal.
+ * @param others The signals that overlap it at the receiver.
+ * @return The probability that it is received.
+ */
+double GetReceptionChance(const DiskTransmission& wanted,
+                          const std::vector<DiskInterferer>& others);
+
+} // namespace ns3::charging
+
+#endif // DISK_TRANSMISSION_H

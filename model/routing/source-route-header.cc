@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "source-route-header.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(SourceRouteHeader);
+
+namespace
+{
+
+constexpr uint16_t MORE_FRAGMENTS = 0x2000;
+
+} // namespace
+
+TypeId
+SourceRouteHeader::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::charging::SourceRouteHeader")
+                            .SetParent<Header>()
+                            .SetGroupName("Charging")
+                            .AddConstructor<SourceRouteHeader>();
+    return tid;
+}
+
+TypeId
+SourceRouteHeader::GetInstanceTypeId() const
+{
+    return GetTypeId();
+}
+
+uint32_t
+SourceRouteHeader::GetSerializedSize() const
+{
+    const uint32_t byType[] = {0, 4, 6, 1, 5};
+    return 1 + SizeOfAddresses(route) + byType[type];
+}
+
+void
+SourceRouteHeader::Serialize(Buffer::Iterator start) const
+{
+    start.WriteU8(type);
+    WriteAddresses(start, route);
+    if (type == REQUEST)
+    {
+        start.WriteHtonU16(requestNumber);
+    }
+    else
+    {
+        start.WriteU8(hop);
+    }
+    if (type == DATA)
+    {
+        start.WriteU8(protocol);
+        start.WriteHtonU16((moreFragments ? MORE_FRAGMENTS : 0) | fragmentOffset / 8);
+    }
+    else if (type != REPLY)
+    {
+        start.WriteHtonU32(subject.Get());
+    }
+}
+
+bool
+SourceRouteHeader::ReadFields(FieldReader& in)
+{
+    const uint8_t number = in.U8();
+    if (number < DATA || number > ROUTE_ERROR)
+    {
+        return false;
+    }
+    type = static_cast<Type>(number);
+    route = in.Addresses();
+    if (type == REQUEST)
+    {
+        requestNumber = in.U16();
+    }
+    else
+    {
+        hop = in.U8();
+    }
+    if (type == DATA)
+    {
+        protocol = in.U8();
+        const uint16_t fragment = in.U16();
+        moreFragments = (fragment & MORE_FRAGMENTS) != 0;
+        fragmentOffset = fragment % MORE_FRAGMENTS * 8;
+    }
+    else if (type != REPLY)
+    {
+        subject = in.Address();
+    }
+    return type == REQUEST ? !route.empty() : hop > 0 && hop < route.size();
+}
+
+void
+SourceRouteHeader::Print(std::ostream& os) const
+{
+    const char* const names[] = {"", "data", "request", "reply", "error"};
+    os << names[type] << " route=";
+    PrintAddresses(os, route);
+    if (type == REQUEST || type == ROUTE_ERROR)
+    {
+        os << " about " << subject;
+    }
+}
+
+} // namespace ns3::charging

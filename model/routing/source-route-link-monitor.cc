@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "source-route-link-monitor.h"
+
+#include "ns3/charging-compat.h"
+#include "ns3/ipv4-l3-protocol.h"
+#include "ns3/llc-snap-header.h"
+#include "ns3/wifi-mac.h"
+#include "ns3/wifi-net-device.h"
+
+#include NS3_CHARGING_WIFI_FRAME_HEADER
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+struct Monitor : SimpleRefCount<Monitor>
+{
+    void OnWifiDrop(WifiMacDropReason reason, Ptr<const WifiFrame> frame)
+    {
+        if (reason != WIFI_MAC_DROP_REACHED_RETRY_LIMIT || !frame->GetHeader().HasData())
+        {
+            return; // A full queue says nothing about the link.
+        }
+        const auto packet = frame->GetPacket()->Copy();
+        LlcSnapHeader llc;
+        packet->RemoveHeader(llc);
+        if (llc.GetType() == Ipv4L3Protocol::PROT_NUMBER)
+        {
+            failed(packet);
+        }
+    }
+
+    void OnLinkFailure(Ptr<const Packet> packet, Mac48Address)
+    {
+        uint8_t first = 0;
+        if (packet->CopyData(&first, 1) == 1 && first >> 4 == 4)
+        { // IPv4, and not ARP.
+            failed(packet->Copy());
+        }
+    }
+
+    Callback<void, Ptr<Packet>> failed;
+};
+
+} // namespace
+
+void
+WatchLinkFailures(Ptr<NetDevice> device, const Callback<void, Ptr<Packet>>& failed)
+{
+    const auto monitor = Create<Monitor>();
+    monitor->failed = failed;
+    if (const auto wifi = DynamicCast<WifiNetDevice>(device))
+    {
+        wifi->GetMac()->TraceConnectWithoutContext("DroppedMpdu",
+                                                   MakeCallback(&Monitor::OnWifiDrop, monitor));
+    }
+    else
+    {
+        device->TraceConnectWithoutContext("LinkFailure",
+                                           MakeCallback(&Monitor::OnLinkFailure, monitor));
+    }
+}
+
+} // namespace ns3::charging

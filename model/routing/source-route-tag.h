@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SOURCE_ROUTE_TAG_H
+#define SOURCE_ROUTE_TAG_H
+
+#include "source-route-header.h"
+
+#include "ns3/tag.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Holds a packet's route while the packet is inside one node. It never goes on the air.
+ */
+class SourceRouteTag : public Tag
+{
+  public:
+    /// @return The tag's TypeId.
+    static TypeId GetTypeId();
+    TypeId GetInstanceTypeId() const override;
+    uint32_t GetSerializedSize() const override;
+    void Serialize(TagBuffer buffer) const override;
+    void Deserialize(TagBuffer buffer) override;
+    void Print(std::ostream& os) const override;
+
+    SourceRoute route; ///< From sender to destination
+    uint8_t here{0};   ///< This node's index in it
+};
+
+} // namespace ns3::charging
+
+#endif // SOURCE_ROUTE_TAG_H

@@ -1,0 +1,394 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "source-routing.h"
+
+#include "source-route-link-monitor.h"
+#include "source-route-tag.h"
+
+#include "ns3/charging-error.h"
+#include "ns3/ipv4-list-routing.h"
+#include "ns3/ipv4-route.h"
+#include "ns3/node.h"
+#include "ns3/output-stream-wrapper.h"
+#include "ns3/simulator.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(SourceRouting);
+
+namespace
+{
+
+constexpr uint32_t LOOPBACK_INTERFACE = 0;
+
+} // namespace
+
+TypeId
+SourceRouting::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::SourceRouting")
+            .SetParent<Ipv4RoutingProtocol>()
+            .SetGroupName("Charging")
+            .AddConstructor<SourceRouting>()
+            .AddAttribute("SendBufferSize",
+                          "Packets that may wait for routes.",
+                          UintegerValue(64),
+                          MakeUintegerAccessor(&SourceRouting::m_bufferSize),
+                          MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute("SendBufferTimeout",
+                          "How long a packet may wait for its route.",
+                          TimeValue(Seconds(30)),
+                          MakeTimeAccessor(&SourceRouting::m_bufferTimeout),
+                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "RequestPeriod",
+                "The time from a first request to the second. It doubles with each further one.",
+                TimeValue(MilliSeconds(500)),
+                MakeTimeAccessor(&SourceRouting::m_requestPeriod),
+                MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute("MaxRequestPeriod",
+                          "The longest time between requests for one destination.",
+                          TimeValue(Seconds(10)),
+                          MakeTimeAccessor(&SourceRouting::m_maxRequestPeriod),
+                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute("BroadcastJitter",
+                          "The longest random wait before a request is sent or passed on.",
+                          TimeValue(MilliSeconds(10)),
+                          MakeTimeAccessor(&SourceRouting::m_maxJitter),
+                          MakeTimeChecker(Seconds(0)))
+            .AddAttribute("CacheTimeout",
+                          "How long a route may go unused before it is forgotten.",
+                          TimeValue(Seconds(10)),
+                          MakeTimeAccessor(&SourceRouting::m_cacheTimeout),
+                          MakeTimeChecker(MilliSeconds(1)))
+            .AddTraceSource("ControlTx",
+                            "The node sends or passes on a request, reply or error.",
+                            MakeTraceSourceAccessor(&SourceRouting::m_controlTrace),
+                            "ns3::charging::SourceRouting::ControlTracedCallback");
+    return tid;
+}
+
+void
+SourceRouting::SetIpv4(Ptr<Ipv4> ipv4)
+{
+    m_ipv4 = ipv4;
+}
+
+void
+SourceRouting::NotifyInterfaceUp(uint32_t interface)
+{
+    if (interface == LOOPBACK_INTERFACE || interface == m_interface ||
+        m_ipv4->GetNAddresses(interface) == 0)
+    {
+        return;
+    }
+    if (m_radio)
+    {
+        throw ConfigError("source routing supports one interface on a node, and " +
+                          std::to_string(m_radio->GetNode()->GetId()) + " has a second");
+    }
+    m_interface = interface;
+    m_radio = m_ipv4->GetNetDevice(interface);
+    m_address = m_ipv4->GetAddress(interface, 0).GetLocal();
+    m_cache.SetTimeout(m_cacheTimeout);
+    m_discovery = std::make_unique<SourceRouteDiscovery>(
+        SourceRouteDiscovery::Settings{m_bufferSize,
+                                       m_bufferTimeout,
+                                       m_requestPeriod,
+                                       m_maxRequestPeriod},
+        [this](Ipv4Address target) { m_control->Request(target); });
+    SourceRouteControl::Host host;
+    host.address = m_address;
+    host.send = [this](const SourceRouteHeader& message, Ipv4Address neighbour) {
+        SendControl(message, neighbour);
+    };
+    host.learn = [this](const SourceRoute& route) { Learn(route); };
+    host.forget = [this](Ipv4Address a, Ipv4Address b) { m_cache.RemoveLink(a, b); };
+    m_control = std::make_unique<SourceRouteControl>(host, m_maxJitter, m_random);
+    WatchLinkFailures(m_radio, MakeCallback(&SourceRouting::OnLinkFailure, this));
+}
+
+void
+SourceRouting::NotifyInterfaceDown(uint32_t /* interface */)
+{
+    // Neighbours find out as they would if the node had left, and its own routes time out.
+}
+
+void
+SourceRouting::NotifyAddAddress(uint32_t interface, Ipv4InterfaceAddress /* address */)
+{
+    if (m_ipv4->IsUp(interface))
+    {
+        NotifyInterfaceUp(interface);
+    }
+}
+
+void
+SourceRouting::NotifyRemoveAddress(uint32_t /* interface */, Ipv4InterfaceAddress address)
+{
+    if (m_radio && address.GetLocal() == m_address)
+    {
+        throw ConfigError("source routing does not support a change of address");
+    }
+}
+
+void
+SourceRouting::DoInitialize()
+{
+    if (m_ipv4 && m_ipv4->GetRoutingProtocol()->GetInstanceTypeId() == Ipv4ListRouting::GetTypeId())
+    {
+        throw ConfigError("source routing cannot be part of an Ipv4ListRouting, which delivers "
+                          "packets before asking it; make it the only protocol");
+    }
+    Ipv4RoutingProtocol::DoInitialize();
+}
+
+void
+SourceRouting::DoDispose()
+{
+    m_discovery.reset();
+    m_radio = nullptr;
+    m_ipv4 = nullptr;
+    Ipv4RoutingProtocol::DoDispose();
+}
+
+int64_t
+SourceRouting::AssignStreams(int64_t stream)
+{
+    m_random->SetStream(stream);
+    return 1;
+}
+
+const SourceRoute*
+SourceRouting::FindRoute(Ipv4Address destination)
+{
+    return m_cache.Use(destination);
+}
+
+void
+SourceRouting::PinRoute(Ptr<Packet> packet, const SourceRoute& route)
+{
+    SourceRouteTag tag;
+    tag.route = route;
+    packet->AddPacketTag(tag);
+}
+
+Ptr<Ipv4Route>
+SourceRouting::MakeRoute(Ipv4Address destination, Ipv4Address gateway, Ptr<NetDevice> device) const
+{
+    auto route = Create<Ipv4Route>();
+    route->SetSource(destination.IsLocalhost() ? destination : m_address);
+    route->SetDestination(destination);
+    route->SetGateway(gateway);
+    route->SetOutputDevice(device);
+    return route;
+}
+
+Ptr<Ipv4Route>
+SourceRouting::RouteOutput(Ptr<Packet> /* packet */,
+                           const Ipv4Header& header,
+                           Ptr<NetDevice> /* device */,
+                           Socket::SocketErrno& error)
+{
+    error =
+        m_radio && m_ipv4->IsUp(m_interface) ? Socket::ERROR_NOTERROR : Socket::ERROR_NOROUTETOHOST;
+    if (error != Socket::ERROR_NOTERROR)
+    {
+        return nullptr;
+    }
+    const Ipv4Address destination = header.GetDestination();
+    if (destination.IsBroadcast() || destination.IsMulticast() ||
+        destination == m_ipv4->GetAddress(m_interface, 0).GetBroadcast())
+    {
+        return MakeRoute(destination, Ipv4Address::GetAny(), m_radio);
+    }
+    // The packet has no transport header yet. It comes back whole through the loopback device.
+    return MakeRoute(destination,
+                     Ipv4Address::GetLoopback(),
+                     m_ipv4->GetNetDevice(LOOPBACK_INTERFACE));
+}
+
+bool
+SourceRouting::RouteInput(Ptr<const Packet> packet,
+                          const Ipv4Header& header,
+                          Ptr<const NetDevice> device,
+                          RouteInputArg<UnicastForwardCallback> forward,
+                          RouteInputArg<MulticastForwardCallback> multicast,
+                          RouteInputArg<LocalDeliverCallback> deliver,
+                          RouteInputArg<ErrorCallback> error)
+{
+    if (!m_radio)
+    {
+        return false;
+    }
+    const bool isOwn = device != m_radio;
+    if (header.GetProtocol() == PROT_NUMBER && !isOwn)
+    {
+        SourceRouteHeader outer;
+        if (packet->PeekHeader(outer) == 0)
+        {
+            return false;
+        }
+        if (outer.type != SourceRouteHeader::DATA)
+        {
+            m_control->Receive(std::move(outer));
+            return true;
+        }
+        const auto inner = packet->Copy();
+        Ipv4Header innerHeader = header;
+        return Unwrap(outer, inner, innerHeader) &&
+               m_ipv4->GetRoutingProtocol()
+                   ->RouteInput(inner, innerHeader, device, forward, multicast, deliver, error);
+    }
+
+    if (const uint32_t interface = isOwn ? LOOPBACK_INTERFACE : m_interface;
+        m_ipv4->IsDestinationAddress(header.GetDestination(), interface))
+    {
+        deliver(packet, header, interface);
+        return true;
+    }
+    const auto plain = packet->Copy();
+    if (SourceRouteTag tag; plain->RemovePacketTag(tag))
+    {
+        if (!isOwn && !m_ipv4->IsForwarding(m_interface))
+        {
+            return false;
+        }
+        Wrap(plain, header, tag.route, tag.here, forward);
+    }
+    else if (!isOwn)
+    {
+        return false;
+    }
+    else if (const SourceRoute* route = m_cache.Use(header.GetDestination()))
+    {
+        Wrap(plain, header, *route, 0, forward);
+    }
+    else
+    {
+        m_discovery->Add({plain, header, forward, error, Simulator::Now()});
+    }
+    return true;
+}
+
+bool
+SourceRouting::Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4Header& header)
+{
+    const SourceRoute& route = outer.route;
+    const bool hasArrived = outer.hop + 1U == route.size();
+    if (route[outer.hop] != m_address || hasArrived != (header.GetDestination() == m_address) ||
+        outer.protocol == PROT_NUMBER)
+    {
+        return false;
+    }
+    packet->RemoveAtStart(outer.GetSerializedSize());
+    header.SetProtocol(outer.protocol);
+    header.SetPayloadSize(packet->GetSize());
+    header.SetFragmentOffset(outer.fragmentOffset);
+    if (outer.moreFragments)
+    {
+        header.SetMoreFragments();
+    }
+    if (hasArrived)
+    { // Links work both ways, so an answer to the sender or the last relay needs no search.
+        Learn({route.rbegin(), route.rend()});
+        Learn({m_address, route[outer.hop - 1]});
+    }
+    else
+    {
+        SourceRouteTag tag;
+        tag.route = route;
+        tag.here = outer.hop;
+        packet->AddPacketTag(tag);
+    }
+    return true;
+}
+
+void
+SourceRouting::Wrap(Ptr<const Packet> packet,
+                    const Ipv4Header& header,
+                    const SourceRoute& route,
+                    uint8_t here,
+                    const UnicastForwardCallback& forward) const
+{
+    SourceRouteHeader outer;
+    outer.route = route;
+    outer.hop = here + 1;
+    outer.protocol = header.GetProtocol();
+    Ipv4Header outerHeader = header;
+    outerHeader.SetProtocol(PROT_NUMBER);
+    outerHeader.SetFragmentOffset(0);
+    outerHeader.SetLastFragment();
+    if (here == 0)
+    { // IP takes the sender's trip through the loopback device for a hop.
+        outerHeader.SetTtl(std::min(header.GetTtl() + 1, 255));
+    }
+    const auto nextHop = MakeRoute(header.GetDestination(), route[outer.hop], m_radio);
+
+    // IP's own fragments would leave all but the first without a route.
+    const int room = m_radio->GetMtu() -
+                     static_cast<int>(header.GetSerializedSize() + outer.GetSerializedSize());
+    const uint32_t size = packet->GetSize();
+    const uint32_t step = static_cast<int>(size) <= room ? size : std::max(room / 8, 1) * 8;
+    uint32_t offset = 0;
+    do
+    {
+        const auto piece = step == size
+                               ? packet->Copy()
+                               : packet->CreateFragment(offset, std::min(step, size - offset));
+        outer.fragmentOffset = header.GetFragmentOffset() + offset;
+        offset += step;
+        outer.moreFragments = offset < size || !header.IsLastFragment();
+        piece->AddHeader(outer);
+        outerHeader.SetPayloadSize(piece->GetSize());
+        forward(nextHop, piece, outerHeader);
+    } while (offset < size);
+}
+
+void
+SourceRouting::SendControl(const SourceRouteHeader& message, Ipv4Address neighbour)
+{
+    m_controlTrace(message);
+    const auto packet = Create<Packet>();
+    packet->AddHeader(message);
+    m_ipv4->Send(packet,
+                 m_address,
+                 neighbour,
+                 PROT_NUMBER,
+                 MakeRoute(neighbour, Ipv4Address::GetAny(), m_radio));
+}
+
+void
+SourceRouting::Learn(const SourceRoute& route)
+{
+    m_cache.Learn(route);
+    for (const auto& waiting : m_discovery->Conclude(route.back()))
+    {
+        Wrap(waiting.packet, waiting.header, route, 0, waiting.forward);
+    }
+}
+
+void
+SourceRouting::OnLinkFailure(Ptr<Packet> packet)
+{
+    Ipv4Header header;
+    packet->RemoveHeader(header);
+    if (SourceRouteHeader outer; header.GetProtocol() == PROT_NUMBER && outer.RemoveFrom(packet) &&
+                                 outer.type != SourceRouteHeader::REQUEST)
+    {
+        m_control->HandleBrokenLink(outer);
+    }
+}
+
+void
+SourceRouting::PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit unit) const
+{
+    *stream->GetStream() << "Node " << m_address << ", time " << Simulator::Now().As(unit)
+                         << ", source routes\n";
+    m_cache.Print(*stream->GetStream());
+}
+
+} // namespace ns3::charging

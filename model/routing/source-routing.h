@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SOURCE_ROUTING_H
+#define SOURCE_ROUTING_H
+
+#include "source-route-control.h"
+
+#include "ns3/charging-compat.h"
+#include "ns3/ipv4.h"
+#include "ns3/traced-callback.h"
+
+#include <memory>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * On-demand source routing for nodes with one radio, after the core of DSR (RFC 4728).
+ *
+ * Each packet carries its route in a header that is put on for one hop at a time. A node that
+ * receives it takes the header off, and hands the plain packet to its top routing protocol again.
+ * So a protocol that wraps this one sees ordinary packets and may hold them, as it cannot with
+ * ns-3's DSR.
+ */
+class SourceRouting : public Ipv4RoutingProtocol
+{
+  public:
+    static constexpr uint8_t PROT_NUMBER = 254; ///< Set aside for experiments by RFC 3692
+
+    /**
+     * Signature of the ControlTx trace source.
+     * @param message A request, reply or error that the node sends or passes on.
+     */
+    typedef void (*ControlTracedCallback)(const SourceRouteHeader& message);
+
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    /**
+     * @param stream The first random stream to use.
+     * @return How many were used.
+     */
+    int64_t AssignStreams(int64_t stream);
+
+    /// @return The known route to @p destination, or null. It starts no search.
+    const SourceRoute* FindRoute(Ipv4Address destination);
+
+    /// Make @p packet, which this node is about to send, take @p route whatever the cache says.
+    static void PinRoute(Ptr<Packet> packet, const SourceRoute& route);
+
+    bool RouteInput(Ptr<const Packet> packet,
+                    const Ipv4Header& header,
+                    Ptr<const NetDevice> device,
+                    RouteInputArg<UnicastForwardCallback> forward,
+                    RouteInputArg<MulticastForwardCallback> multicast,
+                    RouteInputArg<LocalDeliverCallback> deliver,
+                    RouteInputArg<ErrorCallback> error) override;
+    Ptr<Ipv4Route> RouteOutput(Ptr<Packet> packet,
+                               const Ipv4Header& header,
+                               Ptr<NetDevice> device,
+                               Socket::SocketErrno& error) override;
+    void NotifyInterfaceUp(uint32_t interface) override;
+    void NotifyInterfaceDown(uint32_t interface) override;
+    void NotifyAddAddress(uint32_t interface, Ipv4InterfaceAddress address) override;
+    void NotifyRemoveAddress(uint32_t interface, Ipv4InterfaceAddress address) override;
+    void SetIpv4(Ptr<Ipv4> ipv4) override;
+    void PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit unit) const override;
+
+  private:
+    void DoInitialize() override;
+    void DoDispose() override;
+
+    /// @return A route to @p destination through the neighbour @p gateway, out of @p device.
+    Ptr<Ipv4Route> MakeRoute(Ipv4Address destination,
+                             Ipv4Address gateway,
+                             Ptr<NetDevice> device) const;
+
+    /// Take the route header @p outer off @p packet and restore @p header. @return If it is ours.
+    bool Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4Header& header);
+
+    /// @p forward the plain @p packet under @p header from the node @p here of @p route to the
+    /// next.
+    void Wrap(Ptr<const Packet> packet,
+              const Ipv4Header& header,
+              const SourceRoute& route,
+              uint8_t here,
+              const UnicastForwardCallback& forward) const;
+
+    /// Send @p message to @p neighbour, which may be the broadcast address.
+    void SendControl(const SourceRouteHeader& message, Ipv4Address neighbour);
+
+    /// Cache @p route, and send what waited for it.
+    void Learn(const SourceRoute& route);
+
+    /// The radio has given up on @p packet.
+    void OnLinkFailure(Ptr<Packet> packet);
+
+    uint32_t m_bufferSize{1}; ///< Packets that may wait for routes
+    Time m_bufferTimeout;     ///< How long each may wait
+    Time m_requestPeriod;     ///< From the first request to the second
+    Time m_maxRequestPeriod;  ///< The longest time between requests
+    Time m_maxJitter;         ///< The longest wait before a broadcast
+    Time m_cacheTimeout;      ///< How long a route may go unused
+
+    Ptr<Ipv4> m_ipv4;                                  ///< The node's IP layer
+    Ptr<NetDevice> m_radio;                            ///< Null until it has an address
+    uint32_t m_interface{0};                           ///< The radio's interface
+    Ipv4Address m_address;                             ///< The radio's address
+    SourceRouteCache m_cache;                          ///< The known routes
+    std::unique_ptr<SourceRouteDiscovery> m_discovery; ///< The packets that wait for one
+    std::unique_ptr<SourceRouteControl> m_control;     ///< Requests, replies and errors
+    Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws jitter
+    TracedCallback<const SourceRouteHeader&> m_controlTrace; ///< A message is sent
+};
+
+} // namespace ns3::charging
+
+#endif // SOURCE_ROUTING_H
