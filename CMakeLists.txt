@@ -172,6 +172,8 @@ build_lib(
     test/charging-layer-test-suite.cc
     test/charging-testbed.cc
     test/charging-wireless-test-suite.cc
+    test/disk-radio-test-suite.cc
     test/scp-test-suite.cc
+    test/source-routing-test-suite.cc
     test/sprite-test-suite.cc
 )

@@ -3,6 +3,7 @@
 #ifndef CHARGING_BYTES_H
 #define CHARGING_BYTES_H
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -36,10 +37,9 @@ template <typename Container>
 void
 AppendBytes(Bytes& bytes, const Container& more)
 {
-    for (uint8_t byte : more)
-    {
-        bytes.push_back(byte);
-    }
+    const size_t size = bytes.size();
+    bytes.resize(size + more.size());
+    std::copy(more.begin(), more.end(), bytes.data() + size);
 }
 
 } // namespace ns3::charging

@@ -6,14 +6,16 @@ namespace ns3::charging
 {
 
 FieldReader::FieldReader(Buffer::Iterator start)
-    : m_next(start)
+    : m_next(start),
+      m_left(start.GetRemainingSize())
 {
 }
 
 bool
 FieldReader::Has(uint32_t size)
 {
-    m_ok = m_ok && size <= m_next.GetRemainingSize();
+    m_ok = m_ok && size <= m_left;
+    m_left -= m_ok ? size : 0;
     return m_ok;
 }
 
@@ -41,16 +43,16 @@ FieldReader::Address()
     return Ipv4Address(U32());
 }
 
-std::vector<Ipv4Address>
-FieldReader::Addresses()
+void
+FieldReader::Read(std::vector<Ipv4Address>& addresses)
 {
     const uint32_t count = U8();
-    std::vector<Ipv4Address> addresses(Has(4 * count) ? count : 0);
-    for (auto& address : addresses)
+    addresses.clear();
+    addresses.reserve(count + 1); // A relay is about to add its own.
+    for (uint32_t left = Has(4 * count) ? count : 0; left > 0; --left)
     {
-        address = Address();
+        addresses.emplace_back(m_next.ReadNtohU32());
     }
-    return addresses;
 }
 
 void

@@ -30,8 +30,8 @@ class FieldReader
     uint32_t U32();        ///< @return The next four bytes.
     Ipv4Address Address(); ///< @return The next address.
 
-    /// @return A list as WriteAddresses() wrote it.
-    std::vector<Ipv4Address> Addresses();
+    /// @param addresses Becomes the next list, as WriteAddresses() wrote it.
+    void Read(std::vector<Ipv4Address>& addresses);
 
     /**
      * @param out Where to copy to; untouched on an overrun.
@@ -43,10 +43,11 @@ class FieldReader
     bool IsOk() const;
 
   private:
-    /// @return Whether @p size more bytes can be read.
+    /// Claim @p size more bytes. @return Whether they exist.
     bool Has(uint32_t size);
 
     Buffer::Iterator m_next; ///< The next byte
+    uint32_t m_left;         ///< How many are not yet claimed
     bool m_ok{true};         ///< No overrun so far
 };
 

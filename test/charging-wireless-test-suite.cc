@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "charging-testbed.h"
+#include "charging-wireless-testbed.h"
 
 #include "ns3/boolean.h"
-#include "ns3/charging-network-builder.h"
-#include "ns3/charging-traffic.h"
-#include "ns3/constant-position-mobility-model.h"
-#include "ns3/simulator.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::charging::test
@@ -17,61 +13,17 @@ namespace
 
 Suite g_suite("adhoc-charging-wireless");
 
-/// Nodes at fixed places on the scenarios' radio, with one connection from the first to the last.
-struct Wireless : Trial
-{
-    Wireless(const std::vector<Vector>& places, const NetworkSettings& settings)
-        : Trial(places.size())
-    {
-        for (uint32_t i = 0; i < nodes.GetN(); ++i)
-        {
-            nodes.Get(i)->AggregateObject(CreateObject<ConstantPositionMobilityModel>());
-            nodes.Get(i)->GetObject<MobilityModel>()->SetPosition(places[i]);
-        }
-        interfaces = BuildNetwork(nodes, settings);
-    }
-
-    void Transfer(const TrafficSettings& settings, uint32_t messages)
-    {
-        charging.Install(nodes);
-        const Traffic traffic(settings,
-                              nodes,
-                              interfaces,
-                              {{0, nodes.GetN() - 1, Seconds(40), messages}});
-        Simulate(100);
-        receivedBytes = traffic.GetReceivedBytes();
-    }
-
-    void Move(uint32_t node, const Vector& place, double seconds)
-    {
-        Simulator::Schedule(Seconds(seconds),
-                            &MobilityModel::SetPosition,
-                            nodes.Get(node)->GetObject<MobilityModel>(),
-                            place);
-    }
-
-    uint64_t receivedBytes{0};
-};
-
-NetworkSettings
-Using(const std::string& routing, double radius = 250)
-{
-    NetworkSettings settings;
-    settings.routing = routing;
-    settings.radius = radius;
-    return settings;
-}
-
-const std::vector<Vector> LINE{{0, 0, 0}, {200, 0, 0}, {400, 0, 0}, {600, 0, 0}};
-
 CHARGING_TEST(TheRadioReachesJustInsideItsRadiusAndNotJustOutside)
 {
     for (double radius : {20, 100, 250, 2000})
     {
-        for (double share : {0.995, 1.005})
+        for (const auto& [radio, share] : {std::pair("wifi", 0.995),
+                                           std::pair("wifi", 1.005),
+                                           std::pair("disk", 0.995),
+                                           std::pair("disk", 1.005)})
         {
-            Given(share, "of", radius);
-            Wireless run({{0, 0, 0}, {share * radius, 0, 0}}, Using("static", radius));
+            Given(radio, share, "of", radius);
+            Wireless run({{0, 0, 0}, {share * radius, 0, 0}}, radio, "static", radius);
             run.Transfer({}, 10);
             EXPECT_EQ(run.Drops(), share < 1 ? "" : "mac-retry-limit=10");
         }
@@ -80,7 +32,14 @@ CHARGING_TEST(TheRadioReachesJustInsideItsRadiusAndNotJustOutside)
 
 CHARGING_TEST(UdpAndTcpAreChargedOverEveryRoutingProtocol)
 {
-    for (const char* routing : {"static", "aodv", "olsr", "dsdv"})
+    const std::pair<const char*, const char*> networks[] = {{"wifi", "static"},
+                                                            {"wifi", "aodv"},
+                                                            {"wifi", "olsr"},
+                                                            {"wifi", "dsdv"},
+                                                            {"wifi", "source"},
+                                                            {"disk", "aodv"},
+                                                            {"disk", "source"}};
+    for (const auto& [radio, routing] : networks)
     {
         for (const std::string transport : {"udp", "tcp"})
         {
@@ -88,8 +47,8 @@ CHARGING_TEST(UdpAndTcpAreChargedOverEveryRoutingProtocol)
             {
                 for (uint32_t bytes : {500, 5000})
                 {
-                    Given(routing, transport, protocol, bytes);
-                    Wireless run(LINE, Using(routing));
+                    Given(radio, routing, transport, protocol, bytes);
+                    Wireless run(LINE, radio, routing);
                     run.charging.SetProtocol(protocol);
                     run.Transfer({transport, bytes, 2}, 10);
                     EXPECT_EQ(run.receivedBytes, 10 * bytes);
@@ -113,7 +72,7 @@ CHARGING_TEST(TcpAcknowledgementsCanBeExempt)
     for (bool exempt : {false, true})
     {
         Given("exempt", exempt);
-        Wireless run(LINE, Using("static"));
+        Wireless run(LINE, "wifi", "static");
         run.charging.SetProtocol("scp", "ExemptAcks", BooleanValue(exempt));
         run.Transfer({"tcp", 500, 2}, 20);
         EXPECT_EQ(run.receivedBytes, 10000);
@@ -132,7 +91,7 @@ CHARGING_TEST(PaymentsFollowAodvToANewRelay)
         for (uint32_t l : {1, 3})
         {
             Given(protocol, "l =", l);
-            Wireless run({{0, 0, 0}, {200, 0, 0}, {200, 5000, 0}, {400, 0, 0}}, Using("aodv"));
+            Wireless run({{0, 0, 0}, {200, 0, 0}, {200, 5000, 0}, {400, 0, 0}}, "wifi", "aodv");
             run.charging.SetProtocol(protocol, "SignEvery", UintegerValue(l));
             run.Move(1, {200, -5000, 0}, 43.95);
             run.Move(2, {200, 10, 0}, 43.95);
@@ -151,10 +110,10 @@ CHARGING_TEST(PaymentsFollowAodvToANewRelay)
 
 CHARGING_TEST(WithoutARouteNothingIsSignedAndEveryLossIsTraced)
 {
-    for (const char* routing : {"aodv", "olsr"})
+    for (const char* routing : {"aodv", "olsr", "source"})
     {
         Given(routing);
-        Wireless run({{0, 0, 0}, {1000, 0, 0}}, Using(routing));
+        Wireless run({{0, 0, 0}, {1000, 0, 0}}, "wifi", routing);
         run.Transfer({"udp", 500, 50}, 200);
         EXPECT_EQ(run.Drops(), "no-route=200");
         EXPECT_EQ(run.Signs(), "0 0");

@@ -188,6 +188,9 @@ def main(arguments: list[str]) -> None:
         os.chdir(ROOT)
         os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])
     os.environ["ADHOC_CHARGING_COMMAND"] = sys.argv[0]
+    if arguments[:1] == ["benchmark"]:
+        os.chdir(ROOT)
+        os.execv(PYTHON, [str(PYTHON), "-m", "utils.benchmark", *arguments[1:]])
     program = VENV / "bin" / "adhoc-charging"
     if not arguments or (
         arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")

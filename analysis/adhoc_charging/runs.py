@@ -82,9 +82,8 @@ def load_runs(folder: Path) -> Runs:
                 f"dropped_{reason.replace('-', '_')}": count
                 for reason, count in result["dropped"].items()
             }
-            rows[run_name(settings_key(result), result["config"]["run"])] = (
-                config | measures(result) | drops
-            )
+            identity = run_name(settings_key(result), result["config"]["run"])
+            rows[identity] = config | measures(result) | drops
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise UserError(
                 f"{path} is not a whole result ({error!r}); delete it, and the sweep repeats that "

@@ -59,7 +59,7 @@ class Setup:
         return self.frame[self.frame[self.axis] == size]
 
     def route_runs(self, size: float) -> pd.DataFrame:
-        """The runs that show a network's route lengths: uncharged ones, which no scheme distorts."""
+        """The runs that show route lengths: uncharged ones, which no scheme distorts."""
         runs = self.at(size)
         uncharged = runs[runs["protocol"] == "none"]
         return uncharged if len(uncharged) else runs

@@ -40,7 +40,7 @@ def read_result(path: Path) -> Json:
 
 
 class Provenance:
-    """What all results in one folder must share: the code, and the figures under a device's name."""
+    """What the results in one folder must share: the code, and each device's figures."""
 
     def __init__(self) -> None:
         self.versions: tuple[str, str] | None = None

@@ -11,10 +11,10 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.plan import Grid, Setting, plan_settings
 from adhoc_charging.programs import find_program
 
-NETWORK: Grid = {"radius": ["100", "250"], "duration": ["30"]}
-PROTOCOLS = ["none", "scp"]
-UNCHARGED_RUNS = 3
-CHARGED_RUNS = 2
+NETWORK: Grid = {"radio": ["disk"], "routing": ["source"], "radius": ["100", "125", "175", "250"]}
+PROTOCOLS = ["none", "scp", "sprite"]
+UNCHARGED_RUNS = 20
+CHARGED_RUNS = 3
 
 PAPER: Grid = {
     "radio": ["wifi"],

@@ -65,7 +65,8 @@ class Workers:
         if self._stopped:
             return None
         repeat = as_typed(["simulate", job.scenario, *job.arguments])
-        failure = f"a run ended with status {child.returncode}; repeat it with: {repeat}\n{messages[-2000:]}"
+        failure = f"a run ended with status {child.returncode}; repeat it with: {repeat}\n"
+        failure += messages[-2000:]
         self._store.save_failure(job.name, failure)
         return failure
 

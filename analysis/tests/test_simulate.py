@@ -7,7 +7,10 @@ import pytest
 
 from adhoc_charging.programs import find_program
 
-SMALL_MANET = "simulate manet --nodes 20 --side 600 --radius 200 --duration 15 --flows 3 --flow-duration 5 --max-speed 20"
+SMALL_MANET = (
+    "simulate manet --nodes 20 --side 600 --radius 200 --duration 15 "
+    "--flows 3 --flow-duration 5 --max-speed 20"
+)
 
 
 def assert_adds_up(result):
@@ -53,7 +56,7 @@ def test_a_saturated_sender_shows_in_the_result_and_the_summary(cli):
     assert cli.json(line, "--drain=0")["in_flight"] >= 64
 
 
-@pytest.mark.parametrize("routing", ["aodv", "olsr", "dsdv"])
+@pytest.mark.parametrize("routing", ["aodv", "olsr", "dsdv", "source", "source --radio disk"])
 @pytest.mark.parametrize(
     "options",
     [
@@ -73,6 +76,15 @@ def test_every_packet_and_credit_is_accounted_for_while_nodes_move(cli, routing,
         assert result["delivered_bytes"] == result["received_bytes"]
 
 
+@pytest.mark.parametrize("relays", [0, 2])
+def test_both_radios_carry_about_as_much_when_saturated(cli, relays):
+    line = f"simulate line --protocol none --relays {relays} --rate 500 --duration 5 --radio"
+    wifi, disk = (cli.json(line, radio) for radio in ("wifi", "disk"))
+    assert wifi["delivered"] < 0.9 * wifi["sent"]
+    assert disk["goodput_kbps"] == pytest.approx(wifi["goodput_kbps"], rel=0.15)
+    assert "untraced" not in wifi["dropped"] | disk["dropped"]
+
+
 def movement_and_traffic(result):
     return [(node["start_position"], node["end_position"]) for node in result["nodes"]], result[
         "connections"
@@ -86,6 +98,7 @@ def test_the_run_number_alone_decides_movement_and_traffic(cli):
         "--protocol none",
         "--protocol sprite --scheme rsa-1536",
         "--routing olsr --radius 100",
+        "--routing source --radio disk",
     ):
         assert movement_and_traffic(cli.json(f"{SMALL_MANET} {options} --RngRun=3")) == first
     other = movement_and_traffic(cli.json(SMALL_MANET, "--run=4"))
@@ -128,6 +141,17 @@ def test_captures_hold_the_charged_packets(cli, tmp_path):
     ip_over_llc = bytes.fromhex("aaaa030000000800")
     headers = [struct.unpack_from("!2xH5xB", packet) for packet in capture.split(ip_over_llc)[1:]]
     assert headers.count((20 + 9 + 42 + 17 + 8 + 512, 253)) == 3
+
+
+def test_the_disk_radio_is_captured_as_ethernet(cli, tmp_path):
+    cli(
+        "simulate line --radio disk --relays 0 --packets 3 --protocol none",
+        "--pcap",
+        tmp_path / "line",
+    )
+    capture = (tmp_path / "line-1-0.pcap").read_bytes()
+    assert struct.unpack_from("=I", capture, 20) == (1,)
+    assert len(capture) == 24 + 3 * (16 + 14 + 20 + 8 + 512)
 
 
 def test_the_tutorial_writes_a_result(tmp_path):

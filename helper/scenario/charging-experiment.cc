@@ -5,9 +5,12 @@
 #include "charging-summary.h"
 
 #include "ns3/charging-result.h"
+#include "ns3/config.h"
+#include "ns3/global-value.h"
 #include "ns3/mobility-model.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/simulator.h"
+#include "ns3/string.h"
 
 #include <cmath>
 #include <iostream>
@@ -20,6 +23,12 @@ namespace
 
 /// The statistics keep some 50 bytes for each.
 constexpr double MAX_MESSAGES = 5e7;
+
+void
+Count(uint64_t* frames, Ptr<const Packet>)
+{
+    ++*frames;
+}
 
 void
 RunFor(Time span)
@@ -68,6 +77,8 @@ Experiment::Experiment(std::string scenario,
       m_options(options),
       m_warmUp(warmUpSeconds)
 {
+    // The order of events is the same under any scheduler, and this one allocates least.
+    GlobalValue::Bind("SchedulerType", StringValue("ns3::PriorityQueueScheduler"));
     network.routing = routings.front();
 
     options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);
@@ -173,6 +184,13 @@ Experiment::Run(const NodeContainer& nodes, const std::vector<Connection>& conne
     m_charging.AssignStreams(nodes, streams::CHARGING);
     const Traffic applications(traffic, nodes, interfaces, connections);
 
+    uint64_t frames = 0;
+    Config::ConnectWithoutContext(std::string("/NodeList/*/DeviceList/0/") +
+                                      (network.radio == "wifi"
+                                           ? "$ns3::WifiNetDevice/Mac/MacRx"
+                                           : "$ns3::charging::DiskNetDevice/MacRx"),
+                                  MakeBoundCallback(&Count, &frames));
+
     const auto startPositions = GetPositions(nodes);
     RunFor(GetEnd());
     const auto endPositions = GetPositions(nodes);
@@ -190,6 +208,7 @@ Experiment::Run(const NodeContainer& nodes, const std::vector<Connection>& conne
         result["nodes"].At(i)["end_position"] = endPositions[i];
     }
     result["connections"] = ConnectionsToJson(connections);
+    result["frames_received"] = frames;
     result["received_bytes"] = applications.GetReceivedBytes();
     result["goodput_kbps"] = applications.GetGoodputKbps();
     Output(result);

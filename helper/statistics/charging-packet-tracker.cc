@@ -7,6 +7,7 @@
 #include "ns3/charging-layer.h"
 #include "ns3/charging-segment.h"
 #include "ns3/simulator.h"
+#include "ns3/source-routing.h"
 
 #include <algorithm>
 #include <cstring>
@@ -66,6 +67,17 @@ class RecordTag : public Tag
 
 NS_OBJECT_ENSURE_REGISTERED(RecordTag);
 
+/// @return The size of a payload with the IP header of each of its fragments.
+uint32_t
+CountIpBytes(uint32_t payloadBytes, uint32_t mtu)
+{
+    constexpr uint32_t headerBytes = 20;
+    const uint32_t perFragment = (mtu - headerBytes) / 8 * 8;
+    return payloadBytes + headerBytes * (payloadBytes + headerBytes <= mtu
+                                             ? 1
+                                             : (payloadBytes + perFragment - 1) / perFragment);
+}
+
 } // namespace
 
 bool
@@ -85,9 +97,19 @@ PacketTracker::Watch(Ptr<Node> node)
     Connect(layer, "Rx", MakeCallback(&PacketTracker::OnDelivered, self));
     Connect(layer, "Drop", MakeCallback(&PacketTracker::OnRefused, self));
     const auto ipv4 = node->GetObject<Ipv4>();
-    Connect(ipv4, "SendOutgoing", MakeCallback(&PacketTracker::OnLeaving, self));
-    Connect(ipv4, "Tx", MakeCallback(&PacketTracker::OnTransmitted, self));
+    // The trace source Tx would do for both, but makes IP copy and serialize every packet.
+    for (const char* source : {"SendOutgoing", "UnicastForward"})
+    {
+        Connect(
+            ipv4,
+            source,
+            MakeBoundCallback(&OnTransmitted, this, static_cast<const Ipv4*>(PeekPointer(ipv4))));
+    }
     Connect(ipv4, "LocalDeliver", MakeCallback(&PacketTracker::OnArrived, self));
+    if (const auto routing = node->GetObject<SourceRouting>())
+    {
+        Connect(routing, "ControlTx", MakeCallback(&PacketTracker::OnRoutingMessage, self));
+    }
     WatchLosses(node, MakeCallback(&PacketTracker::OnLost, self));
 }
 
@@ -115,27 +137,31 @@ PacketTracker::OnSent(Ptr<const Packet> segment, const Ipv4Header& header)
 }
 
 void
-PacketTracker::OnLeaving(const Ipv4Header& header, Ptr<const Packet> packet, uint32_t)
+PacketTracker::OnTransmitted(PacketTracker* self,
+                             const Ipv4* ipv4,
+                             const Ipv4Header& header,
+                             Ptr<const Packet> packet,
+                             uint32_t interface)
 {
-    if (Record* record = Find(*packet))
-    {
-        record->firstTtl = header.GetTtl();
-    }
-}
-
-void
-PacketTracker::OnTransmitted(Ptr<const Packet> packet, Ptr<Ipv4>, uint32_t interface)
-{
-    Record* record = Find(*packet);
+    Record* record = self->Find(*packet);
     if (record)
     {
+        record->firstTtl = record->firstTtl > 0 ? record->firstTtl : header.GetTtl();
         record->isHeld = false;
         record->lastSeen = Simulator::Now();
     }
     if (interface != 0)
     { // The loopback interface is not on the air.
-        (record ? m_dataBytes : m_otherBytes) += packet->GetSize();
+        (record ? self->m_dataBytes : self->m_otherBytes) +=
+            CountIpBytes(packet->GetSize(), ipv4->GetMtu(interface));
     }
+}
+
+void
+PacketTracker::OnRoutingMessage(const SourceRouteHeader& message)
+{
+    m_otherBytes += message.type == SourceRouteHeader::REQUEST ? message.GetSerializedSize()
+                                                               : 0; // IP sees the rest.
 }
 
 void

@@ -9,6 +9,7 @@
 #include "ns3/ipv4-header.h"
 #include "ns3/ipv4.h"
 #include "ns3/node.h"
+#include "ns3/source-route-header.h"
 
 #include <deque>
 
@@ -55,10 +56,14 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
 
     /// The sender's layer takes @p segment, addressed as in @p header.
     void OnSent(Ptr<const Packet> segment, const Ipv4Header& header);
-    /// The sender's IP takes @p packet under @p header.
-    void OnLeaving(const Ipv4Header& header, Ptr<const Packet> packet, uint32_t);
-    /// IP transmits @p packet through @p interface.
-    void OnTransmitted(Ptr<const Packet> packet, Ptr<Ipv4>, uint32_t interface);
+    /// For @p self: @p ipv4 sends or forwards @p packet under @p header through @p interface.
+    static void OnTransmitted(PacketTracker* self,
+                              const Ipv4* ipv4,
+                              const Ipv4Header& header,
+                              Ptr<const Packet> packet,
+                              uint32_t interface);
+    /// Source routing sends @p message.
+    void OnRoutingMessage(const SourceRouteHeader& message);
     /// A layer queues @p packet for its CPU.
     void OnHeld(Ptr<const Packet> packet);
     /// IP hands @p packet under @p header to a protocol above it.

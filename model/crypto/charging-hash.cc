@@ -15,13 +15,12 @@ Sha256(const Bytes& message)
 {
     // Fetching an algorithm costs more than hashing a packet, so it is done once.
     static const Owned<EVP_MD> algorithm(EVP_MD_fetch(nullptr, "SHA256", nullptr), EVP_MD_free);
+    static const Owned<EVP_MD_CTX> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     Digest digest{};
-    RequireOpenSsl(algorithm && EVP_Digest(message.data(),
-                                           message.size(),
-                                           digest.data(),
-                                           nullptr,
-                                           algorithm.get(),
-                                           nullptr),
+    RequireOpenSsl(algorithm && context &&
+                       EVP_DigestInit_ex(context.get(), algorithm.get(), nullptr) &&
+                       EVP_DigestUpdate(context.get(), message.data(), message.size()) &&
+                       EVP_DigestFinal_ex(context.get(), digest.data(), nullptr),
                    "compute SHA-256");
     return digest;
 }

@@ -17,7 +17,8 @@ Datagram::Assemble() const
 Bytes
 Datagram::DigestAndGetSignedMessage()
 {
-    Bytes bytes(segment->GetSize());
+    static Bytes bytes; // Kept, to spare each hop an allocation.
+    bytes.resize(segment->GetSize());
     segment->CopyData(bytes.data(), bytes.size());
     digest = Sha256(bytes);
     return GetSignedMessage(flow, header, digest, *extension);

@@ -339,7 +339,7 @@ Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
 }
 
 void
-Layer::Relay(Ptr<const Packet> packet, Ipv4Header header, const Resume& resume)
+Layer::Relay(Ptr<const Packet> packet, Ipv4Header header, Resume resume)
 {
     if (m_registry->Find(header.GetSource()) == m_self)
     {
@@ -381,36 +381,40 @@ Layer::Relay(Ptr<const Packet> packet, Ipv4Header header, const Resume& resume)
     }
     else
     {
-        Verify(whole, header, first, [this, header, resume](Ptr<Datagram> datagram) mutable {
-            if (const auto grown = Assemble(*datagram))
-            {
-                header.SetPayloadSize(grown->GetSize());
-                const RouteCheck check = [this, datagram](const Ipv4Route& route) {
-                    return MayTake(*datagram, route);
-                };
-                resume(grown, header, datagram->pathAhead.empty() ? nullptr : check);
-            }
-        });
+        Verify(whole,
+               header,
+               std::move(first),
+               [this, header, resume = std::move(resume)](Ptr<Datagram> datagram) mutable {
+                   if (const auto grown = Assemble(*datagram))
+                   {
+                       header.SetPayloadSize(grown->GetSize());
+                       const auto check = [this, datagram](const Ipv4Route& route) {
+                           return MayTake(*datagram, route);
+                       };
+                       resume(grown, header, datagram->pathAhead.empty() ? RouteCheck() : check);
+                   }
+               });
     }
 }
 
 void
 Layer::Verify(Ptr<Packet> packet,
               const Ipv4Header& header,
-              const ChargingHeader& first,
-              const std::function<void(Ptr<Datagram>)>& accepted)
+              ChargingHeader first,
+              std::function<void(Ptr<Datagram>)> accepted)
 {
     const auto datagram =
-        m_protocol->Parse({header.GetSource(), header.GetDestination()}, first, packet);
+        m_protocol->Parse({header.GetSource(), header.GetDestination()}, std::move(first), packet);
     if (!datagram)
     {
         Drop(packet, drop::MALFORMED);
         return;
     }
     m_holdTrace(packet);
-    if (!m_cpu->Submit([this, datagram, accepted] {
-            return m_protocol->Check(datagram, [datagram, accepted] { accepted(datagram); });
-        }))
+    auto job = [this, datagram, accepted = std::move(accepted)]() mutable {
+        return m_protocol->Check(datagram, std::move(accepted));
+    };
+    if (!m_cpu->Submit(std::move(job)))
     {
         Drop(packet, drop::CPU_QUEUE_FULL);
     }
@@ -427,7 +431,7 @@ Layer::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interface> 
     }
     else if (first.kind == ChargingHeader::DATA)
     {
-        Verify(packet, header, first, [this, header, interface](Ptr<Datagram> datagram) {
+        Verify(packet, header, std::move(first), [this, header, interface](Ptr<Datagram> datagram) {
             Deliver(*datagram, header, interface);
         });
     }

@@ -84,7 +84,7 @@ class Layer : public IpL4Protocol
     bool WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const;
 
     /// Check the @p packet under @p header, and @p resume its way if it passes.
-    void Relay(Ptr<const Packet> packet, Ipv4Header header, const Resume& resume);
+    void Relay(Ptr<const Packet> packet, Ipv4Header header, Resume resume);
 
     int GetProtocolNumber() const override;
     RxStatus Receive(Ptr<Packet> packet,
@@ -144,8 +144,8 @@ class Layer : public IpL4Protocol
     /// Queue the data @p packet under @p header and @p first for checks, then call @p accepted.
     void Verify(Ptr<Packet> packet,
                 const Ipv4Header& header,
-                const ChargingHeader& first,
-                const std::function<void(Ptr<Datagram>)>& accepted);
+                ChargingHeader first,
+                std::function<void(Ptr<Datagram>)> accepted);
 
     /// Hand @p datagram, which came under @p header through @p interface, to UDP or TCP.
     void Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface);

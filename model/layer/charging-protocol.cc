@@ -121,7 +121,7 @@ Protocol::Seal(Ptr<Datagram> datagram, std::function<void()> sealed)
         signTime = m_cpu->DrawSignTime(*m_cost, datagram->segment->GetSize());
     }
     const Time hashTime = DrawHashTime();
-    const auto done = [this, datagram, signTime, hashTime, sealed = std::move(sealed)] {
+    auto done = [this, datagram, signTime, hashTime, sealed = std::move(sealed)] {
         if (datagram->isSigned)
         {
             m_signTrace(datagram->segment, signTime);
@@ -132,15 +132,14 @@ Protocol::Seal(Ptr<Datagram> datagram, std::function<void()> sealed)
         }
         sealed();
     };
-    return {signTime + hashTime, done};
+    return {signTime + hashTime, std::move(done)};
 }
 
 Ptr<Datagram>
-Protocol::Parse(const Flow& flow, const ChargingHeader& header, Ptr<Packet> rest) const
+Protocol::Parse(const Flow& flow, ChargingHeader header, Ptr<Packet> rest) const
 {
     auto datagram = Create<Datagram>();
     datagram->flow = flow;
-    datagram->header = header;
     datagram->isSigned = !header.signature.empty();
     datagram->extension = CreateHeader();
     datagram->segment = rest;
@@ -156,11 +155,12 @@ Protocol::Parse(const Flow& flow, const ChargingHeader& header, Ptr<Packet> rest
         return nullptr;
     }
     datagram->payloadBytes = info->payloadBytes;
+    datagram->header = std::move(header);
     return datagram;
 }
 
 Cpu::Work
-Protocol::Check(Ptr<Datagram> datagram, std::function<void()> accepted)
+Protocol::Check(Ptr<Datagram> datagram, std::function<void(Ptr<Datagram>)> accepted)
 {
     const Flow& flow = datagram->flow;
     DropReason refusal = m_registry->Find(flow.source) && m_registry->Find(flow.destination)
@@ -181,31 +181,30 @@ Protocol::Check(Ptr<Datagram> datagram, std::function<void()> accepted)
     const Time verifyTime =
         datagram->isSigned ? m_cpu->DrawVerifyTime(*m_cost, datagram->segment->GetSize()) : Time();
     const Time hashTime = isRelay ? DrawHashTime() : Time();
-    const auto done =
-        [this, datagram, isRelay, verifyTime, hashTime, accepted = std::move(accepted)] {
-            if (hashTime.IsStrictlyPositive())
-            {
-                m_hashTrace(datagram->segment, hashTime);
-            }
-            FlowGuard& guard = GetGuard(datagram->flow);
-            if (!IsAuthentic(*datagram, verifyTime))
-            {
-                guard.Stop();
-                m_layer->Drop(datagram->segment, drop::BAD_SIGNATURE);
-                return;
-            }
-            guard.Accept(datagram->header.sequence, datagram->isSigned);
-            if (isRelay)
-            {
-                Relay(*datagram);
-            }
-            else
-            {
-                Deliver(*datagram);
-            }
-            accepted();
-        };
-    return {verifyTime + hashTime, done};
+    auto done = [this, datagram, isRelay, verifyTime, hashTime, accepted = std::move(accepted)] {
+        if (hashTime.IsStrictlyPositive())
+        {
+            m_hashTrace(datagram->segment, hashTime);
+        }
+        FlowGuard& guard = GetGuard(datagram->flow);
+        if (!IsAuthentic(*datagram, verifyTime))
+        {
+            guard.Stop();
+            m_layer->Drop(datagram->segment, drop::BAD_SIGNATURE);
+            return;
+        }
+        guard.Accept(datagram->header.sequence, datagram->isSigned);
+        if (isRelay)
+        {
+            Relay(*datagram);
+        }
+        else
+        {
+            Deliver(*datagram);
+        }
+        accepted(datagram);
+    };
+    return {verifyTime + hashTime, std::move(done)};
 }
 
 bool

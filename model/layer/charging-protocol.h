@@ -93,10 +93,10 @@ class Protocol : public Object
     Cpu::Work Seal(Ptr<Datagram> datagram, std::function<void()> sealed);
 
     /// @return The packet of @p flow that is @p header and then @p rest; null if it is malformed.
-    Ptr<Datagram> Parse(const Flow& flow, const ChargingHeader& header, Ptr<Packet> rest) const;
+    Ptr<Datagram> Parse(const Flow& flow, ChargingHeader header, Ptr<Packet> rest) const;
 
     /// @return The CPU's work to check @p datagram, after which it is @p accepted or dropped.
-    Cpu::Work Check(Ptr<Datagram> datagram, std::function<void()> accepted);
+    Cpu::Work Check(Ptr<Datagram> datagram, std::function<void(Ptr<Datagram>)> accepted);
 
     /// Take in the control @p message that came from @p source under @p header.
     void HandleControl(Ipv4Address source, const ChargingHeader& header, Ptr<Packet> message);

@@ -60,9 +60,9 @@ RoutingHook::RouteInput(Ptr<const Packet> packet,
         return m_inner->RouteInput(packet, header, device, forward, multicast, deliver, error);
     }
 
-    const auto resume = [this, device, forward, error](Ptr<const Packet> held,
-                                                       const Ipv4Header& heldHeader,
-                                                       const Layer::RouteCheck& allows) {
+    auto resume = [this, device, forward, error](Ptr<const Packet> held,
+                                                 const Ipv4Header& heldHeader,
+                                                 const Layer::RouteCheck& allows) {
         UnicastForwardCallback next = forward;
         if (allows)
         {
@@ -77,7 +77,7 @@ RoutingHook::RouteInput(Ptr<const Packet> packet,
             error(held, heldHeader, Socket::ERROR_NOROUTETOHOST);
         }
     };
-    m_layer->Relay(packet, header, resume);
+    m_layer->Relay(packet, header, std::move(resume));
     return true;
 }
 

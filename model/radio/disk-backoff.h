@@ -5,6 +5,8 @@
 
 #include "disk-timing.h"
 
+#include <algorithm>
+
 namespace ns3::charging
 {
 
@@ -16,36 +18,33 @@ class DiskBackoff
 {
   public:
     /// Begin a countdown of @p slots, after a DIFS from @p now.
-    void Start(Time now, uint32_t slots)
+    void Start(Nanos now, uint32_t slots)
     {
-        m_countFrom = now + dot11b::Difs();
+        m_countFrom = now + dot11b::DIFS;
         m_slots = slots;
     }
 
     /// Pause for a signal that starts at @p start and keeps the medium busy until @p end.
-    void Defer(Time start, Time end)
+    void Defer(Nanos start, Nanos end)
     {
-        const Time noticed = start + dot11b::DetectionDelay();
+        const Nanos noticed = start + dot11b::DETECTION_DELAY;
         if (GetEnd() < noticed)
         {
             return; // Too late: this is how two nodes that chose one slot collide.
         }
-        if (noticed > m_countFrom)
-        {
-            m_slots -= (noticed - m_countFrom).GetTimeStep() / dot11b::Slot().GetTimeStep();
-        }
-        m_countFrom = Max(m_countFrom, end + dot11b::Difs());
+        m_slots -= std::max<Nanos>(0, noticed - m_countFrom) / dot11b::SLOT;
+        m_countFrom = std::max(m_countFrom, end + dot11b::DIFS);
     }
 
     /// @return When the countdown ends, unless it is paused again.
-    Time GetEnd() const
+    Nanos GetEnd() const
     {
-        return m_countFrom + TimeStep(dot11b::Slot().GetTimeStep() * m_slots);
+        return m_countFrom + dot11b::SLOT * m_slots;
     }
 
   private:
-    Time m_countFrom;   ///< When the remaining slots begin
-    int64_t m_slots{0}; ///< The remaining slots
+    Nanos m_countFrom{0}; ///< When the remaining slots begin
+    int64_t m_slots{0};   ///< The remaining slots
 };
 
 } // namespace ns3::charging

@@ -172,7 +172,7 @@ DiskChannel::Defer(DiskBackoff& backoff,
 bool
 DiskChannel::IsBusyAt(const Vector& place) const
 {
-    const Time now = Simulator::Now();
+    const Nanos now = NowInNanos();
     bool isBusy = false;
     m_signals.ForEachWithin(place, GetSenseRange(), [&](const DiskTransmission* signal, double) {
         isBusy = isBusy || signal->end > now;
@@ -187,6 +187,10 @@ DiskChannel::Contend(const Vector& place, DiskBackoff* backoff)
         place,
         GetSenseRange(),
         [&](const DiskTransmission* signal, double squared) { Defer(*backoff, *signal, squared); });
+    // No event marks the end of the backoff that follows a node's last frame.
+    m_contenders.Sweep(place, [now = NowInNanos()](const DiskBackoff* other) {
+        return other->GetEnd() < now;
+    });
     m_contenders.Insert(place, backoff);
 }
 
@@ -199,8 +203,8 @@ DiskChannel::Leave(const Vector& place, DiskBackoff* backoff)
 void
 DiskChannel::Transmit(Ptr<DiskTransmission> signal)
 {
-    const Time now = Simulator::Now();
-    m_longestSignal = Max(m_longestSignal, signal->end - signal->start);
+    const Nanos now = NowInNanos();
+    m_longestSignal = std::max(m_longestSignal, signal->end - signal->start);
     for (; !m_history.empty() && m_history.front()->reservedUntil + m_longestSignal < now;
          m_history.pop_front())
     {
@@ -216,13 +220,13 @@ DiskChannel::Transmit(Ptr<DiskTransmission> signal)
     const bool isGroup = signal->frame && signal->frame->to.IsGroup();
     if (isGroup || m_overhearing)
     {
-        Simulator::Schedule(signal->end - now, &DiskChannel::Spread, this, signal);
+        Simulator::Schedule(NanoSeconds(signal->end - now), &DiskChannel::Spread, this, signal);
     }
     if (DiskNetDevice* addressee =
             signal->frame && !isGroup ? FindDevice(signal->frame->to) : nullptr)
     {
-        Simulator::ScheduleWithContext(addressee->GetNode()->GetId(),
-                                       signal->end - now,
+        Simulator::ScheduleWithContext(addressee->GetNodeId(),
+                                       NanoSeconds(signal->end - now),
                                        &DiskNetDevice::ReceiveUnicast,
                                        addressee,
                                        signal);
@@ -232,7 +236,7 @@ DiskChannel::Transmit(Ptr<DiskTransmission> signal)
 DiskChannel::Overlap
 DiskChannel::FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const
 {
-    Overlap overlap;
+    Overlap overlap; // Mostly stays empty, and then allocates nothing.
     m_signals.ForEachWithin(place, range, [&](const DiskTransmission* other, double) {
         if (other != &signal && other->start < signal.end && other->end > signal.start)
         {

@@ -51,10 +51,10 @@ class DiskChannel : public Channel
     /// @return Whether a device at @p place senses a signal now, or is about to acknowledge one.
     bool IsBusyAt(const Vector& place) const;
 
-    /// Pause @p backoff, of a device at @p place, for each signal there from now until it Leave()s.
+    /// Pause @p backoff, of a device at @p place, for each signal there until it runs out.
     void Contend(const Vector& place, DiskBackoff* backoff);
 
-    /// Undo Contend() with the same @p place and @p backoff.
+    /// Undo Contend() with the same @p place and @p backoff, unless it has run out.
     void Leave(const Vector& place, DiskBackoff* backoff);
 
     /// Put @p signal on the air, now or a SIFS from now.
@@ -109,7 +109,7 @@ class DiskChannel : public Channel
     std::unique_ptr<DiskNeighbourIndex> m_neighbours;         ///< The devices by place
     DiskGrid<const DiskTransmission*> m_signals;              ///< Recent signals by place
     std::deque<Ptr<DiskTransmission>> m_history;              ///< The same, oldest first
-    Time m_longestSignal;                                     ///< How far back an overlap can reach
+    Nanos m_longestSignal{0};                                 ///< How far back an overlap can reach
     DiskGrid<DiskBackoff*> m_contenders;                      ///< Backoffs under way by place
     Ptr<UniformRandomVariable> m_random;                      ///< Decides partial collisions
 };

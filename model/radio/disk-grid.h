@@ -31,8 +31,15 @@ class DiskGrid
     /// Remove all items, and use cells of @p side metres, best about the range of a search.
     void Reset(double side)
     {
+        if (side != m_side || m_cells.size() > MAX_KEPT_CELLS)
+        {
+            m_cells.clear();
+        }
         m_side = side;
-        m_cells.clear();
+        for (auto& cell : m_cells)
+        {
+            cell.second.clear();
+        }
     }
 
     /// Put @p item at @p place.
@@ -41,13 +48,28 @@ class DiskGrid
         m_cells[Key(Index(place.x), Index(place.y))].push_back({place, std::move(item)});
     }
 
-    /// Remove @p item, which was put at @p place.
+    /// Remove @p item, if it is still at @p place.
     void Remove(const Vector& place, const Item& item)
     {
         auto& cell = m_cells[Key(Index(place.x), Index(place.y))];
-        cell.erase(std::find_if(cell.begin(), cell.end(), [&item](const Entry& entry) {
-            return entry.item == item;
-        }));
+        const auto entry = std::find_if(cell.begin(), cell.end(), [&item](const Entry& e) {
+            return e.item == item;
+        });
+        if (entry != cell.end())
+        {
+            cell.erase(entry);
+        }
+    }
+
+    /// Remove the items that share a cell with @p place and for which @p isStale holds.
+    template <typename Predicate>
+    void Sweep(const Vector& place, Predicate isStale)
+    {
+        auto& cell = m_cells[Key(Index(place.x), Index(place.y))];
+        cell.erase(std::remove_if(cell.begin(),
+                                  cell.end(),
+                                  [&](const Entry& entry) { return isStale(entry.item); }),
+                   cell.end());
     }
 
     /// Call @p visit with each item within @p range of @p place, and its squared distance.
@@ -79,6 +101,9 @@ class DiskGrid
     }
 
   private:
+    /// Up to this many emptied cells keep their memory for the next filling.
+    static constexpr size_t MAX_KEPT_CELLS = 10000;
+
     /// An item and its place.
     struct Entry
     {

@@ -94,6 +94,7 @@ DiskNeighbourIndex::Find(const Vector& place, double range)
 {
     Refresh(range);
     std::vector<Neighbour> neighbours;
+    neighbours.reserve(32);
     m_grid.ForEachWithin(place, (1 + MARGIN_SHARE) * range, [&](uint32_t index, double) {
         const Vector now = m_entries[index].mobility->GetPosition();
         if (SquaredDistance(place, now) <= range * range)

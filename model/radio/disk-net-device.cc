@@ -117,7 +117,7 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
     frame->from = Mac48Address::ConvertFrom(source);
     frame->to = Mac48Address::ConvertFrom(destination);
     frame->protocol = protocol;
-    frame->queuedAt = Simulator::Now();
+    frame->queuedAt = NowInNanos();
     m_queue.push_back(frame);
     if (!m_isActive)
     {
@@ -128,7 +128,7 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
         }
         m_isActive = true;
         Simulator::ScheduleWithContext(m_nodeId,
-                                       m_backoff.GetEnd() - frame->queuedAt,
+                                       NanoSeconds(m_backoff.GetEnd() - frame->queuedAt),
                                        &DiskNetDevice::TryToTransmit,
                                        this);
     }
@@ -140,7 +140,7 @@ DiskNetDevice::StartBackoff(bool isRandom)
 {
     const uint32_t window =
         std::min(((dot11b::MIN_WINDOW + 1) << std::min(m_attempts, 10U)) - 1, dot11b::MAX_WINDOW);
-    m_backoff.Start(Simulator::Now(), isRandom ? m_random->GetInteger(0, window) : 0);
+    m_backoff.Start(NowInNanos(), isRandom ? m_random->GetInteger(0, window) : 0);
     if (m_contendingAt)
     {
         m_channel->Leave(*m_contendingAt, &m_backoff);
@@ -152,13 +152,15 @@ DiskNetDevice::StartBackoff(bool isRandom)
 void
 DiskNetDevice::TryToTransmit()
 {
-    const Time now = Simulator::Now();
+    const Nanos now = NowInNanos();
     if (m_backoff.GetEnd() > now)
     {
-        Simulator::Schedule(m_backoff.GetEnd() - now, &DiskNetDevice::TryToTransmit, this);
+        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now),
+                            &DiskNetDevice::TryToTransmit,
+                            this);
         return;
     }
-    while (!m_queue.empty() && now - m_queue.front()->queuedAt > m_maxDelay)
+    while (!m_queue.empty() && now - m_queue.front()->queuedAt > m_maxDelay.GetNanoSeconds())
     {
         const auto expired = m_queue.front();
         m_queue.pop_front();
@@ -175,32 +177,37 @@ DiskNetDevice::TryToTransmit()
     const bool isGroup = frame->to.IsGroup();
     const auto signal = MakeSignal(now,
                                    frame->packet->GetSize() + dot11b::FRAMING_BYTES,
-                                   isGroup ? m_broadcastRate : m_dataRate);
+                                   (isGroup ? m_broadcastRate : m_dataRate).GetBitRate());
     signal->frame = frame;
     if (!isGroup)
     {
-        signal->reservedUntil +=
-            dot11b::Sifs() + dot11b::AirTime(dot11b::ACK_BYTES, signal->bitRate);
+        signal->reservedUntil += dot11b::SIFS + dot11b::AirTime(dot11b::ACK_BYTES, signal->bitRate);
     }
     Capture(*frame);
     m_channel->Transmit(signal);
-    Simulator::Schedule(signal->reservedUntil - now, &DiskNetDevice::EndExchange, this, signal);
+    Simulator::Schedule(NanoSeconds(signal->reservedUntil - now),
+                        &DiskNetDevice::EndExchange,
+                        this,
+                        signal);
 }
 
 Ptr<DiskTransmission>
-DiskNetDevice::MakeSignal(Time start, uint32_t bytes, const DataRate& rate)
+DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate)
 {
     auto signal = Create<DiskTransmission>();
     signal->sender = this;
     signal->origin = GetMobility()->GetPosition();
-    signal->bitRate = rate.GetBitRate();
+    signal->bitRate = bitRate;
     if (signal->bitRate == 0)
     {
         throw ConfigError("the disk radio needs rates above zero");
     }
     signal->start = start;
     signal->reservedUntil = signal->end = start + dot11b::AirTime(bytes, signal->bitRate);
-    m_txAirTimeTrace(signal->end - start);
+    if (!m_txAirTimeTrace.IsEmpty())
+    {
+        m_txAirTimeTrace(NanoSeconds(signal->end - start));
+    }
     return signal;
 }
 
@@ -211,8 +218,7 @@ DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
     {
         return;
     }
-    signal->ack =
-        MakeSignal(signal->end + dot11b::Sifs(), dot11b::ACK_BYTES, DataRate(signal->bitRate));
+    signal->ack = MakeSignal(signal->end + dot11b::SIFS, dot11b::ACK_BYTES, signal->bitRate);
     m_channel->Transmit(signal->ack);
     if (!std::exchange(signal->frame->wasReceived, true))
     {
@@ -241,7 +247,7 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
     m_isActive = !m_queue.empty();
     if (m_isActive)
     {
-        Simulator::Schedule(m_backoff.GetEnd() - Simulator::Now(),
+        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - NowInNanos()),
                             &DiskNetDevice::TryToTransmit,
                             this);
     }
@@ -267,9 +273,12 @@ DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
 }
 
 void
-DiskNetDevice::NotifyHeard(Time duration) const
+DiskNetDevice::NotifyHeard(Nanos duration) const
 {
-    m_rxAirTimeTrace(duration);
+    if (!m_rxAirTimeTrace.IsEmpty())
+    {
+        m_rxAirTimeTrace(NanoSeconds(duration));
+    }
 }
 
 void

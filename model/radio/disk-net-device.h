@@ -64,7 +64,7 @@ class DiskNetDevice : public NetDevice
     void PassUp(Ptr<DiskFrame> frame);
 
     /// For the channel: a signal of this @p duration from within range has ended.
-    void NotifyHeard(Time duration) const;
+    void NotifyHeard(Nanos duration) const;
 
     bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
     bool SendFrom(Ptr<Packet> packet,
@@ -103,8 +103,8 @@ class DiskNetDevice : public NetDevice
     /// Transmit the first frame of the queue if the backoff is over, or else wait on.
     void TryToTransmit();
 
-    /// @return A signal of @p bytes at @p rate from @p start, to be put on the air.
-    Ptr<DiskTransmission> MakeSignal(Time start, uint32_t bytes, const DataRate& rate);
+    /// @return A signal of @p bytes at @p bitRate from @p start, to be put on the air.
+    Ptr<DiskTransmission> MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate);
 
     /// @p signal and the time for its acknowledgement are over.
     void EndExchange(Ptr<DiskTransmission> signal);

@@ -2,8 +2,6 @@
 
 #include "disk-transmission.h"
 
-#include "disk-timing.h"
-
 #include "ns3/dsss-error-rate-model.h"
 
 #include <algorithm>
@@ -22,7 +20,7 @@ constexpr double LOCK_THRESHOLD_DB = 4;
 constexpr double FLAWLESS_RATIO = 100;
 
 double
-GetInterferenceAt(Time instant, const std::vector<DiskInterferer>& others)
+GetInterferenceAt(Nanos instant, const std::vector<DiskInterferer>& others)
 {
     double sum = 0;
     for (const auto& other : others)
@@ -33,14 +31,14 @@ GetInterferenceAt(Time instant, const std::vector<DiskInterferer>& others)
 }
 
 double
-GetStretchChance(double interference, Time span, uint64_t bitRate)
+GetStretchChance(double interference, Nanos span, uint64_t bitRate)
 {
     if (interference * FLAWLESS_RATIO < 1)
     {
         return 1;
     }
     const double ratio = 1 / interference;
-    const auto bits = static_cast<uint64_t>(span.GetNanoSeconds() * bitRate / 1000000000);
+    const auto bits = static_cast<uint64_t>(span * bitRate / 1000000000);
     if (bitRate <= 1000000)
     {
         return DsssErrorRateModel::GetDsssDbpskSuccessRate(ratio, bits);
@@ -60,7 +58,7 @@ GetStretchChance(double interference, Time span, uint64_t bitRate)
 double
 GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterferer>& others)
 {
-    const Time detection = dot11b::DetectionDelay();
+    const Nanos detection = dot11b::DETECTION_DELAY;
     const auto cameFirst = [&](const DiskInterferer& other) {
         return other.isInRange && other.start + detection < wanted.start;
     };
@@ -71,14 +69,13 @@ GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterfe
         return 0;
     }
 
-    // Interference is constant between these instants. The PLCP header is the preamble's last 48
-    // us.
-    const Time payloadStart = wanted.start + dot11b::Preamble();
-    const Time headerStart = payloadStart - MicroSeconds(48);
-    std::vector<Time> instants{headerStart, payloadStart, wanted.end};
+    // Interference is constant between these instants.
+    const Nanos payloadStart = wanted.start + dot11b::PREAMBLE;
+    const Nanos headerStart = payloadStart - dot11b::PLCP_HEADER;
+    std::vector<Nanos> instants{headerStart, payloadStart, wanted.end};
     for (const auto& other : others)
     {
-        for (const Time& instant : {other.start, other.end})
+        for (Nanos instant : {other.start, other.end})
         {
             if (instant > headerStart && instant < wanted.end)
             {

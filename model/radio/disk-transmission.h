@@ -3,8 +3,9 @@
 #ifndef DISK_TRANSMISSION_H
 #define DISK_TRANSMISSION_H
 
+#include "disk-timing.h"
+
 #include "ns3/mac48-address.h"
-#include "ns3/nstime.h"
 #include "ns3/packet.h"
 #include "ns3/vector.h"
 
@@ -22,7 +23,7 @@ struct DiskFrame : SimpleRefCount<DiskFrame>
     Mac48Address from;        ///< The source address
     Mac48Address to;          ///< The destination address
     uint16_t protocol{0};     ///< The payload's EtherType
-    Time queuedAt;            ///< When it entered the queue
+    Nanos queuedAt{0};        ///< When it entered the queue
     bool wasReceived{false};  ///< Stands for the sequence number by which a receiver spots a retry
 };
 
@@ -31,9 +32,9 @@ struct DiskTransmission : SimpleRefCount<DiskTransmission>
 {
     DiskNetDevice* sender{nullptr}; ///< Who transmits
     Vector origin;                  ///< From where
-    Time start;                     ///< From when
-    Time end;                       ///< Until when
-    Time reservedUntil;             ///< Those who can read it also wait for its acknowledgement
+    Nanos start{0};                 ///< From when
+    Nanos end{0};                   ///< Until when
+    Nanos reservedUntil{0};         ///< Those who can read it also wait for its acknowledgement
     uint64_t bitRate{0};            ///< After the preamble
     Ptr<DiskFrame> frame;           ///< Null in an acknowledgement
     Ptr<DiskTransmission> ack;      ///< Set once the receiver answers
@@ -42,8 +43,8 @@ struct DiskTransmission : SimpleRefCount<DiskTransmission>
 /// Another signal at a receiver.
 struct DiskInterferer
 {
-    Time start;           ///< From when
-    Time end;             ///< Until when
+    Nanos start{0};       ///< From when
+    Nanos end{0};         ///< Until when
     double relativePower; ///< As a multiple of the wanted signal's power
     bool isInRange;       ///< Whether the receiver could lock on to it
 };

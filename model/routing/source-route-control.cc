@@ -99,7 +99,7 @@ SourceRouteControl::ReceiveRequest(SourceRouteHeader& request)
 }
 
 void
-SourceRouteControl::Receive(SourceRouteHeader message)
+SourceRouteControl::Receive(SourceRouteHeader& message)
 {
     if (message.type == SourceRouteHeader::REQUEST)
     {

@@ -8,7 +8,6 @@
 
 #include "ns3/random-variable-stream.h"
 
-
 namespace ns3::charging
 {
 
@@ -42,8 +41,8 @@ class SourceRouteControl
     /// Flood a request for @p target.
     void Request(Ipv4Address target);
 
-    /// Act on @p message, which is not data.
-    void Receive(SourceRouteHeader message);
+    /// Act on @p message, which is not data, and which may be changed.
+    void Receive(SourceRouteHeader& message);
 
     /// The next node did not acknowledge a packet that this node sent under @p header.
     void HandleBrokenLink(const SourceRouteHeader& header);

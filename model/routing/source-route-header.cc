@@ -70,7 +70,7 @@ SourceRouteHeader::ReadFields(FieldReader& in)
         return false;
     }
     type = static_cast<Type>(number);
-    route = in.Addresses();
+    in.Read(route);
     if (type == REQUEST)
     {
         requestNumber = in.U16();

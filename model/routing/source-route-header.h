@@ -13,7 +13,7 @@ using SourceRoute = std::vector<Ipv4Address>;
 
 /**
  * @ingroup charging
- * The header of every packet of SourceRouting, under IP protocol 254.
+ * The header of every packet of SourceRouting.
  *
  * @verbatim
    type (1) | node count (1) | node addresses (4 each) | then, by type:

@@ -108,6 +108,9 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
     host.learn = [this](const SourceRoute& route) { Learn(route); };
     host.forget = [this](Ipv4Address a, Ipv4Address b) { m_cache.RemoveLink(a, b); };
     m_control = std::make_unique<SourceRouteControl>(host, m_maxJitter, m_random);
+    m_radio->GetNode()->RegisterProtocolHandler(MakeCallback(&SourceRouting::ReceiveRequest, this),
+                                                REQUEST_ETHERTYPE,
+                                                m_radio);
     WatchLinkFailures(m_radio, MakeCallback(&SourceRouting::OnLinkFailure, this));
 }
 
@@ -227,14 +230,14 @@ SourceRouting::RouteInput(Ptr<const Packet> packet,
     const bool isOwn = device != m_radio;
     if (header.GetProtocol() == PROT_NUMBER && !isOwn)
     {
-        SourceRouteHeader outer;
+        SourceRouteHeader& outer = m_received;
         if (packet->PeekHeader(outer) == 0)
         {
             return false;
         }
         if (outer.type != SourceRouteHeader::DATA)
         {
-            m_control->Receive(std::move(outer));
+            m_control->Receive(outer);
             return true;
         }
         const auto inner = packet->Copy();
@@ -351,14 +354,40 @@ SourceRouting::Wrap(Ptr<const Packet> packet,
 void
 SourceRouting::SendControl(const SourceRouteHeader& message, Ipv4Address neighbour)
 {
+    if (!m_ipv4->IsUp(m_interface))
+    {
+        return;
+    }
     m_controlTrace(message);
     const auto packet = Create<Packet>();
     packet->AddHeader(message);
-    m_ipv4->Send(packet,
-                 m_address,
-                 neighbour,
-                 PROT_NUMBER,
-                 MakeRoute(neighbour, Ipv4Address::GetAny(), m_radio));
+    if (message.type == SourceRouteHeader::REQUEST)
+    {
+        m_radio->Send(packet, m_radio->GetBroadcast(), REQUEST_ETHERTYPE);
+    }
+    else
+    {
+        m_ipv4->Send(packet,
+                     m_address,
+                     neighbour,
+                     PROT_NUMBER,
+                     MakeRoute(neighbour, neighbour, m_radio));
+    }
+}
+
+void
+SourceRouting::ReceiveRequest(Ptr<NetDevice>,
+                              Ptr<const Packet> packet,
+                              uint16_t,
+                              const Address&,
+                              const Address&,
+                              NetDevice::PacketType)
+{
+    if (packet->PeekHeader(m_received) > 0 && m_received.type == SourceRouteHeader::REQUEST &&
+        m_ipv4->IsUp(m_interface))
+    {
+        m_control->Receive(m_received);
+    }
 }
 
 void

@@ -29,6 +29,12 @@ class SourceRouting : public Ipv4RoutingProtocol
     static constexpr uint8_t PROT_NUMBER = 254; ///< Set aside for experiments by RFC 3692
 
     /**
+     * Requests go in frames of their own, with IEEE's EtherType for experiments. They are most of
+     * what nodes receive, and have no use for IP.
+     */
+    static constexpr uint16_t REQUEST_ETHERTYPE = 0x88B5;
+
+    /**
      * Signature of the ControlTx trace source.
      * @param message A request, reply or error that the node sends or passes on.
      */
@@ -90,6 +96,14 @@ class SourceRouting : public Ipv4RoutingProtocol
     /// Send @p message to @p neighbour, which may be the broadcast address.
     void SendControl(const SourceRouteHeader& message, Ipv4Address neighbour);
 
+    /// A neighbour has broadcast @p packet, which should be a request.
+    void ReceiveRequest(Ptr<NetDevice>,
+                        Ptr<const Packet> packet,
+                        uint16_t,
+                        const Address&,
+                        const Address&,
+                        NetDevice::PacketType);
+
     /// Cache @p route, and send what waited for it.
     void Learn(const SourceRoute& route);
 
@@ -111,6 +125,7 @@ class SourceRouting : public Ipv4RoutingProtocol
     std::unique_ptr<SourceRouteDiscovery> m_discovery; ///< The packets that wait for one
     std::unique_ptr<SourceRouteControl> m_control;     ///< Requests, replies and errors
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws jitter
+    SourceRouteHeader m_received; ///< Reused, so that reading a header allocates nothing
     TracedCallback<const SourceRouteHeader&> m_controlTrace; ///< A message is sent
 };
 

@@ -44,7 +44,7 @@ ScpReference::ReadFields(FieldReader& in)
 {
     flow.source = in.Address();
     flow.destination = in.Address();
-    relays = in.Addresses();
+    in.Read(relays);
     number = in.U32();
     return true;
 }

@@ -40,7 +40,7 @@ bool
 ScpHeader::ReadFields(FieldReader& in)
 {
     in.Read(chain.data(), chain.size());
-    relays = in.Addresses();
+    in.Read(relays);
     return relays.size() < UINT8_MAX; // No TTL allows more, and one more must fit.
 }
 

@@ -40,7 +40,7 @@ bool
 SpriteHeader::ReadFields(FieldReader& in)
 {
     covers = in.U16();
-    relays = in.Addresses();
+    in.Read(relays);
     return true;
 }
 

@@ -18,13 +18,16 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-add_compile_definitions(NS3_ASSERT_ENABLE NS3_LOG_ENABLE)
+add_compile_definitions(NS3_LOG_ENABLE)
 add_compile_options(-Wall $<$<BOOL:${CHARGING_WERROR}>:-Werror>)
 if(CHARGING_SANITIZE)
+  add_compile_definitions(NS3_ASSERT_ENABLE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 elseif(NOT CMAKE_BUILD_TYPE)
-  add_compile_options(-O2 -fno-semantic-interposition)
+  # Without these, each of ns-3's many small inline functions is called through a table.
+  add_compile_options(-O2 -fno-plt -fno-semantic-interposition -fvisibility-inlines-hidden)
+  add_link_options(-Wl,-Bsymbolic-functions)
 endif()
 
 function(build_lib)

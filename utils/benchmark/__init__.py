@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The measurements behind the manual's chapter on validation and speed."""

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""./run benchmark: each command prints one table of the manual."""
+
+import os
+from pathlib import Path
+
+import click
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.listings import align
+from utils.benchmark import agreement, timings
+
+COUNT = click.IntRange(min=1)
+
+
+@click.group(context_settings={"show_default": True})
+def benchmark() -> None:
+    """Measure speed and agreement. Keep the machine idle during speed, overhead and scale."""
+
+
+@benchmark.command()
+@click.option("--runs", type=COUNT, default=10)
+@click.option("--duration", type=COUNT, default=300)
+def speed(runs: int, duration: int) -> None:
+    """Time the fast models with SCP against ns-2 without charging."""
+    click.echo(align(timings.against_ns2(runs, duration)))
+
+
+@benchmark.command()
+@click.option("--runs", type=COUNT, default=3)
+@click.option("--duration", type=COUNT, default=50)
+def overhead(runs: int, duration: int) -> None:
+    """Time 802.11b and AODV with and without charging."""
+    click.echo(align(timings.charging_overhead(runs, duration)))
+
+
+@benchmark.command()
+@click.option("--duration", type=COUNT, default=300)
+def scale(duration: int) -> None:
+    """Time ten times the nodes, and a run ten times as long."""
+    click.echo(align(timings.scaling(duration)))
+
+
+@benchmark.command()
+@click.option("--runs", type=COUNT, default=20)
+@click.option("--out", type=Path, default=Path("results/benchmark"))
+def routes(runs: int, out: Path) -> None:
+    """Compare delivery and route lengths among the radios, the routings and ns-2."""
+    try:
+        click.echo(align(agreement.route_lengths(runs, out, len(os.sched_getaffinity(0)))))
+    except UserError as error:
+        raise click.ClickException(str(error)) from error
+
+
+@benchmark.command()
+@click.option("--runs", type=COUNT, default=20)
+def throughput(runs: int) -> None:
+    """Compare the two radios on saturated lines."""
+    click.echo(align(agreement.throughput(runs)))
+
+
+benchmark(prog_name="./run benchmark")

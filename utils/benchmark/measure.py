@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Running one simulation, ours or ns-2's, and measuring what it took."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from adhoc_charging.programs import Json, find_program
+
+FAST_MODELS = ["--radio=disk", "--routing=source"]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    """CPU time of the whole process, start-up included."""
+    peak_mib: float
+    result: Json
+
+
+def measure(command: Sequence[str]) -> tuple[float, float, bytes]:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
+        child = subprocess.Popen(command, stdout=output, stderr=messages)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        messages.seek(0)
+        if child.returncode != 0:
+            raise click.ClickException(f"{command[0]} failed: {messages.read().decode()[-500:]}")
+        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read()
+
+
+def run_ours(*options: str, scenario: str = "manet") -> Measurement:
+    seconds, peak_mib, output = measure(
+        [str(find_program(scenario)), "--crypto=modelled", *options, "--json"]
+    )
+    return Measurement(seconds, peak_mib, json.loads(output))
+
+
+def run_ns2(radius: int, duration: int, seed: int) -> Measurement:
+    """The time covers the simulation, and not the reading of its trace."""
+    if not shutil.which("ns"):
+        raise click.ClickException("ns-2 is missing. Install it with: sudo apt-get install ns2")
+    script = Path(__file__).with_name("route-length.tcl")
+    with tempfile.NamedTemporaryFile("r") as trace:
+        seconds, peak_mib, _ = measure(
+            ["ns", *map(str, (script, radius, duration, seed, trace.name, 100, 1000))]
+        )
+        events = [
+            fields
+            for line in trace
+            if len(fields := line.split()) > 6 and (fields[3], fields[6]) == ("AGT", "cbr")
+        ]
+    # The last field but one counts the hops that a packet has made.
+    lengths = Counter(int(fields[-2]) - 1 for fields in events if fields[0] == "r")
+    return Measurement(
+        seconds,
+        peak_mib,
+        {"sent": sum(fields[0] == "s" for fields in events), "delivered_by_relays": lengths},
+    )
