@@ -7,32 +7,20 @@
 
 #include <type_traits>
 
-// Every difference between ns-3 releases is settled here. It is detected, not configured, because a
-// user's program includes this header without the module's compiler flags.
+// Every difference between ns-3 releases is settled here. It is deduced from types: a user's
+// program lacks the module's compiler flags, and __has_include may find another ns-3 on the system.
 
 namespace ns3
 {
 
-#if __has_include("ns3/wifi-mpdu.h")
-#define NS3_CHARGING_WIFI_FRAME_HEADER "ns3/wifi-mpdu.h"
-class WifiMpdu;
+class WifiMacQueue;
 
 namespace charging
 {
-using WifiFrame = WifiMpdu; ///< What the wifi MAC queues, from ns-3.37
-}
-#else
-#define NS3_CHARGING_WIFI_FRAME_HEADER "ns3/wifi-mac-queue-item.h"
-class WifiMacQueueItem;
 
-namespace charging
-{
-using WifiFrame = WifiMacQueueItem; ///< What the wifi MAC queues, up to ns-3.36
-}
-#endif
-
-namespace charging
-{
+/// WifiMacQueueItem up to ns-3.36, then WifiMpdu. Include wifi-mac-queue.h to use it.
+template <typename Queue = WifiMacQueue>
+using WifiFrame = typename Queue::ItemType;
 
 /// Declared only to deduce how RouteInput takes its callbacks.
 template <typename Class, typename A, typename B, typename C, typename Fourth, typename... Rest>

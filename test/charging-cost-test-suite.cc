@@ -53,6 +53,7 @@ CHARGING_TEST(TablesAsPeopleWriteThemGiveTheSameCosts)
     for (const char* text : {
              "scheme,sign_ms,verify_ms\nrsa-1024,1078.5,4.3",
              "My PDA\n\n# \"draft\nScheme;Sign (ms);Verify (ms);\n;;\nRSA 1024;1.078,5;4,3;\n",
+             "scheme,sign_ms,verify_ms\n,[ms],ms\nrsa-1024,1078.5 ms,4.3ms\nTotal,1078.5,4.3",
              "verify_ms\tSCHEME\tsign_ms\n 4.3 \t rsa_1024 \t1.0785e3\nMeasured in May\n",
              "\"scheme\",\"sign_ms\",\"verify_ms\",source\n\"RSA1024\",\"1,078.5\",\"4.3\",\"a,\nb "
              "\"\"c\"\"\"\n",
@@ -77,6 +78,7 @@ CHARGING_TEST(BadTablesAreRefusedWithThePlace)
     const std::pair<std::string, std::string> cases[] = {
         {HEADER + "a,1,-2", "t.csv, line 2, column 3: verify_ms '-2' is negative"},
         {HEADER + "\na,nan,2", "line 3, column 2: sign_ms 'nan' is not a finite number"},
+        {HEADER + "a,5 us,2", "'5 us' is not a finite number"},
         {HEADER + "a,1e999,2", "not a finite number"},
         {HEADER + "a,1e9,2", "above the limit"},
         {HEADER + "rsa-512,1,2\nRSA 512,1,2", "line 3, column 1: rsa-512 is already on line 2"},

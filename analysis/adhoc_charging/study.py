@@ -11,7 +11,7 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.plan import Grid, Setting, plan_settings
 from adhoc_charging.programs import find_program
 
-NETWORK: Grid = {"radio": ["disk"], "routing": ["source"], "radius": ["100", "125", "175", "250"]}
+NETWORK: Grid = {"radio": ["disk"], "routing": ["source"], "radius": ["100", "150", "200", "250"]}
 PROTOCOLS = ["none", "scp", "sprite"]
 UNCHARGED_RUNS = 20
 CHARGED_RUNS = 3

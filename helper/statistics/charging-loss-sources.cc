@@ -12,10 +12,9 @@
 #include "ns3/pointer.h"
 #include "ns3/queue-disc.h"
 #include "ns3/traffic-control-layer.h"
+#include "ns3/wifi-mac-queue.h"
 #include "ns3/wifi-mac.h"
 #include "ns3/wifi-net-device.h"
-
-#include NS3_CHARGING_WIFI_FRAME_HEADER
 
 namespace ns3::charging
 {
@@ -52,7 +51,7 @@ struct Adapter : SimpleRefCount<Adapter>
         }
     }
 
-    void OnWifi(WifiMacDropReason reason, Ptr<const WifiFrame> frame)
+    void OnWifi(WifiMacDropReason reason, Ptr<const WifiFrame<>> frame)
     {
         switch (reason)
         {

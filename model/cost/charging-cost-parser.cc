@@ -51,6 +51,24 @@ IsUnmeasured(const std::string& cell)
     return word.empty() || word == "n/a" || word == "na" || word == "#n/a";
 }
 
+/// "ms" for sign_ms.
+std::string
+GetUnit(const CostColumn& column)
+{
+    const std::string name = column.name;
+    return name.substr(name.rfind('_') + 1);
+}
+
+/// "5.7 ms" becomes "5.7", if ms is the column's unit. Any other unit stays, and so is refused.
+std::string
+WithoutUnit(const std::string& cell, const CostColumn& column)
+{
+    const size_t letters = cell.find_last_of("0123456789") + 1;
+    return letters > 0 && CanonicalScheme(cell.substr(letters)) == GetUnit(column)
+               ? cell.substr(0, letters)
+               : cell;
+}
+
 /// Turns the rows under one header into costs.
 class Parser
 {
@@ -90,7 +108,7 @@ class Parser
         {
             for (const auto& column : GetCostColumns())
             {
-                m_marks.Observe(Cell(row, column.name));
+                m_marks.Observe(WithoutUnit(Cell(row, column.name), column));
             }
         }
         m_marks.point = m_marks.point || (delimiter != ';' && !m_marks.comma);
@@ -103,7 +121,7 @@ class Parser
             {
                 Fail(row, row.cells.size() - 1, "a quote is never closed");
             }
-            if (IsNote(row) || row.cells == m_header.cells)
+            if (IsNote(row) || IsUnitsOrTotal(row) || row.cells == m_header.cells)
             {
                 continue;
             }
@@ -158,6 +176,20 @@ class Parser
                 !std::isdigit(static_cast<unsigned char>(text.back())));
     }
 
+    /// Spreadsheets often have such rows under the header and at the end.
+    bool IsUnitsOrTotal(const CsvRow& row) const
+    {
+        const std::string name = CanonicalHeading(Cell(row, "scheme"));
+        const auto holdsItsUnit = [&](const CostColumn& column) {
+            const std::string cell = Cell(row, column.name);
+            return cell.empty() || CanonicalHeading(cell) == GetUnit(column);
+        };
+        const auto& columns = GetCostColumns();
+        return name == "total" || name == "sum" || name == "average" ||
+               (!Cell(row, "sign_ms").empty() &&
+                std::all_of(columns.begin(), columns.end(), holdsItsUnit));
+    }
+
     std::string Cell(const CsvRow& row, const std::string& heading) const
     {
         const auto column = m_columns.find(heading);
@@ -206,7 +238,7 @@ class Parser
         }
         try
         {
-            const double value = ParseAmount(cell, m_marks);
+            const double value = ParseAmount(WithoutUnit(cell, column), m_marks);
             if (value > column.max)
             {
                 throw ConfigError("'" + cell + "' is above the limit of " +

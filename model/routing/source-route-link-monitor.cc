@@ -5,10 +5,9 @@
 #include "ns3/charging-compat.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/llc-snap-header.h"
+#include "ns3/wifi-mac-queue.h"
 #include "ns3/wifi-mac.h"
 #include "ns3/wifi-net-device.h"
-
-#include NS3_CHARGING_WIFI_FRAME_HEADER
 
 namespace ns3::charging
 {
@@ -18,7 +17,7 @@ namespace
 
 struct Monitor : SimpleRefCount<Monitor>
 {
-    void OnWifiDrop(WifiMacDropReason reason, Ptr<const WifiFrame> frame)
+    void OnWifiDrop(WifiMacDropReason reason, Ptr<const WifiFrame<>> frame)
     {
         if (reason != WIFI_MAC_DROP_REACHED_RETRY_LIMIT || !frame->GetHeader().HasData())
         {

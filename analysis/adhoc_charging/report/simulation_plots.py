@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from adhoc_charging.intervals import estimate
 from adhoc_charging.report.style import MARKERS, Plot, count_runs, make_panels, shorten, stamp
@@ -24,11 +24,12 @@ def plot_route_lengths(setup: Setup) -> Plot:
     figure, (panel,) = make_panels(1, 1, 3.2)
     shades = colormaps["viridis"](np.linspace(0, 0.8, len(setup.sizes)))
     tables = []
-    for size, shade, marker in zip(setup.sizes, shades, itertools.cycle(MARKERS)):
+    nudges = 0.2 * np.linspace(-1, 1, len(shades) + 2)[1:-1]  # Keeps the error bars apart.
+    for size, shade, nudge, marker in zip(setup.sizes, shades, nudges, itertools.cycle(MARKERS)):
         shares = setup.route_shares(size)
         table = pd.DataFrame([estimate(shares[relays]) for relays in shares.columns])
         panel.errorbar(
-            table.index,
+            table.index + nudge,
             100 * table["mean"],
             100 * table["ci95"],
             color=shade,
@@ -104,8 +105,8 @@ METRICS = [
         "delay_p50_ms",
         "Delay",
         "Median delay of delivered packets (ms)",
-        "Each run's median, as the mean over runs. Seconds of delay are time spent in a "
-        "saturated CPU's queue.",
+        "Each run's median, as the mean over runs. Seconds of delay are spent waiting for a route, "
+        "or in a saturated CPU's queue.",
     ),
 ]
 
@@ -123,8 +124,10 @@ def format_value_axis(panel: Axes, metric: Metric, means: "pd.Series[float]") ->
     if metric.logarithmic and len(positive):
         low, high = positive.min() / 2, positive.max() * 2
         panel.set(xscale="log", xlim=(low, high))
-        panel.xaxis.set_major_locator(LogLocator(subs=(1,) if high / low > 200 else (1, 3)))
-        panel.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        panel.xaxis.set_major_locator(
+            LogLocator(subs=(1,) if high / low > 50 else (1, 3), numticks=12)
+        )
+        panel.xaxis.set_major_formatter(lambda x, _: f"{x / 1000:g}k" if x >= 1000 else f"{x:g}")
         panel.xaxis.set_minor_formatter(NullFormatter())
     elif metric.scale == 100:
         panel.set_xlim(0, 104)
