@@ -60,6 +60,7 @@ build_lib(
     model/layer/charging-route-finder.cc
     model/layer/charging-routing-hook.cc
     model/layer/charging-segment.cc
+    model/layer/charging-verifier.cc
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
     model/radio/disk-channel.cc
@@ -125,6 +126,7 @@ build_lib(
     model/layer/charging-route-finder.h
     model/layer/charging-routing-hook.h
     model/layer/charging-segment.h
+    model/layer/charging-verifier.h
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
     model/radio/disk-backoff.h

@@ -45,6 +45,11 @@ Simulate(int argc, char* argv[])
     }
     packets = static_cast<uint32_t>(std::min<double>(messages, UINT32_MAX));
     experiment.duration = messages / rate;
+    if (experiment.duration > 1e6)
+    {
+        throw ConfigError("more than the limit of a million seconds of traffic; lower --packets, "
+                          "or raise --rate");
+    }
     if (!experiment.Prepare(messages))
     {
         return;

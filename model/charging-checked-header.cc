@@ -58,9 +58,19 @@ FieldReader::Read(std::vector<Ipv4Address>& addresses)
 void
 FieldReader::Read(uint8_t* out, uint32_t size)
 {
-    if (size > 0 && Has(size))
+    // Buffer::Iterator::Read makes a call for each byte.
+    uint32_t left = Has(size) ? size : 0;
+    for (; left >= 4; left -= 4)
     {
-        m_next.Read(out, size);
+        const uint32_t word = m_next.ReadNtohU32();
+        for (int shift : {24, 16, 8, 0})
+        {
+            *out++ = word >> shift;
+        }
+    }
+    for (; left > 0; --left)
+    {
+        *out++ = m_next.ReadU8();
     }
 }
 

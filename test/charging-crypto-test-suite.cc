@@ -81,6 +81,13 @@ Save(const std::string& path, const Container& bytes)
     std::ofstream(path, std::ios::binary) << std::string(bytes.begin(), bytes.end());
 }
 
+bool
+Succeeds(const std::string& command)
+{
+    // NOLINTNEXTLINE(bugprone-command-processor): the openssl command is the point of the test.
+    return std::system(command.c_str()) == 0;
+}
+
 CHARGING_TEST(HashesGiveThePublishedTestVectors)
 {
     EXPECT_EQ(ToHex(Sha256(MESSAGE)),
@@ -132,9 +139,9 @@ CHARGING_TEST(TheOpensslCommandVerifiesOurSignatures)
         Save(stem + ".pem", keys->GetPublicKeyPem());
         Save(stem + ".sig", scheme.curve.empty() ? signature : ToDer(signature));
         Save(stem + ".msg", MESSAGE);
-        EXPECT_EQ(std::system(command.c_str()), 0);
+        EXPECT(Succeeds(command));
         Save(stem + ".msg", Bytes{'a', 'b', 'b'});
-        EXPECT(std::system(command.c_str()) != 0);
+        EXPECT(!Succeeds(command));
     }
 }
 

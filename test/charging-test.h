@@ -87,6 +87,7 @@ GetRefusal(const std::function<void()>& action)
 } // namespace ns3::charging::test
 
 /// Define the test case @p Name, whose body follows, and add it to this file's g_suite.
+// NOLINTBEGIN(bugprone-macro-parentheses): Name is a type.
 #define CHARGING_TEST(Name)                                                                        \
     struct Name : Case                                                                             \
     {                                                                                              \
@@ -98,6 +99,7 @@ GetRefusal(const std::function<void()>& action)
     };                                                                                             \
     const bool g_has##Name = g_suite.Add(new Name);                                                \
     void Name::DoRun()
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Expect that @p condition holds.
 #define EXPECT(...)                                                                                \

@@ -65,6 +65,10 @@ def parse_grid(words: Sequence[str]) -> dict[str, list[str]]:
             name == "device" and "," in value and len(value) < 255 and Path(value).is_file()
         )
         grid[name] = [value] if is_one_file else [item.strip() for item in value.split(",")]
+    if grid.get("protocol") == ["none"] and "sign-every" in grid:
+        raise UserError(
+            "--sign-every would be lost on uncharged runs; add scp or sprite to --protocol"
+        )
     return grid
 
 

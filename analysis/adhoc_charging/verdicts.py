@@ -27,8 +27,19 @@ class Price:
     """By run number: the mean of Eq. 3 over those packets."""
     simulated_ms: "pd.Series[float]"
     """By run number: simulated CPU time per delivered packet; empty if it was not simulated."""
-    overload: str | None
-    """Why the device cannot keep up with this scheme, if it cannot."""
+    flow_load: float
+    """The share of a CPU that one flow's slower operation needs."""
+    cpu_drop_ratio: float
+    """The share of packets that full CPU queues dropped; NaN if it was not simulated."""
+
+    @property
+    def overload(self) -> str | None:
+        """Why the device cannot keep up with this scheme, if it cannot."""
+        if self.flow_load >= 1:
+            return f"one flow needs {self.flow_load:.0%} of a CPU"
+        if self.cpu_drop_ratio > MAX_CPU_DROP_RATIO:
+            return f"full CPU queues dropped {self.cpu_drop_ratio:.0%} of the packets"
+        return None
 
 
 @dataclass(frozen=True)
@@ -63,27 +74,18 @@ def for_segment(cost: Cost, segment_bytes: float) -> Cost:
     )
 
 
-def find_overload(cost: Cost, signed_per_second: float, simulated: pd.DataFrame) -> str | None:
-    load = signed_per_second * max(cost.sign_ms, cost.verify_ms) / 1000
-    if load >= 1:
-        return f"one flow needs {load:.0%} of a CPU"
-    if len(simulated) and (lost := simulated["cpu_drop_ratio"].mean()) > MAX_CPU_DROP_RATIO:
-        return f"full CPU queues dropped {lost:.0%} of the packets"
-    return None
-
-
 def price(setup: Setup, size: float, shares: pd.DataFrame, cost: Cost) -> Price:
     relays = range(shares.shape[1])
     runs = setup.at(size)
     simulated = runs[runs["scheme"] == cost.scheme]
+    signed_per_second = setup.number("rate") / setup.number("sign_every", 1)
     return Price(
         cost,
         network_ms=shares.mul([network_cpu_ms(cost, n) for n in relays]).sum(axis=1),
         node_ms=shares.mul([node_cpu_ms(cost, n) for n in relays]).sum(axis=1),
         simulated_ms=simulated.groupby("run")["cpu_ms_per_delivered"].mean().dropna(),
-        overload=find_overload(
-            cost, setup.number("rate") / setup.number("sign_every", 1), simulated
-        ),
+        flow_load=signed_per_second * max(cost.sign_ms, cost.verify_ms) / 1000,
+        cpu_drop_ratio=simulated["cpu_drop_ratio"].mean(),
     )
 
 
@@ -94,6 +96,8 @@ def decide(size: float, a: Price, b: Price) -> Verdict:
         return Verdict(size, (a, b), None, "neither keeps up", caveats)
     if a.overload or b.overload:
         winner, loser = (b, a) if a.overload else (a, b)
+        if loser.flow_load < 1 and winner.simulated_ms.empty:  # It may fail the same test.
+            return Verdict(size, (a, b), None, f"simulate {winner.cost.scheme}", caveats)
         return Verdict(size, (a, b), winner.cost, f"{loser.cost.scheme} overloads", caveats)
 
     difference = estimate(a.network_ms - b.network_ms)

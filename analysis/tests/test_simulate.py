@@ -117,6 +117,15 @@ def test_real_and_modelled_signatures_give_identical_results(cli, options):
     assert real == modelled
 
 
+def test_route_lengths_are_right_at_the_highest_ttl(cli):
+    line = "simulate line --radio disk --routing source --ns3::Ipv4L3Protocol::DefaultTtl=255"
+    assert cli.json(line)["delivered_by_relays"] == {"2": 50}
+
+
+def test_a_job_may_follow_from_another_even_without_a_queue(cli):
+    assert cli.json("simulate line --cpu-queue 0 --sign-confirmations")["other_dropped"] == {}
+
+
 def test_the_result_records_the_settings_in_effect(cli):
     config = cli.json(
         "simulate line --protocol sprite --sign-every 5 --duration 2 "
@@ -192,6 +201,9 @@ def test_the_tutorial_writes_a_result(tmp_path):
             "does not accept '3parsecs'",
         ),
         ("simulate line --RngSeed=0", "does not accept '0'"),
+        ("simulate line --RngSeed=4294967295", "does not accept '4294967295'"),
+        ("simulate line --ns3::charging::DiskChannel::Range=10", "use --radius"),
+        ("simulate line --packets 10000000 --rate 0.001", "a million seconds"),
         ("simulate manet --routing static", "one of aodv, olsr, dsdv"),
         ("simulate manet --min-speed 3", "--min-speed must be"),
         ("simulate manet --rate 100000", "limit of 50 million"),

@@ -79,5 +79,7 @@ def test_a_scheme_that_overloads_the_device_loses_however_cheap():
     routes = [{9: 1}] * 2
     assert verdict_on(routes, rate=13).reason == "rsa-1024 overloads"
     assert verdict_on(routes, rate=60).reason == "neither keeps up"
-    assert verdict_on(routes, *simulated(RSA, cpu_drop_ratio=0.2)).winner == ECDSA
+    dropping = simulated(RSA, cpu_drop_ratio=0.2)
+    assert verdict_on(routes, *dropping, *simulated(ECDSA)).winner == ECDSA
+    assert verdict_on(routes, *dropping).reason == "simulate ecdsa-163"
     assert verdict_on(routes, *simulated(RSA, sign_every=2), rate=13).winner == RSA

@@ -24,6 +24,37 @@ namespace
 /// The statistics keep some 50 bytes for each.
 constexpr double MAX_MESSAGES = 5e7;
 
+/// The scenarios set these on each object, so a user's default would be recorded but have no
+/// effect.
+void
+RefuseOverriddenAttributes(const std::set<std::string>& names)
+{
+    static const std::pair<const char*, const char*> owners[] = {
+        {"ns3::charging::DiskChannel::Range", "use --radius"},
+        {"ns3::charging::DiskNetDevice::DataRate", "use --link-rate"},
+        {"ns3::ConstantRateWifiManager::", "use --link-rate"},
+        {"ns3::GridPositionAllocator::", "use --relays"},
+        {"ns3::RandomRectanglePositionAllocator::", "use --side"},
+        {"ns3::RandomWaypointMobilityModel::", "use --min-speed, --max-speed and --pause"},
+        {"ns3::TcpSocket::SegmentSize", "use --packet-size"},
+        {"ns3::ThresholdPreambleDetectionModel::MinimumRssi", "use --radius"},
+        {"ns3::TwoRayGroundPropagationLossModel::", "use --radius"},
+        {"ns3::WifiPhy::Cca", "use --radius"},
+        {"ns3::WifiPhy::RxSensitivity", "use --radius"},
+        {"ns3::WifiPhy::TxPower", "use --radius"},
+    };
+    for (const auto& name : names)
+    {
+        for (const auto& [prefix, advice] : owners)
+        {
+            if (name.rfind(prefix, 0) == 0)
+            {
+                throw ConfigError("the scenario sets " + name + " itself; " + advice);
+            }
+        }
+    }
+}
+
 void
 Count(uint64_t* frames, Ptr<const Packet>)
 {
@@ -141,6 +172,7 @@ Experiment::Prepare(double messages)
         RngSeedManager::SetRun(m_run);
     }
     network.usersAttributes = m_options.GetUsersAttributes();
+    RefuseOverriddenAttributes(network.usersAttributes);
     CheckNetworkSettings(network);
     if (!m_resultFile.empty())
     {

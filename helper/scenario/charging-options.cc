@@ -9,6 +9,8 @@
 #include "ns3/double.h"
 #include "ns3/global-value.h"
 #include "ns3/nstime.h"
+#include "ns3/rng-seed-manager.h"
+#include "ns3/rng-stream.h"
 #include "ns3/simulator.h"
 #include "ns3/string.h"
 
@@ -301,11 +303,14 @@ Options::SetInNs3(const std::string& name, const std::string& value)
 {
     const std::string complaint = "ns-3 does not accept '" + value + "' for --" + name;
     const AbortAsMistake guard(complaint);
-    if ((name == "RngSeed" && value == "0") ||
-        (!Config::SetGlobalFailSafe(name, StringValue(value)) &&
-         !Config::SetDefaultFailSafe(name, StringValue(value))))
+    if (!Config::SetGlobalFailSafe(name, StringValue(value)) &&
+        !Config::SetDefaultFailSafe(name, StringValue(value)))
     {
         throw ConfigError(complaint);
+    }
+    if (name == "RngSeed")
+    {
+        RngStream(RngSeedManager::GetSeed(), 0, 0); // ns-3 checks a seed only on its first use.
     }
     if (name != "RngRun" && name != "RngSeed")
     { // Every result has these as "run" and "seed".

@@ -181,7 +181,7 @@ Traffic::Traffic(TrafficSettings settings,
     : m_settings(std::move(settings))
 {
     PacketSinkHelper sink(GetSocketFactory(m_settings),
-                                InetSocketAddress(Ipv4Address::GetAny(), SINK_PORT));
+                          InetSocketAddress(Ipv4Address::GetAny(), SINK_PORT));
     std::set<uint32_t> listening;
     for (const auto& connection : connections)
     {

@@ -76,9 +76,8 @@ InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
     WifiMacHelper mac;
     mac.SetType("ns3::AdhocWifiMac");
     NetDeviceContainer devices = wifi.Install(phy, mac, nodes);
-    wifi.AssignStreams(devices,
-                       streams::RADIO); // NOLINT(readability-static-accessed-through-instance):
-                                        // not static in ns-3.35
+    // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is not static in ns-3.35.
+    wifi.AssignStreams(devices, streams::RADIO);
     if (!settings.pcapPrefix.empty())
     {
         phy.EnablePcap(settings.pcapPrefix, devices);

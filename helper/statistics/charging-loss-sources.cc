@@ -34,7 +34,7 @@ struct Adapter : SimpleRefCount<Adapter>
               Ptr<const Packet> packet,
               Ipv4L3Protocol::DropReason reason,
               Ptr<Ipv4>,
-              uint32_t)
+              uint32_t) const
     {
         switch (reason)
         {
@@ -51,7 +51,7 @@ struct Adapter : SimpleRefCount<Adapter>
         }
     }
 
-    void OnWifi(WifiMacDropReason reason, Ptr<const WifiFrame<>> frame)
+    void OnWifi(WifiMacDropReason reason, Ptr<const WifiFrame<>> frame) const
     {
         switch (reason)
         {
@@ -64,27 +64,27 @@ struct Adapter : SimpleRefCount<Adapter>
         }
     }
 
-    void OnArp(Ptr<const Packet> packet)
+    void OnArp(Ptr<const Packet> packet) const
     {
         lost(packet, "arp");
     }
 
-    void OnQueueDisc(Ptr<const QueueDiscItem> item)
+    void OnQueueDisc(Ptr<const QueueDiscItem> item) const
     {
         lost(item->GetPacket(), "queue-disc");
     }
 
-    void OnQueueFull(Ptr<const Packet> packet)
+    void OnQueueFull(Ptr<const Packet> packet) const
     {
         lost(packet, "mac-queue-full");
     }
 
-    void OnRetryLimit(Ptr<const Packet> packet)
+    void OnRetryLimit(Ptr<const Packet> packet) const
     {
         lost(packet, "mac-retry-limit");
     }
 
-    void OnLinkError(Ptr<const Packet> packet)
+    void OnLinkError(Ptr<const Packet> packet) const
     {
         lost(packet, "link-error");
     }

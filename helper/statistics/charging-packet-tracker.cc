@@ -143,15 +143,16 @@ PacketTracker::OnTransmitted(PacketTracker* self,
                              Ptr<const Packet> packet,
                              uint32_t interface)
 {
+    const bool isOnAir = interface != 0; // That is the loopback interface.
     Record* record = self->Find(*packet);
     if (record)
     {
-        record->firstTtl = record->firstTtl > 0 ? record->firstTtl : header.GetTtl();
+        record->firstTtl = record->firstTtl == 0 && isOnAir ? header.GetTtl() : record->firstTtl;
         record->isHeld = false;
         record->lastSeen = Simulator::Now();
     }
-    if (interface != 0)
-    { // The loopback interface is not on the air.
+    if (isOnAir)
+    {
         (record ? self->m_dataBytes : self->m_otherBytes) +=
             CountIpBytes(packet->GetSize(), ipv4->GetMtu(interface));
     }
@@ -198,8 +199,9 @@ PacketTracker::OnDelivered(Ptr<const Packet> segment, const Ipv4Header& header)
 void
 PacketTracker::OnRefused(Ptr<const Packet> packet, const char* reason)
 {
-    if (Find(*packet))
+    if (Record* record = Find(*packet))
     {
+        record->isHeld = false;
         OnLost(packet, reason);
     }
     else
@@ -211,9 +213,11 @@ PacketTracker::OnRefused(Ptr<const Packet> packet, const char* reason)
 void
 PacketTracker::OnLost(Ptr<const Packet> packet, const char* reason)
 {
+    // A MAC that gives up on a packet which the next node holds has only missed acknowledgements.
     // A reassembly timeout only follows from the loss of a fragment, which is the better reason.
     Record* record = Find(*packet);
-    if (record && !(record->reason && std::strcmp(reason, drop::REASSEMBLY_TIMEOUT) == 0))
+    if (record && !(record->isHeld && std::strncmp(reason, "mac-", 4) == 0) &&
+        !(record->reason && std::strcmp(reason, drop::REASSEMBLY_TIMEOUT) == 0))
     {
         record->reason = reason;
     }

@@ -76,8 +76,8 @@ HistogramToJson(const std::vector<Time>& ascending)
         }
     }
     Json json;
-    json["up_to_ms"] = bounds;
-    json["packets"] = counts;
+    json["up_to_ms"] = std::move(bounds);
+    json["packets"] = std::move(counts);
     return json;
 }
 

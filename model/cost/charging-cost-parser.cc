@@ -182,11 +182,11 @@ class Parser
         const std::string name = CanonicalHeading(Cell(row, "scheme"));
         const auto holdsItsUnit = [&](const CostColumn& column) {
             const std::string cell = Cell(row, column.name);
-            return cell.empty() || CanonicalHeading(cell) == GetUnit(column);
+            return IsUnmeasured(cell) || CanonicalHeading(cell) == GetUnit(column);
         };
         const auto& columns = GetCostColumns();
         return name == "total" || name == "sum" || name == "average" ||
-               (!Cell(row, "sign_ms").empty() &&
+               (!IsUnmeasured(Cell(row, "sign_ms")) &&
                 std::all_of(columns.begin(), columns.end(), holdsItsUnit));
     }
 

@@ -55,7 +55,8 @@ Cpu::GetCostTable() const
 bool
 Cpu::Submit(Job job)
 {
-    if (m_busy && m_waiting.size() >= m_queueLimit)
+    // While a job's end is handled, the first in the queue is as good as running.
+    if (m_busy && m_waiting.size() >= m_queueLimit + (m_finish.IsExpired() ? 1 : 0))
     {
         NS_LOG_LOGIC("Queue full with " << m_waiting.size() << " jobs");
         return false;

@@ -8,7 +8,6 @@
 #include <openssl/ec.h>
 #include <openssl/evp.h>
 #include <openssl/pem.h>
-#include <set>
 
 namespace ns3::charging
 {
@@ -116,25 +115,19 @@ class OpenSslKeyPair : public KeyPair
         {
             return false;
         }
-        // Every relay checks the same bytes. Each pays simulated time, but the host works once.
-        Bytes both = signature;
-        AppendBytes(both, message);
-        const Digest fingerprint = Sha256(both);
-        if (m_recent.count(fingerprint) > 0 || m_older.count(fingerprint) > 0)
-        {
-            return true;
-        }
-        if (!VerifyAfresh(message, IsEcdsa() ? RawToDer(signature) : signature))
-        {
-            return false;
-        }
-        if (m_recent.size() == REMEMBERED)
-        {
-            m_older.swap(m_recent);
-            m_recent.clear();
-        }
-        m_recent.insert(fingerprint);
-        return true;
+        const Bytes encoded = IsEcdsa() ? RawToDer(signature) : signature;
+        const Owned<EVP_MD_CTX> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+        RequireOpenSsl(
+            context &&
+                EVP_DigestVerifyInit(context.get(), nullptr, EVP_sha256(), nullptr, Key()) == 1,
+            "start a verification");
+        const int verdict = EVP_DigestVerify(context.get(),
+                                             encoded.data(),
+                                             encoded.size(),
+                                             message.data(),
+                                             message.size());
+        ERR_clear_error();
+        return verdict == 1;
     }
 
     std::string GetPublicKeyPem() override
@@ -148,8 +141,6 @@ class OpenSslKeyPair : public KeyPair
     }
 
   private:
-    static constexpr size_t REMEMBERED = 512;
-
     bool IsEcdsa() const
     {
         return !m_scheme.curve.empty();
@@ -168,26 +159,8 @@ class OpenSslKeyPair : public KeyPair
         return m_key.get();
     }
 
-    bool VerifyAfresh(const Bytes& message, const Bytes& encoded)
-    {
-        const Owned<EVP_MD_CTX> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-        RequireOpenSsl(
-            context &&
-                EVP_DigestVerifyInit(context.get(), nullptr, EVP_sha256(), nullptr, Key()) == 1,
-            "start a verification");
-        const int verdict = EVP_DigestVerify(context.get(),
-                                             encoded.data(),
-                                             encoded.size(),
-                                             message.data(),
-                                             message.size());
-        ERR_clear_error();
-        return verdict == 1;
-    }
-
     Scheme m_scheme;
     Owned<EVP_PKEY> m_key{nullptr, EVP_PKEY_free};
-    std::set<Digest> m_recent;
-    std::set<Digest> m_older;
 };
 
 } // namespace

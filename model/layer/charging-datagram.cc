@@ -14,14 +14,19 @@ Datagram::Assemble() const
     return packet;
 }
 
-Bytes
-Datagram::DigestAndGetSignedMessage()
+const Bytes&
+Datagram::ReadSegment() const
 {
     static Bytes bytes; // Kept, to spare each hop an allocation.
     bytes.resize(segment->GetSize());
     segment->CopyData(bytes.data(), bytes.size());
-    digest = Sha256(bytes);
-    return GetSignedMessage(flow, header, digest, *extension);
+    return bytes;
+}
+
+Bytes
+Datagram::GetSignedMessage() const
+{
+    return charging::GetSignedMessage(flow, header, digest, *extension);
 }
 
 Bytes

@@ -52,8 +52,11 @@ struct Datagram : SimpleRefCount<Datagram>
     /// @return The packet as it goes under the IP header.
     Ptr<Packet> Assemble() const;
 
-    /// Compute #digest. @return The bytes that the sender signs.
-    Bytes DigestAndGetSignedMessage();
+    /// @return The segment's bytes, valid until the next call on any datagram.
+    const Bytes& ReadSegment() const;
+
+    /// @return The bytes that the sender signs, once #digest is set.
+    Bytes GetSignedMessage() const;
 };
 
 /**

@@ -333,9 +333,11 @@ Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
         return false; // What it carries comes by again, unwrapped.
     }
     const int32_t interface = m_ipv4->GetInterfaceForDevice(device);
+    const Member* receiver = m_registry->Find(header.GetDestination()); // Faster than asking IP.
     return interface != LOOPBACK_INTERFACE &&
            header.GetProtocol() != Icmpv4L4Protocol::PROT_NUMBER &&
-           !m_ipv4->IsDestinationAddress(header.GetDestination(), interface);
+           (receiver ? receiver != m_self
+                     : !m_ipv4->IsDestinationAddress(header.GetDestination(), interface));
 }
 
 void

@@ -117,7 +117,8 @@ Protocol::Seal(Ptr<Datagram> datagram, std::function<void()> sealed)
     if (datagram->isSigned)
     {
         counter.nextSignature = counter.lastSequence + m_signEvery;
-        datagram->header.signature = m_self->keys->Sign(datagram->DigestAndGetSignedMessage());
+        datagram->digest = Sha256(datagram->ReadSegment());
+        datagram->header.signature = m_self->keys->Sign(datagram->GetSignedMessage());
         signTime = m_cpu->DrawSignTime(*m_cost, datagram->segment->GetSize());
     }
     const Time hashTime = DrawHashTime();
@@ -214,9 +215,8 @@ Protocol::IsAuthentic(Datagram& datagram, Time cost)
     {
         return true;
     }
-    const bool valid =
-        m_registry->Find(datagram.flow.source)
-            ->keys->Verify(datagram.DigestAndGetSignedMessage(), datagram.header.signature);
+    const Member& sender = *m_registry->Find(datagram.flow.source);
+    const bool valid = sender.verifier.Verify(*sender.keys, datagram);
     NS_LOG_LOGIC("Packet " << datagram.header.sequence << " of " << datagram.flow.source
                            << (valid ? " is good" : " is bad"));
     m_verifyTrace(datagram.segment, cost, valid);

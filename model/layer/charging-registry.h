@@ -3,6 +3,8 @@
 #ifndef CHARGING_REGISTRY_H
 #define CHARGING_REGISTRY_H
 
+#include "charging-verifier.h"
+
 #include "ns3/charging-hash.h"
 #include "ns3/charging-key-pair.h"
 #include "ns3/ipv4-address.h"
@@ -27,10 +29,11 @@ struct Member
      */
     Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys);
 
-    uint32_t nodeId;       ///< Also the number of its account
-    Ipv4Address address;   ///< Its first address
-    Ptr<KeyPair> keys;     ///< Only the node signs with them; everyone may verify
-    KeyedHash operatorKey; ///< Only the node and the operator use it
+    uint32_t nodeId;           ///< Also the number of its account
+    Ipv4Address address;       ///< Its first address
+    Ptr<KeyPair> keys;         ///< Only the node signs with them; everyone may verify
+    mutable Verifier verifier; ///< Checks its packets for everyone
+    KeyedHash operatorKey;     ///< Only the node and the operator use it
 };
 
 /**

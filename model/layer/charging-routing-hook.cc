@@ -17,7 +17,7 @@ namespace
 /// Stands between the routing protocol's decision and IP's forwarding.
 struct CheckedForward : SimpleRefCount<CheckedForward>
 {
-    void Call(Ptr<Ipv4Route> route, Ptr<const Packet> packet, const Ipv4Header& header)
+    void Call(Ptr<Ipv4Route> route, Ptr<const Packet> packet, const Ipv4Header& header) const
     {
         if (allows(*route))
         {

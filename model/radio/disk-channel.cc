@@ -188,7 +188,7 @@ DiskChannel::Contend(const Vector& place, DiskBackoff* backoff)
         GetSenseRange(),
         [&](const DiskTransmission* signal, double squared) { Defer(*backoff, *signal, squared); });
     // No event marks the end of the backoff that follows a node's last frame.
-    m_contenders.Sweep(place, [now = NowInNanos()](const DiskBackoff* other) {
+    m_contenders.RemoveIf(place, [now = NowInNanos()](const DiskBackoff* other) {
         return other->GetEnd() < now;
     });
     m_contenders.Insert(place, backoff);

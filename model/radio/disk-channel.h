@@ -12,6 +12,7 @@
 
 #include <deque>
 #include <memory>
+#include <unordered_map>
 
 namespace ns3::charging
 {

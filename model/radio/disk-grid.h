@@ -6,8 +6,7 @@
 #include "ns3/vector.h"
 
 #include <algorithm>
-#include <cmath>
-#include <unordered_map>
+#include <cstdint>
 #include <vector>
 
 namespace ns3::charging
@@ -23,6 +22,9 @@ SquaredDistance(const Vector& a, const Vector& b)
 /**
  * @ingroup charging
  * Items at places, found by distance at a cost that depends only on how many are near.
+ *
+ * The cells wrap around, so the plane needs no bounds and a look-up no hashing. Items from far away
+ * that share a cell fail the test of distance.
  */
 template <typename Item>
 class DiskGrid
@@ -31,64 +33,46 @@ class DiskGrid
     /// Remove all items, and use cells of @p side metres, best about the range of a search.
     void Reset(double side)
     {
-        if (side != m_side || m_cells.size() > MAX_KEPT_CELLS)
-        {
-            m_cells.clear();
-        }
-        m_side = side;
-        for (auto& cell : m_cells)
-        {
-            cell.second.clear();
-        }
+        m_perMetre = 1 / side;
+        m_cells.assign(SPAN * SPAN, {});
     }
 
     /// Put @p item at @p place.
     void Insert(const Vector& place, Item item)
     {
-        m_cells[Key(Index(place.x), Index(place.y))].push_back({place, std::move(item)});
+        GetCell(place).push_back({place, std::move(item)});
     }
 
-    /// Remove @p item, if it is still at @p place.
-    void Remove(const Vector& place, const Item& item)
-    {
-        auto& cell = m_cells[Key(Index(place.x), Index(place.y))];
-        const auto entry = std::find_if(cell.begin(), cell.end(), [&item](const Entry& e) {
-            return e.item == item;
-        });
-        if (entry != cell.end())
-        {
-            cell.erase(entry);
-        }
-    }
-
-    /// Remove the items that share a cell with @p place and for which @p isStale holds.
+    /// Remove the items in the cell of @p place for which @p isStale holds.
     template <typename Predicate>
-    void Sweep(const Vector& place, Predicate isStale)
+    void RemoveIf(const Vector& place, Predicate isStale)
     {
-        auto& cell = m_cells[Key(Index(place.x), Index(place.y))];
+        auto& cell = GetCell(place);
         cell.erase(std::remove_if(cell.begin(),
                                   cell.end(),
                                   [&](const Entry& entry) { return isStale(entry.item); }),
                    cell.end());
     }
 
+    /// Remove @p item, if it is still at @p place.
+    void Remove(const Vector& place, const Item& item)
+    {
+        RemoveIf(place, [&item](const Item& other) { return other == item; });
+    }
+
     /// Call @p visit with each item within @p range of @p place, and its squared distance.
     template <typename Visit>
     void ForEachWithin(const Vector& place, double range, Visit visit) const
     {
-        const int32_t lastX = Index(place.x + range);
-        const int32_t firstY = Index(place.y - range);
-        const int32_t lastY = Index(place.y + range);
-        for (int32_t x = Index(place.x - range); x <= lastX; ++x)
+        const uint64_t firstX = Index(place.x - range);
+        const uint64_t firstY = Index(place.y - range);
+        const uint64_t lastX = std::min(Index(place.x + range), firstX + SPAN - 1);
+        const uint64_t lastY = std::min(Index(place.y + range), firstY + SPAN - 1);
+        for (uint64_t x = firstX; x <= lastX; ++x)
         {
-            for (int32_t y = firstY; y <= lastY; ++y)
+            for (uint64_t y = firstY; y <= lastY; ++y)
             {
-                const auto cell = m_cells.find(Key(x, y));
-                if (cell == m_cells.end())
-                {
-                    continue;
-                }
-                for (const Entry& entry : cell->second)
+                for (const Entry& entry : m_cells[Slot(x, y)])
                 {
                     if (const double squared = SquaredDistance(place, entry.place);
                         squared <= range * range)
@@ -101,8 +85,8 @@ class DiskGrid
     }
 
   private:
-    /// Up to this many emptied cells keep their memory for the next filling.
-    static constexpr size_t MAX_KEPT_CELLS = 10000;
+    static constexpr uint64_t SPAN = 64;         ///< Cells in a row before it wraps
+    static constexpr double ORIGIN = 1ULL << 30; ///< Keeps indices positive
 
     /// An item and its place.
     struct Entry
@@ -112,19 +96,25 @@ class DiskGrid
     };
 
     /// @return The row or column of @p coordinate.
-    int32_t Index(double coordinate) const
+    uint64_t Index(double coordinate) const
     {
-        return static_cast<int32_t>(std::floor(std::clamp(coordinate / m_side, -1e9, 1e9)));
+        return static_cast<int64_t>(std::clamp(ORIGIN + coordinate * m_perMetre, 0.0, 2 * ORIGIN));
     }
 
-    /// @return The key of the cell in column @p x and row @p y.
-    static uint64_t Key(int32_t x, int32_t y)
+    /// @return Where the cell in column @p x and row @p y is stored.
+    static uint64_t Slot(uint64_t x, uint64_t y)
     {
-        return uint64_t{static_cast<uint32_t>(x)} << 32 | static_cast<uint32_t>(y);
+        return x % SPAN * SPAN + y % SPAN;
     }
 
-    double m_side{1};                                         ///< Of a cell
-    std::unordered_map<uint64_t, std::vector<Entry>> m_cells; ///< Those that were ever used
+    /// @return The cell of @p place.
+    std::vector<Entry>& GetCell(const Vector& place)
+    {
+        return m_cells[Slot(Index(place.x), Index(place.y))];
+    }
+
+    double m_perMetre{1};                    ///< Cells in a metre
+    std::vector<std::vector<Entry>> m_cells; ///< Empty until Reset()
 };
 
 } // namespace ns3::charging

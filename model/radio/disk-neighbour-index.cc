@@ -79,10 +79,16 @@ DiskNeighbourIndex::Refresh(double range)
             return;
         }
     }
-    m_range = range;
+    if (std::exchange(m_range, range) != range)
+    {
+        m_grid.Reset((1 + MARGIN_SHARE) * range);
+    }
+    for (const auto& entry : m_entries)
+    {
+        m_grid.RemoveIf(entry.filedAt, [](uint32_t) { return true; });
+    }
     m_filedAt = Simulator::Now();
     m_topSpeed = 0;
-    m_grid.Reset((1 + MARGIN_SHARE) * range);
     for (uint32_t index = 0; index < m_entries.size(); ++index)
     {
         File(index);

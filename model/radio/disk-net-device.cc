@@ -124,7 +124,7 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
         // The backoff that followed the last frame may still be running.
         if (m_backoff.GetEnd() <= frame->queuedAt)
         {
-            StartBackoff(m_channel->IsBusyAt(GetMobility()->GetPosition()));
+            StartBackoff(m_channel->IsBusyAt(GetPlace()));
         }
         m_isActive = true;
         Simulator::ScheduleWithContext(m_nodeId,
@@ -145,7 +145,7 @@ DiskNetDevice::StartBackoff(bool isRandom)
     {
         m_channel->Leave(*m_contendingAt, &m_backoff);
     }
-    m_contendingAt = GetMobility()->GetPosition();
+    m_contendingAt = GetPlace();
     m_channel->Contend(*m_contendingAt, &m_backoff);
 }
 
@@ -196,7 +196,7 @@ DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate)
 {
     auto signal = Create<DiskTransmission>();
     signal->sender = this;
-    signal->origin = GetMobility()->GetPosition();
+    signal->origin = GetPlace();
     signal->bitRate = bitRate;
     if (signal->bitRate == 0)
     {
@@ -214,7 +214,7 @@ DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate)
 void
 DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
 {
-    if (!m_channel->IsReceived(*signal, this, GetMobility()->GetPosition()))
+    if (!m_channel->IsReceived(*signal, this, GetPlace()))
     {
         return;
     }
@@ -310,6 +310,16 @@ DiskNetDevice::GetMobility()
                           " has a disk radio but no mobility model");
     }
     return m_mobility;
+}
+
+const Vector&
+DiskNetDevice::GetPlace()
+{
+    if (const Nanos now = NowInNanos(); std::exchange(m_placeTime, now) != now)
+    {
+        m_place = GetMobility()->GetPosition();
+    }
+    return m_place;
 }
 
 void

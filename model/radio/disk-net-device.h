@@ -97,6 +97,9 @@ class DiskNetDevice : public NetDevice
   private:
     void DoDispose() override;
 
+    /// @return Where the node is now.
+    const Vector& GetPlace();
+
     /// Begin a backoff: of a random length if @p isRandom, else of a DIFS alone.
     void StartBackoff(bool isRandom);
 
@@ -122,6 +125,8 @@ class DiskNetDevice : public NetDevice
     Ptr<Node> m_node;                  ///< The node
     uint32_t m_nodeId{0};              ///< Its id
     Ptr<MobilityModel> m_mobility;     ///< Its mobility, once looked up
+    Vector m_place;                    ///< Where it was when last asked
+    Nanos m_placeTime{-1};             ///< When that was
     Ptr<DiskChannel> m_channel;        ///< The channel
     uint32_t m_ifIndex{0};             ///< The index in the node
     Mac48Address m_address;            ///< The address

@@ -57,15 +57,22 @@ SourceRouteControl::Broadcast(const SourceRouteHeader& request) const
 }
 
 void
-SourceRouteControl::ReceiveRequest(SourceRouteHeader& request)
+SourceRouteControl::ReceiveRequest(const Packet& packet)
 {
-    SourceRoute& route = request.route;
-    const uint64_t key = uint64_t{route.front().Get()} << 16 | request.requestNumber;
-    const bool isTarget = request.subject == m_host.address;
+    const auto id = SourceRouteHeader::PeekRequestId(packet);
+    const uint64_t key = id.key;
+    const bool isTarget = id.target == m_host.address.Get();
     const auto known = std::find_if(m_seen.rbegin(), m_seen.rend(), [key](const Seen& seen) {
         return seen.key == key;
     });
-    if ((known != m_seen.rend() && !(isTarget && route.size() < known->nodes)) ||
+    if (known != m_seen.rend() && !isTarget)
+    {
+        return; // Most copies end here.
+    }
+    SourceRouteHeader request;
+    SourceRoute& route = request.route;
+    if (packet.PeekHeader(request) == 0 || request.type != SourceRouteHeader::REQUEST ||
+        (known != m_seen.rend() && route.size() >= known->nodes) ||
         route.size() >= MAX_ROUTE_NODES ||
         std::find(route.begin(), route.end(), m_host.address) != route.end())
     {
@@ -101,13 +108,8 @@ SourceRouteControl::ReceiveRequest(SourceRouteHeader& request)
 void
 SourceRouteControl::Receive(SourceRouteHeader& message)
 {
-    if (message.type == SourceRouteHeader::REQUEST)
-    {
-        ReceiveRequest(message);
-        return;
-    }
     const SourceRoute& route = message.route;
-    if (route[message.hop] != m_host.address)
+    if (message.type == SourceRouteHeader::REQUEST || route[message.hop] != m_host.address)
     {
         return;
     }
@@ -126,7 +128,7 @@ SourceRouteControl::Receive(SourceRouteHeader& message)
 }
 
 void
-SourceRouteControl::HandleBrokenLink(const SourceRouteHeader& header)
+SourceRouteControl::HandleBrokenLink(const SourceRouteHeader& header) const
 {
     const SourceRoute& route = header.route;
     NS_LOG_INFO(m_host.address << " lost " << route[header.hop]);

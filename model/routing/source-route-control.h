@@ -41,11 +41,14 @@ class SourceRouteControl
     /// Flood a request for @p target.
     void Request(Ipv4Address target);
 
-    /// Act on @p message, which is not data, and which may be changed.
+    /// Answer or pass on the request in @p packet, unless it is known.
+    void ReceiveRequest(const Packet& packet);
+
+    /// Act on @p message, a reply or an error, which may be changed.
     void Receive(SourceRouteHeader& message);
 
     /// The next node did not acknowledge a packet that this node sent under @p header.
-    void HandleBrokenLink(const SourceRouteHeader& header);
+    void HandleBrokenLink(const SourceRouteHeader& header) const;
 
   private:
     /// A request that this node has seen.
@@ -55,9 +58,6 @@ class SourceRouteControl
         Time time;    ///< When
         size_t nodes; ///< The length of its shortest copy
     };
-
-    /// Answer or pass on @p request, unless it is known.
-    void ReceiveRequest(SourceRouteHeader& request);
 
     /// Broadcast @p request after a random wait, so that neighbours do not all send at once.
     void Flood(const SourceRouteHeader& request);

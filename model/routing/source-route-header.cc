@@ -41,7 +41,7 @@ void
 SourceRouteHeader::Serialize(Buffer::Iterator start) const
 {
     start.WriteU8(type);
-    WriteAddresses(start, route);
+
     if (type == REQUEST)
     {
         start.WriteHtonU16(requestNumber);
@@ -59,6 +59,7 @@ SourceRouteHeader::Serialize(Buffer::Iterator start) const
     {
         start.WriteHtonU32(subject.Get());
     }
+    WriteAddresses(start, route);
 }
 
 bool
@@ -70,7 +71,7 @@ SourceRouteHeader::ReadFields(FieldReader& in)
         return false;
     }
     type = static_cast<Type>(number);
-    in.Read(route);
+
     if (type == REQUEST)
     {
         requestNumber = in.U16();
@@ -90,7 +91,24 @@ SourceRouteHeader::ReadFields(FieldReader& in)
     {
         subject = in.Address();
     }
+    in.Read(route);
     return type == REQUEST ? !route.empty() : hop > 0 && hop < route.size();
+}
+
+SourceRouteHeader::RequestId
+SourceRouteHeader::PeekRequestId(const Packet& packet)
+{
+    uint8_t start[12] = {};
+    packet.CopyData(start, sizeof(start));
+    const auto read = [&start](size_t at, size_t size) {
+        uint32_t value = 0;
+        for (size_t i = at; i < at + size; ++i)
+        {
+            value = value << 8 | start[i];
+        }
+        return value;
+    };
+    return {uint64_t{read(8, 4)} << 16 | read(1, 2), read(3, 4)};
 }
 
 void

@@ -16,7 +16,7 @@ using SourceRoute = std::vector<Ipv4Address>;
  * The header of every packet of SourceRouting.
  *
  * @verbatim
-   type (1) | node count (1) | node addresses (4 each) | then, by type:
+   type (1) | the type's fields | node count (1) | node addresses (4 each)
    data     hop (1) | inner protocol (1) | inner fragment: more flag and offset / 8 (2)
    request  request number (2) | target (4)
    reply    hop (1)
@@ -41,6 +41,16 @@ class SourceRouteHeader : public CheckedHeader
     uint32_t GetSerializedSize() const override;
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;
+
+    /// Tells one request from another, whichever way its copies have come.
+    struct RequestId
+    {
+        uint64_t key;    ///< Its first node and number
+        uint32_t target; ///< Whom it is for
+    };
+
+    /// @return The identity of the request in @p packet, for less than reading its route costs.
+    static RequestId PeekRequestId(const Packet& packet);
 
     Type type{DATA};            ///< What the packet is
     SourceRoute route;          ///< See Type

@@ -17,7 +17,7 @@ namespace
 
 struct Monitor : SimpleRefCount<Monitor>
 {
-    void OnWifiDrop(WifiMacDropReason reason, Ptr<const WifiFrame<>> frame)
+    void OnWifiDrop(WifiMacDropReason reason, Ptr<const WifiFrame<>> frame) const
     {
         if (reason != WIFI_MAC_DROP_REACHED_RETRY_LIMIT || !frame->GetHeader().HasData())
         {
@@ -32,7 +32,7 @@ struct Monitor : SimpleRefCount<Monitor>
         }
     }
 
-    void OnLinkFailure(Ptr<const Packet> packet, Mac48Address)
+    void OnLinkFailure(Ptr<const Packet> packet, Mac48Address) const
     {
         uint8_t first = 0;
         if (packet->CopyData(&first, 1) == 1 && first >> 4 == 4)

@@ -3,7 +3,6 @@
 #include "source-routing.h"
 
 #include "source-route-link-monitor.h"
-#include "source-route-tag.h"
 
 #include "ns3/charging-error.h"
 #include "ns3/ipv4-list-routing.h"
@@ -80,6 +79,7 @@ SourceRouting::SetIpv4(Ptr<Ipv4> ipv4)
 void
 SourceRouting::NotifyInterfaceUp(uint32_t interface)
 {
+    m_isUp = m_isUp || (m_radio && interface == m_interface);
     if (interface == LOOPBACK_INTERFACE || interface == m_interface ||
         m_ipv4->GetNAddresses(interface) == 0)
     {
@@ -90,6 +90,7 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
         throw ConfigError("source routing supports one interface on a node, and " +
                           std::to_string(m_radio->GetNode()->GetId()) + " has a second");
     }
+    m_isUp = true;
     m_interface = interface;
     m_radio = m_ipv4->GetNetDevice(interface);
     m_address = m_ipv4->GetAddress(interface, 0).GetLocal();
@@ -115,8 +116,9 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
 }
 
 void
-SourceRouting::NotifyInterfaceDown(uint32_t /* interface */)
+SourceRouting::NotifyInterfaceDown(uint32_t interface)
 {
+    m_isUp = m_isUp && interface != m_interface;
     // Neighbours find out as they would if the node had left, and its own routes time out.
 }
 
@@ -196,8 +198,7 @@ SourceRouting::RouteOutput(Ptr<Packet> /* packet */,
                            Ptr<NetDevice> /* device */,
                            Socket::SocketErrno& error)
 {
-    error =
-        m_radio && m_ipv4->IsUp(m_interface) ? Socket::ERROR_NOTERROR : Socket::ERROR_NOROUTETOHOST;
+    error = m_isUp ? Socket::ERROR_NOTERROR : Socket::ERROR_NOROUTETOHOST;
     if (error != Socket::ERROR_NOTERROR)
     {
         return nullptr;
@@ -247,20 +248,19 @@ SourceRouting::RouteInput(Ptr<const Packet> packet,
                    ->RouteInput(inner, innerHeader, device, forward, multicast, deliver, error);
     }
 
-    if (const uint32_t interface = isOwn ? LOOPBACK_INTERFACE : m_interface;
-        m_ipv4->IsDestinationAddress(header.GetDestination(), interface))
-    {
-        deliver(packet, header, interface);
-        return true;
-    }
     const auto plain = packet->Copy();
-    if (SourceRouteTag tag; plain->RemovePacketTag(tag))
+    if (plain->RemovePacketTag(m_tag))
     {
         if (!isOwn && !m_ipv4->IsForwarding(m_interface))
         {
             return false;
         }
-        Wrap(plain, header, tag.route, tag.here, forward);
+        Wrap(plain, header, m_tag.route, m_tag.here, forward);
+    }
+    else if (const uint32_t interface = isOwn ? LOOPBACK_INTERFACE : m_interface;
+             m_ipv4->IsDestinationAddress(header.GetDestination(), interface))
+    {
+        deliver(packet, header, interface);
     }
     else if (!isOwn)
     {
@@ -302,10 +302,9 @@ SourceRouting::Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4He
     }
     else
     {
-        SourceRouteTag tag;
-        tag.route = route;
-        tag.here = outer.hop;
-        packet->AddPacketTag(tag);
+        m_tag.route = route;
+        m_tag.here = outer.hop;
+        packet->AddPacketTag(m_tag);
     }
     return true;
 }
@@ -354,7 +353,7 @@ SourceRouting::Wrap(Ptr<const Packet> packet,
 void
 SourceRouting::SendControl(const SourceRouteHeader& message, Ipv4Address neighbour)
 {
-    if (!m_ipv4->IsUp(m_interface))
+    if (!m_isUp)
     {
         return;
     }
@@ -383,10 +382,9 @@ SourceRouting::ReceiveRequest(Ptr<NetDevice>,
                               const Address&,
                               NetDevice::PacketType)
 {
-    if (packet->PeekHeader(m_received) > 0 && m_received.type == SourceRouteHeader::REQUEST &&
-        m_ipv4->IsUp(m_interface))
+    if (m_isUp)
     {
-        m_control->Receive(m_received);
+        m_control->ReceiveRequest(*packet);
     }
 }
 

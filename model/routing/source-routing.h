@@ -4,6 +4,7 @@
 #define SOURCE_ROUTING_H
 
 #include "source-route-control.h"
+#include "source-route-tag.h"
 
 #include "ns3/charging-compat.h"
 #include "ns3/ipv4.h"
@@ -120,12 +121,14 @@ class SourceRouting : public Ipv4RoutingProtocol
     Ptr<Ipv4> m_ipv4;                                  ///< The node's IP layer
     Ptr<NetDevice> m_radio;                            ///< Null until it has an address
     uint32_t m_interface{0};                           ///< The radio's interface
+    bool m_isUp{false};                                ///< Whether it is up
     Ipv4Address m_address;                             ///< The radio's address
     SourceRouteCache m_cache;                          ///< The known routes
     std::unique_ptr<SourceRouteDiscovery> m_discovery; ///< The packets that wait for one
     std::unique_ptr<SourceRouteControl> m_control;     ///< Requests, replies and errors
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws jitter
     SourceRouteHeader m_received; ///< Reused, so that reading a header allocates nothing
+    SourceRouteTag m_tag;         ///< Likewise
     TracedCallback<const SourceRouteHeader&> m_controlTrace; ///< A message is sent
 };
 
