@@ -22,7 +22,7 @@ add_compile_definitions(NS3_LOG_ENABLE)
 add_compile_options(-Wall $<$<BOOL:${CHARGING_WERROR}>:-Werror>)
 if(CHARGING_SANITIZE)
   add_compile_definitions(NS3_ASSERT_ENABLE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 elseif(NOT CMAKE_BUILD_TYPE)
   # Without these, each of ns-3's many small inline functions is called through a table.
