@@ -153,7 +153,7 @@ CHARGING_TEST(TimesHaveTheTablesMeanSpreadAndCostPerByte)
 
     const auto twin = CreateObject<Cpu>();
     twin->AssignStreams(7);
-    EXPECT_EQ(twin->DrawSignTime(cost, 0), first);
+    EXPECT(twin->DrawSignTime(cost, 0) == first);
 }
 
 } // namespace

@@ -106,7 +106,7 @@ SourceRouteControl::ReceiveRequest(const Packet& packet)
 }
 
 void
-SourceRouteControl::Receive(SourceRouteHeader& message)
+SourceRouteControl::Receive(SourceRouteHeader& message) const
 {
     const SourceRoute& route = message.route;
     if (message.type == SourceRouteHeader::REQUEST || route[message.hop] != m_host.address)

@@ -45,7 +45,7 @@ class SourceRouteControl
     void ReceiveRequest(const Packet& packet);
 
     /// Act on @p message, a reply or an error, which may be changed.
-    void Receive(SourceRouteHeader& message);
+    void Receive(SourceRouteHeader& message) const;
 
     /// The next node did not acknowledge a packet that this node sent under @p header.
     void HandleBrokenLink(const SourceRouteHeader& header) const;
