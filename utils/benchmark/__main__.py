@@ -28,7 +28,7 @@ def speed(runs: int, duration: int) -> None:
 
 @benchmark.command()
 @click.option("--runs", type=COUNT, default=3)
-@click.option("--duration", type=COUNT, default=50)
+@click.option("--duration", type=COUNT, default=30)
 def overhead(runs: int, duration: int) -> None:
     """Time 802.11b and AODV with and without charging."""
     click.echo(align(timings.charging_overhead(runs, duration)))
@@ -53,7 +53,7 @@ def routes(runs: int, out: Path) -> None:
 
 
 @benchmark.command()
-@click.option("--runs", type=COUNT, default=20)
+@click.option("--runs", type=COUNT, default=5)
 def throughput(runs: int) -> None:
     """Compare the two radios on saturated lines."""
     click.echo(align(agreement.throughput(runs)))
