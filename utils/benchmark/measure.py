@@ -2,7 +2,6 @@
 """Running one simulation, ours or ns-2's, and measuring what it took."""
 
 import json
-import os
 import shutil
 import subprocess
 import tempfile
@@ -26,16 +25,21 @@ class Measurement:
     result: Json
 
 
-def measure(command: Sequence[str]) -> tuple[float, float, bytes]:
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
-        child = subprocess.Popen(command, stdout=output, stderr=messages)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        messages.seek(0)
-        if child.returncode != 0:
-            raise click.ClickException(f"{command[0]} failed: {messages.read().decode()[-500:]}")
-        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read()
+def require(program: str, package: str) -> None:
+    if not shutil.which(program):
+        raise click.ClickException(
+            f"{program} is missing. Install it with: sudo apt-get install {package}"
+        )
+
+
+def measure(command: Sequence[str]) -> tuple[float, float, str]:
+    """Through GNU time, since a direct child's peak memory would include this process's."""
+    require("time", "time")
+    done = subprocess.run(["time", "--format=\n%U %S %M", *command], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise click.ClickException(f"{command[0]} failed: {done.stderr[-500:]}")
+    user, system, peak_kib = map(float, done.stderr.split()[-3:])
+    return user + system, peak_kib / 1024, done.stdout
 
 
 def run_ours(*options: str, scenario: str = "manet") -> Measurement:
@@ -47,8 +51,7 @@ def run_ours(*options: str, scenario: str = "manet") -> Measurement:
 
 def run_ns2(radius: int, duration: int, seed: int) -> Measurement:
     """The time covers the simulation, and not the reading of its trace."""
-    if not shutil.which("ns"):
-        raise click.ClickException("ns-2 is missing. Install it with: sudo apt-get install ns2")
+    require("ns", "ns2")
     script = Path(__file__).with_name("route-length.tcl")
     with tempfile.NamedTemporaryFile("r") as trace:
         seconds, peak_mib, _ = measure(
