@@ -27,8 +27,8 @@ def speed(runs: int, duration: int) -> None:
 
 
 @benchmark.command()
-@click.option("--runs", type=COUNT, default=3)
-@click.option("--duration", type=COUNT, default=30)
+@click.option("--runs", type=COUNT, default=4)
+@click.option("--duration", type=COUNT, default=60)
 def overhead(runs: int, duration: int) -> None:
     """Time 802.11b and AODV with and without charging."""
     click.echo(align(timings.charging_overhead(runs, duration)))

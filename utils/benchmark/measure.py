@@ -27,9 +27,7 @@ class Measurement:
 
 def require(program: str, package: str) -> None:
     if not shutil.which(program):
-        raise click.ClickException(
-            f"{program} is missing. Install it with: sudo apt-get install {package}"
-        )
+        raise click.ClickException(f"{program} is missing: sudo apt-get install {package}")
 
 
 def measure(command: Sequence[str]) -> tuple[float, float, str]:
