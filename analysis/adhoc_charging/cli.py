@@ -126,9 +126,11 @@ def study_command(
         plan.parse_grid(options), runs, jobs
     )
     if paper:
+        # A run gets slower as its nodes drift to the centre, which a short pilot does not see.
+        minutes = study.estimate_minutes(settings, jobs)
         click.echo(
-            f"From scratch this takes about {study.estimate_minutes(settings, jobs)} min with "
-            f"{jobs} jobs, judging by a short pilot. It can be interrupted and resumed.",
+            f"From scratch this takes {minutes} to {3 * minutes} min with {jobs} jobs, judging by "
+            "a short pilot. It can be interrupted and resumed.",
             err=True,
         )
     run_sweep(

@@ -87,7 +87,7 @@ def test_a_network_that_delivers_nothing_still_gets_a_report(cli, tmp_path):
 
 def test_the_paper_says_first_how_long_it_takes(cli, tmp_path):
     done = cli(f"study --paper {SMALL} --runs 2 --out", tmp_path)
-    assert re.match(r"From scratch this takes about \d+ min", done.stderr)
+    assert re.match(r"From scratch this takes \d+ to \d+ min", done.stderr)
     runs = pd.read_csv(tmp_path / "runs.csv")
     assert set(
         zip(runs["radio"], runs["routing"], runs["protocol"], runs["radius"], strict=True)
