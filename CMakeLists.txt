@@ -24,10 +24,17 @@ build_lib(
   SOURCE_FILES
     helper/charging-helper.cc
     helper/charging-install-checks.cc
+    helper/charging-network.cc
     helper/disk-radio-helper.cc
+    helper/scenario/charging-abort-guard.cc
+    helper/scenario/charging-batteries.cc
+    helper/scenario/charging-bench.cc
+    helper/scenario/charging-cheat-list.cc
+    helper/scenario/charging-deployment.cc
     helper/scenario/charging-experiment.cc
     helper/scenario/charging-network-builder.cc
     helper/scenario/charging-options.cc
+    helper/scenario/charging-service-quality.cc
     helper/scenario/charging-summary.cc
     helper/scenario/charging-traffic.cc
     helper/scenario/charging-wifi-radio.cc
@@ -40,30 +47,53 @@ build_lib(
     helper/statistics/charging-statistics.cc
     model/charging-build-info.cc
     model/charging-checked-header.cc
+    model/cheats/charging-cheats.cc
+    model/cheats/charging-partnered.cc
+    model/cheats/charging-relay-cheats.cc
+    model/cheats/charging-scp-cheats.cc
+    model/cheats/charging-selfish.cc
+    model/cheats/charging-sender-cheats.cc
+    model/cheats/charging-sprite-cheats.cc
     model/cost/charging-cost-parser.cc
     model/cost/charging-cost-table.cc
+    model/cost/charging-cpu-energy-model.cc
     model/cost/charging-cpu.cc
     model/cost/charging-csv.cc
+    model/cost/charging-energy-load.cc
     model/cost/charging-text-file.cc
+    model/crypto/charging-certificate.cc
     model/crypto/charging-hash.cc
     model/crypto/charging-key-pair.cc
+    model/crypto/charging-openssl-key-pair.cc
     model/crypto/charging-scheme.cc
+    model/layer/charging-access-point.cc
+    model/layer/charging-behaviour.cc
+    model/layer/charging-bundle-policy.cc
+    model/layer/charging-certificate-cache.cc
     model/layer/charging-datagram.cc
     model/layer/charging-flow-guard.cc
     model/layer/charging-header.cc
+    model/layer/charging-k-time-policy.cc
     model/layer/charging-layer.cc
+    model/layer/charging-membership.cc
     model/layer/charging-operator.cc
+    model/layer/charging-outbound.cc
     model/layer/charging-path.cc
+    model/layer/charging-protocol-hooks.cc
     model/layer/charging-protocol.cc
     model/layer/charging-reassembler.cc
     model/layer/charging-registry.cc
     model/layer/charging-route-finder.cc
     model/layer/charging-routing-hook.cc
     model/layer/charging-segment.cc
+    model/layer/charging-signing-policy.cc
+    model/layer/charging-station.cc
+    model/layer/charging-uplink.cc
     model/layer/charging-verifier.cc
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
     model/radio/disk-channel.cc
+    model/radio/disk-energy-model.cc
     model/radio/disk-neighbour-index.cc
     model/radio/disk-net-device.cc
     model/radio/disk-transmission.cc
@@ -78,18 +108,28 @@ build_lib(
     model/scp/scp-chain.cc
     model/scp/scp-confirmation.cc
     model/scp/scp-confirmer.cc
+    model/scp/scp-creditor.cc
     model/scp/scp-header.cc
     model/scp/scp.cc
     model/sprite/sprite-clearance-service.cc
     model/sprite/sprite-header.cc
+    model/sprite/sprite-receipt.cc
     model/sprite/sprite.cc
   HEADER_FILES
     helper/charging-helper.h
     helper/charging-install-checks.h
+    helper/charging-network-design.h
+    helper/charging-network.h
     helper/disk-radio-helper.h
+    helper/scenario/charging-abort-guard.h
+    helper/scenario/charging-batteries.h
+    helper/scenario/charging-bench.h
+    helper/scenario/charging-cheat-list.h
+    helper/scenario/charging-deployment.h
     helper/scenario/charging-experiment.h
     helper/scenario/charging-network-builder.h
     helper/scenario/charging-options.h
+    helper/scenario/charging-service-quality.h
     helper/scenario/charging-summary.h
     helper/scenario/charging-traffic.h
     helper/scenario/charging-wifi-radio.h
@@ -105,20 +145,38 @@ build_lib(
     model/charging-checked-header.h
     model/charging-compat.h
     model/charging-error.h
+    model/cheats/charging-cheats.h
+    model/cheats/charging-partnered.h
+    model/cheats/charging-relay-cheats.h
+    model/cheats/charging-scp-cheats.h
+    model/cheats/charging-selfish.h
+    model/cheats/charging-sender-cheats.h
+    model/cheats/charging-sprite-cheats.h
     model/cost/charging-cost-parser.h
     model/cost/charging-cost-table.h
+    model/cost/charging-cpu-energy-model.h
     model/cost/charging-cpu.h
     model/cost/charging-csv.h
+    model/cost/charging-energy-load.h
     model/cost/charging-text-file.h
+    model/crypto/charging-certificate.h
     model/crypto/charging-hash.h
     model/crypto/charging-key-pair.h
+    model/crypto/charging-openssl-key-pair.h
     model/crypto/charging-scheme.h
+    model/layer/charging-access-point.h
+    model/layer/charging-behaviour.h
+    model/layer/charging-bundle-policy.h
+    model/layer/charging-certificate-cache.h
     model/layer/charging-datagram.h
     model/layer/charging-drop-reason.h
     model/layer/charging-flow-guard.h
     model/layer/charging-header.h
+    model/layer/charging-k-time-policy.h
     model/layer/charging-layer.h
+    model/layer/charging-membership.h
     model/layer/charging-operator.h
+    model/layer/charging-outbound.h
     model/layer/charging-path.h
     model/layer/charging-protocol.h
     model/layer/charging-reassembler.h
@@ -126,11 +184,15 @@ build_lib(
     model/layer/charging-route-finder.h
     model/layer/charging-routing-hook.h
     model/layer/charging-segment.h
+    model/layer/charging-signing-policy.h
+    model/layer/charging-station.h
+    model/layer/charging-uplink.h
     model/layer/charging-verifier.h
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
     model/radio/disk-backoff.h
     model/radio/disk-channel.h
+    model/radio/disk-energy-model.h
     model/radio/disk-grid.h
     model/radio/disk-neighbour-index.h
     model/radio/disk-net-device.h
@@ -147,16 +209,19 @@ build_lib(
     model/scp/scp-chain.h
     model/scp/scp-confirmation.h
     model/scp/scp-confirmer.h
+    model/scp/scp-creditor.h
     model/scp/scp-header.h
     model/scp/scp.h
     model/sprite/sprite-clearance-service.h
     model/sprite/sprite-header.h
+    model/sprite/sprite-receipt.h
     model/sprite/sprite.h
   LIBRARIES_TO_LINK
     ${libaodv}
     ${libapplications}
     ${libcore}
     ${libdsdv}
+    ${libenergy}
     ${libinternet}
     ${libmobility}
     ${libnetwork}
@@ -167,11 +232,17 @@ build_lib(
     ${libwifi}
     OpenSSL::Crypto
   TEST_SOURCES
+    test/charging-cheats-test-suite.cc
     test/charging-cost-test-suite.cc
     test/charging-crypto-test-suite.cc
+    test/charging-energy-test-suite.cc
     test/charging-helper-test-suite.cc
     test/charging-integrity-test-suite.cc
     test/charging-layer-test-suite.cc
+    test/charging-membership-test-suite.cc
+    test/charging-operator-test-suite.cc
+    test/charging-property-test-suite.cc
+    test/charging-signing-test-suite.cc
     test/charging-testbed.cc
     test/charging-wireless-test-suite.cc
     test/disk-radio-test-suite.cc

@@ -3,7 +3,7 @@
 
 import re
 
-NS3_MODULES = ["aodv", "applications", "dsdv", "internet", "mobility", "olsr", "wifi"]
+NS3_MODULES = ["aodv", "applications", "dsdv", "energy", "internet", "mobility", "olsr", "wifi"]
 
 # They include OpenSSL or serve the tests, so users' programs must not see them.
 PRIVATE_HEADERS = ["**/charging-openssl.h"]

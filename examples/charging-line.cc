@@ -34,7 +34,7 @@ Simulate(int argc, char* argv[])
                 50000000);
     // Nothing moves, so a minute of warm-up costs little, and OLSR and DSDV need it.
     Experiment experiment("line", options, {"static", "aodv", "olsr", "dsdv", "source"}, 60);
-    options.Parse(argc, argv);
+    experiment.Parse(argc, argv);
 
     const double rate = experiment.traffic.rate;
     double messages = packets;
@@ -50,10 +50,7 @@ Simulate(int argc, char* argv[])
         throw ConfigError("more than the limit of a million seconds of traffic; lower --packets, "
                           "or raise --rate");
     }
-    if (!experiment.Prepare(messages))
-    {
-        return;
-    }
+    experiment.Prepare(messages);
 
     NodeContainer nodes(relays + 2);
     MobilityHelper mobility;

@@ -35,7 +35,9 @@ Uniform(double min, double max)
 }
 
 void
-InstallMovement(const NodeContainer& nodes, const Movement& movement)
+InstallMovement(const NodeContainer& nodes,
+                const Movement& movement,
+                std::optional<uint32_t> accessPoint)
 {
     // Each node has its own streams, so its walk does not depend on any other's.
     int64_t stream = streams::MOBILITY;
@@ -52,7 +54,15 @@ InstallMovement(const NodeContainer& nodes, const Movement& movement)
         stream += start->AssignStreams(stream); // Before Install, which draws from it.
         MobilityHelper mobility;
         mobility.SetPositionAllocator(start);
-        if (movement.maxSpeed > 0)
+        if ((*node)->GetId() == accessPoint)
+        { // It stands in the middle.
+            mobility.SetPositionAllocator("ns3::GridPositionAllocator",
+                                          "MinX",
+                                          DoubleValue(movement.side / 2),
+                                          "MinY",
+                                          DoubleValue(movement.side / 2));
+        }
+        else if (movement.maxSpeed > 0)
         {
             mobility.SetMobilityModel("ns3::RandomWaypointMobilityModel",
                                       "PositionAllocator",
@@ -88,7 +98,7 @@ Simulate(int argc, char* argv[])
     options.Add("pause", "Seconds of rest at each waypoint", movement.pause, 0, 1e6);
     options.Add("flows", "Flows at a time", pattern.concurrent, 1, 1000);
     options.Add("flow-duration", "Mean seconds that a flow lasts", pattern.meanSeconds, 1, 1e6);
-    options.Parse(argc, argv);
+    experiment.Parse(argc, argv);
 
     if (movement.maxSpeed == 0 && !options.WasGiven("min-speed"))
     {
@@ -105,13 +115,10 @@ Simulate(int argc, char* argv[])
         throw ConfigError("more than the limit of 100,000 flows in one run; raise --flow-duration, "
                           "or shorten the run");
     }
-    if (!experiment.Prepare(flowSeconds * experiment.traffic.rate))
-    {
-        return;
-    }
+    experiment.Prepare(flowSeconds * experiment.traffic.rate);
 
     NodeContainer nodes(nodeCount);
-    InstallMovement(nodes, movement);
+    InstallMovement(nodes, movement, experiment.deployment.GetAccessPoint());
     experiment.Run(nodes,
                    DrawConnections(pattern,
                                    nodeCount,

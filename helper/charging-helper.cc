@@ -2,104 +2,156 @@
 
 #include "charging-helper.h"
 
-#include "charging-install-checks.h"
+#include "charging-network.h"
 
-#include "ns3/charging-build-info.h"
+#include "ns3/charging-bundle-policy.h"
+#include "ns3/charging-cheats.h"
+#include "ns3/charging-cpu-energy-model.h"
+#include "ns3/charging-k-time-policy.h"
 #include "ns3/charging-layer.h"
-#include "ns3/charging-node-monitor.h"
-#include "ns3/charging-packet-tracker.h"
-#include "ns3/charging-protocol.h"
+#include "ns3/charging-membership.h"
 #include "ns3/charging-result.h"
-#include "ns3/rng-seed-manager.h"
-#include "ns3/source-routing.h"
+#include "ns3/charging-uplink.h"
+#include "ns3/scp.h"
+#include "ns3/simulator.h"
+#include "ns3/sprite.h"
 
-#include <iostream>
+#include <cmath>
 
 namespace ns3::charging
 {
 
-/// The parts that all nodes of one helper share.
-struct ChargingHelper::Network
+namespace
 {
-    /// An installed node.
-    struct Entry
-    {
-        Ptr<Node> node;           ///< The node
-        Ptr<Protocol> protocol;   ///< Null under "none"
-        Ptr<NodeMonitor> monitor; ///< Counts its work
-        std::string device;       ///< Its cost table's name
-    };
 
-    Ptr<Registry> registry;                              ///< Made by the first Install
-    Ptr<Operator> networkOperator;                       ///< Likewise; null under "none"
-    Ptr<Ledger> ledger{CreateObject<Ledger>()};          ///< The accounts
-    Ptr<PacketTracker> tracker{Create<PacketTracker>()}; ///< The packets' fates
-    std::map<uint32_t, Entry> nodes;                     ///< By id
-    std::map<std::string, Ptr<const CostTable>> devices; ///< Those in use, by name
-};
+using ShortNames = std::vector<std::pair<std::string, TypeId>>;
+
+/// @return The type that is a @p base and has the short or full @p name; @p what names it in
+/// errors.
+TypeId
+FindType(const std::string& what,
+         const std::string& name,
+         const ShortNames& shortNames,
+         TypeId base,
+         const std::string& otherChoice = "")
+{
+    std::vector<std::string> choices;
+    for (const auto& [shortName, type] : shortNames)
+    {
+        if (name == shortName)
+        {
+            return type;
+        }
+        choices.push_back(shortName);
+    }
+    if (TypeId type;
+        TypeId::LookupByNameFailSafe(name, &type) && type.IsChildOf(base) && type.HasConstructor())
+    {
+        return type;
+    }
+    throw ConfigError("unknown " + what + " '" + name + "'; choose " + JoinNames(choices) +
+                      otherChoice + ", or the TypeId of a subclass of " + base.GetName());
+}
+
+std::string
+GetShortName(TypeId type, const ShortNames& shortNames)
+{
+    for (const auto& entry : shortNames)
+    {
+        if (entry.second == type)
+        {
+            return entry.first;
+        }
+    }
+    return type.GetName();
+}
+
+ObjectFactory
+MakeFactory(TypeId type)
+{
+    ObjectFactory factory;
+    factory.SetTypeId(type);
+    return factory;
+}
+
+} // namespace
 
 ChargingHelper::ChargingHelper()
-    : m_device(CostTable::Load("zaurus")),
-      m_network(std::make_shared<Network>())
+    : m_network(std::make_shared<Network>())
 {
+    SetDevice("zaurus");
     SelectProtocol("scp");
+    SelectSigning("every");
 }
 
 void
 ChargingHelper::SelectProtocol(const std::string& name)
 {
     RequireNothingInstalled("protocol");
-    static const std::map<std::string, std::string> shortNames{{"scp", "ns3::charging::Scp"},
-                                                               {"sprite", "ns3::charging::Sprite"}};
-    ObjectFactory factory;
-    if (name != "none")
-    {
-        TypeId type;
-        if (!TypeId::LookupByNameFailSafe(shortNames.count(name) > 0 ? shortNames.at(name) : name,
-                                          &type) ||
-            !type.IsChildOf(Protocol::GetTypeId()) || !type.HasConstructor())
-        {
-            throw ConfigError("unknown protocol '" + name +
-                              "'; choose scp, sprite, none, or the TypeId of a subclass of "
-                              "ns3::charging::Protocol");
-        }
-        factory.SetTypeId(type);
-    }
-    m_protocol = factory;
-    m_protocolName = name;
-    for (const auto& [shortName, typeName] : shortNames)
-    {
-        if (name == typeName)
-        {
-            m_protocolName = shortName;
-        }
-    }
+    const ShortNames names{{"scp", Scp::GetTypeId()}, {"sprite", Sprite::GetTypeId()}};
+    m_design.protocol =
+        name == "none"
+            ? ObjectFactory()
+            : MakeFactory(FindType("protocol", name, names, Protocol::GetTypeId(), ", none"));
+    m_design.protocolName =
+        name == "none" ? name : GetShortName(m_design.protocol.GetTypeId(), names);
 }
 
-ObjectFactory&
-ChargingHelper::GetProtocolFactory()
+void
+ChargingHelper::SelectSigning(const std::string& name)
 {
-    if (!m_protocol.IsTypeIdSet())
+    RequireNothingInstalled("signing policy");
+    const ShortNames names{{"every", SigningPolicy::GetTypeId()},
+                           {"bundle", BundlePolicy::GetTypeId()},
+                           {"k-time", KTimePolicy::GetTypeId()}};
+    m_design.signing =
+        MakeFactory(FindType("signing policy", name, names, SigningPolicy::GetTypeId()));
+    m_design.signingName = GetShortName(m_design.signing.GetTypeId(), names);
+}
+
+void
+ChargingHelper::SelectCertificates(const std::string& name)
+{
+    RequireNothingInstalled("certificates");
+    if (name != "pre-installed" && name != "exchanged")
     {
-        throw ConfigError("the protocol none has no attributes");
+        throw ConfigError("unknown certificates '" + name + "'; choose pre-installed or exchanged");
     }
-    return m_protocol;
+    m_design.membership =
+        name == "exchanged" ? MakeFactory(Membership::GetTypeId()) : ObjectFactory();
+}
+
+void
+ChargingHelper::SetCredit(double opening, std::optional<double> limit)
+{
+    RequireNothingInstalled("credit");
+    for (double credits : {opening, limit.value_or(0)})
+    {
+        if (std::isnan(credits) || credits < 0 || credits > 1e12)
+        {
+            throw ConfigError("an opening balance or credit limit must be from 0 to 1e12 credits");
+        }
+    }
+    m_design.openingBalance = opening;
+    m_design.creditLimit = limit;
+    m_network->ledger->SetCredit(ToMicroCredits(opening),
+                                 limit ? std::optional(ToMicroCredits(*limit)) : std::nullopt);
 }
 
 void
 ChargingHelper::SetDevice(const std::string& device)
 {
-    m_device = CostTable::Load(device);
+    m_design.device = CostTable::Load(device);
 }
 
 void
 ChargingHelper::SetScheme(const std::string& scheme)
 {
-    if (CanonicalScheme(scheme) != m_scheme)
+    if (CanonicalScheme(scheme) != m_design.scheme)
     {
         RequireNothingInstalled("scheme");
     }
-    m_scheme = CanonicalScheme(scheme);
+    m_design.scheme = CanonicalScheme(scheme);
 }
 
 void
@@ -110,13 +162,13 @@ ChargingHelper::SetCrypto(const std::string& mode)
     {
         throw ConfigError("unknown crypto mode '" + mode + "'; choose real or modelled");
     }
-    m_mode = mode == "real" ? CryptoMode::REAL : CryptoMode::MODELLED;
+    m_design.mode = mode == "real" ? CryptoMode::REAL : CryptoMode::MODELLED;
 }
 
 void
 ChargingHelper::ExemptPort(uint16_t port)
 {
-    m_exemptPorts.insert(port);
+    m_design.exemptPorts.insert(port);
     for (const auto& entry : m_network->nodes)
     {
         entry.second.node->GetObject<Layer>()->ExemptPort(port);
@@ -136,65 +188,116 @@ ChargingHelper::RequireNothingInstalled(const std::string& setting) const
 void
 ChargingHelper::Install(const NodeContainer& nodes)
 {
-    Network& network = *m_network;
-    const auto addresses = CheckNodes(nodes);
-    const auto sample = m_protocol.IsTypeIdSet() ? m_protocol.Create<Protocol>() : nullptr;
-    const auto [scheme, mode] = sample ? ResolveScheme(*m_device, m_scheme, m_mode)
-                                       : std::pair(Scheme{}, CryptoMode::MODELLED);
-    if (sample)
-    {
-        sample->Validate();
-    }
-    m_device->GetKeyedHashCost();
-    if (!network.registry)
-    {
-        if (sample && mode != m_mode)
-        {
-            std::cerr << "warning: OpenSSL cannot make " << scheme.signatureBytes << "-byte "
-                      << scheme.name << " signatures here, so they are modelled\n";
-        }
-        network.registry = Create<Registry>(scheme, mode);
-        network.networkOperator =
-            sample ? sample->CreateOperator(network.registry, network.ledger) : nullptr;
-    }
-    else if (scheme.signatureBytes != network.registry->GetScheme().signatureBytes)
-    {
-        throw ConfigError("the table " + m_device->GetName() + " gives " + scheme.name +
-                          " another signature_bytes than the earlier nodes' table");
-    }
-    network.devices[m_device->GetName()] = m_device;
+    m_network->Install(nodes, m_design);
+}
 
-    for (uint32_t i = 0; i < nodes.GetN(); ++i)
-    {
-        const Ptr<Node> node = nodes.Get(i);
-        network.registry->Add(node->GetId(), addresses[i]);
-        const auto cpu = CreateObject<Cpu>();
-        cpu->SetCostTable(m_device);
-        node->AggregateObject(cpu);
-        const auto layer = CreateObject<Layer>();
-        node->AggregateObject(layer);
-        const auto protocol = sample ? m_protocol.Create<Protocol>() : nullptr;
-        if (protocol)
-        {
-            node->AggregateObject(protocol);
-            protocol->Attach(node, network.registry, network.networkOperator);
-        }
-        layer->Attach(node, network.registry, protocol);
-        if (SourceRouting* routing = PeekPointer(node->GetObject<SourceRouting>()))
-        {
-            layer->UseSourceRouting({SourceRouting::PROT_NUMBER,
-                                     [routing](Ipv4Address to) { return routing->FindRoute(to); },
-                                     SourceRouting::PinRoute});
-        }
-        for (uint16_t port : m_exemptPorts)
-        {
-            layer->ExemptPort(port);
-        }
+ObjectFactory
+ChargingHelper::FindBehaviour(const std::string& name)
+{
+    return MakeFactory(name == "honest" ? Behaviour::GetTypeId()
+                                        : FindType("behaviour",
+                                                   name,
+                                                   GetBuiltInBehaviours(),
+                                                   Behaviour::GetTypeId(),
+                                                   ", honest"));
+}
 
-        const auto monitor = Create<NodeMonitor>();
-        monitor->Watch(node);
-        network.tracker->Watch(node);
-        network.nodes[node->GetId()] = {node, protocol, monitor, m_device->GetName()};
+void
+ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory& factory)
+{
+    Network& network = GetNetwork();
+    const bool isHonest = factory.GetTypeId() == Behaviour::GetTypeId();
+    const std::string name =
+        isHonest ? "" : GetShortName(factory.GetTypeId(), GetBuiltInBehaviours());
+    std::vector<std::pair<Network::Entry*, Ptr<Behaviour>>> checked;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        Network::Entry& entry = network.Find(*node, "SetBehaviour");
+        const auto behaviour = factory.Create<Behaviour>();
+        if (!isHonest && !behaviour->AppliesTo(PeekPointer(entry.protocol)))
+        {
+            throw ConfigError("the behaviour " + name + " means nothing under the protocol " +
+                              m_design.protocolName);
+        }
+        behaviour->Attach(*node);
+        behaviour->Validate();
+        checked.emplace_back(&entry, behaviour);
+    }
+    for (const auto& [entry, behaviour] : checked)
+    {
+        entry->behaviour = name;
+        entry->node->GetObject<Layer>()->SetBehaviour(behaviour);
+        network.registry->GetMember(entry->node->GetId()).isCertified = behaviour->Registers();
+        network.tracker->WatchBehaviour(behaviour);
+    }
+}
+
+NodeContainer
+ChargingHelper::DrawNodes(const NodeContainer& nodes, double share, int64_t stream)
+{
+    if (std::isnan(share) || share < 0 || share > 1)
+    {
+        throw ConfigError("a share of the nodes must be from 0 to 1");
+    }
+    const auto random = CreateObject<UniformRandomVariable>();
+    random->SetStream(stream);
+    std::vector<Ptr<Node>> left(nodes.Begin(), nodes.End());
+    NodeContainer drawn; // A larger share draws the same nodes first.
+    while (drawn.GetN() < std::lround(share * nodes.GetN()))
+    {
+        const auto next = left.begin() + random->GetInteger(0, left.size() - 1);
+        drawn.Add(*next);
+        left.erase(next);
+    }
+    return drawn;
+}
+
+void
+ChargingHelper::SetAccessPoint(Ptr<Node> node)
+{
+    Network& network = GetUnstartedNetwork("SetAccessPoint");
+    network.Find(node, "SetAccessPoint");
+    network.registry->accessPoint = &network.registry->GetMember(node->GetId());
+    if (network.networkOperator)
+    {
+        network.networkOperator->ExpectLateReports();
+    }
+}
+
+void
+ChargingHelper::SetJoinTime(Ptr<Node> node, Time time)
+{
+    Network& network = GetUnstartedNetwork("SetJoinTime");
+    if (network.Find(node, "SetJoinTime").protocol && !node->GetObject<Membership>())
+    {
+        throw ConfigError("a node can join during the run only where certificates are exchanged");
+    }
+    network.registry->GetMember(node->GetId()).joinTime = time;
+}
+
+void
+ChargingHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
+{
+    Network& network = GetNetwork();
+    for (auto source = sources.Begin(); source != sources.End(); ++source)
+    {
+        Network::Entry& entry = network.Find((*source)->GetNode(), "AttachBatteries");
+        if (entry.battery)
+        {
+            throw ConfigError("node " + std::to_string(entry.node->GetId()) +
+                              " has a battery already");
+        }
+        if (!network.KnowsCpuEnergy(entry))
+        {
+            throw ConfigError("the table " + entry.device + " has no sign_mj and verify_mj for " +
+                              m_design.scheme +
+                              "; add them, or derive energy from time with --cpu-power-mw (the "
+                              "attribute CpuPowerMw)");
+        }
+        const auto model = CreateObject<CpuEnergyModel>(entry.node->GetObject<Cpu>());
+        model->Connect(*source);
+        entry.node->AggregateObject(model);
+        entry.battery = *source;
     }
 }
 
@@ -204,17 +307,20 @@ ChargingHelper::AssignStreams(const NodeContainer& nodes, int64_t stream)
     int64_t used = 0;
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
-        if (m_network->nodes.count((*node)->GetId()) == 0)
-        {
-            throw ConfigError("node " + std::to_string((*node)->GetId()) +
-                              " has no charging; call Install before AssignStreams");
-        }
+        m_network->Find(*node, "AssignStreams");
         used += (*node)->GetObject<Cpu>()->AssignStreams(stream + used);
+    }
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        if (const auto membership = (*node)->GetObject<Membership>())
+        {
+            used += membership->AssignStreams(stream + used);
+        }
     }
     return used;
 }
 
-const ChargingHelper::Network&
+Network&
 ChargingHelper::GetNetwork() const
 {
     if (m_network->nodes.empty())
@@ -229,13 +335,25 @@ ChargingHelper::GetNetwork() const
     return *m_network;
 }
 
+Network&
+ChargingHelper::GetUnstartedNetwork(const std::string& setting) const
+{
+    Network& network = GetNetwork();
+    if (Simulator::Now().IsStrictlyPositive())
+    {
+        throw ConfigError("call " + setting + " before the simulation starts");
+    }
+    return network;
+}
+
 bool
 ChargingHelper::IsDrained() const
 {
     const Network& network = GetNetwork();
-    for (const auto& entry : network.nodes)
+    for (const auto& [id, entry] : network.nodes)
     {
-        if (entry.second.protocol && !entry.second.protocol->IsIdle())
+        if (entry.protocol && entry.node->GetObject<Cpu>()->IsPowered() &&
+            (!entry.protocol->IsIdle() || entry.node->GetObject<Uplink>()->CountWaiting() > 0))
         {
             return false;
         }
@@ -246,11 +364,11 @@ ChargingHelper::IsDrained() const
 void
 ChargingHelper::Settle()
 {
-    for (const auto& entry : GetNetwork().nodes)
+    for (const auto& [id, entry] : GetNetwork().nodes)
     {
-        if (entry.second.protocol)
+        if (entry.protocol)
         {
-            entry.second.protocol->UploadReports();
+            entry.node->GetObject<Uplink>()->Settle();
         }
     }
 }
@@ -276,79 +394,13 @@ ChargingHelper::GetOperatorBalance() const
 Statistics
 ChargingHelper::GetStatistics() const
 {
-    const Network& network = GetNetwork();
-    Statistics statistics;
-    network.tracker->Summarize(statistics);
-    Usage billable;
-    for (const auto& [id, entry] : network.nodes)
-    {
-        statistics.nodes[id] = entry.monitor->Get();
-        statistics.nodes[id].balance = network.ledger->GetBalance(id);
-        statistics.controlMessages += entry.monitor->GetControlMessages();
-        if (entry.protocol)
-        {
-            billable.packets += entry.protocol->GetBillable().packets;
-            billable.bytes += entry.protocol->GetBillable().bytes;
-            statistics.pricesBytes = entry.protocol->PricesBytes();
-        }
-    }
-    if (const auto& networkOperator = network.networkOperator)
-    {
-        const Usage billed = statistics.billed = networkOperator->GetBilled();
-        statistics.unbilled = {billable.packets - std::min(billable.packets, billed.packets),
-                               billable.bytes - std::min(billable.bytes, billed.bytes)};
-        statistics.reports = networkOperator->GetReportCount();
-        statistics.refusedReports = networkOperator->GetRefusedCount();
-    }
-    statistics.operatorBalance = network.ledger->GetBalance(Ledger::OPERATOR);
-    return statistics;
+    return GetNetwork().GetStatistics();
 }
 
 Json
 ChargingHelper::Describe() const
 {
-    const auto& nodes = m_network->nodes;
-    const Ptr<Node> first = nodes.empty() ? nullptr : nodes.begin()->second.node;
-    const auto devices =
-        first ? m_network->devices : decltype(Network::devices){{m_device->GetName(), m_device}};
-
-    Json config;
-    config["protocol"] = m_protocolName;
-    config["scheme"] = Json();
-    config["crypto"] = Json();
-    config["device"] = devices.size() == 1 ? devices.begin()->first : "mixed";
-    if (m_protocol.IsTypeIdSet())
-    {
-        const auto protocol = first ? first->GetObject<Protocol>() : m_protocol.Create<Protocol>();
-        protocol->Validate();
-        const auto [scheme, mode] = ResolveScheme(*devices.begin()->second, m_scheme, m_mode);
-        config["scheme"] = scheme.name;
-        config["crypto"] = mode == CryptoMode::REAL ? "real" : "modelled";
-        config["signature_bytes"] = scheme.signatureBytes;
-        config.Merge(AttributesToJson(*protocol));
-        config.Merge(AttributesToJson(*(first ? first->GetObject<Cpu>() : CreateObject<Cpu>())));
-    }
-    if (!m_exemptPorts.empty())
-    {
-        config["exempt_ports"] = Json::Array();
-        for (uint16_t port : m_exemptPorts)
-        {
-            config["exempt_ports"].Append(port);
-        }
-    }
-    config["seed"] = RngSeedManager::GetSeed();
-    config["run"] = RngSeedManager::GetRun();
-    config["module_version"] = GetModuleVersion();
-    config["ns3_version"] = GetNs3Version();
-
-    Json result;
-    result["format"] = RESULT_FORMAT;
-    result["config"] = config;
-    for (const auto& [name, table] : devices)
-    {
-        result["cost_tables"][name] = CostTableToJson(*table);
-    }
-    return result;
+    return GetNetwork().Describe(m_design);
 }
 
 Json

@@ -3,18 +3,22 @@
 #ifndef CHARGING_HELPER_H
 #define CHARGING_HELPER_H
 
-#include "ns3/charging-cost-table.h"
+#include "charging-network-design.h"
+
+#include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-json.h"
 #include "ns3/charging-statistics.h"
+#include "ns3/energy-source-container.h"
 #include "ns3/node-container.h"
 #include "ns3/object-factory.h"
 
 #include <memory>
-#include <set>
 
 namespace ns3::charging
 {
+
+class Network;
 
 /**
  * @ingroup charging
@@ -36,11 +40,37 @@ class ChargingHelper
     void SetProtocol(const std::string& name, Attributes&&... attributes)
     {
         SelectProtocol(name);
-        if constexpr (sizeof...(attributes) > 0)
-        {
-            GetProtocolFactory().Set(std::forward<Attributes>(attributes)...);
-        }
+        Configure(m_design.protocol, name, std::forward<Attributes>(attributes)...);
     }
+
+    /**
+     * @param name How one signature serves SignEvery packets: "every" (the default), "bundle" or
+     * "k-time".
+     * @param attributes Pairs of an attribute's name and value.
+     */
+    template <typename... Attributes>
+    void SetSigning(const std::string& name, Attributes&&... attributes)
+    {
+        SelectSigning(name);
+        Configure(m_design.signing, name, std::forward<Attributes>(attributes)...);
+    }
+
+    /**
+     * @param name "pre-installed" (the default), or "exchanged": they expire and travel in packets.
+     * @param attributes Pairs of the name and value of an attribute of Membership.
+     */
+    template <typename... Attributes>
+    void SetCertificates(const std::string& name, Attributes&&... attributes)
+    {
+        SelectCertificates(name);
+        Configure(m_design.membership, name, std::forward<Attributes>(attributes)...);
+    }
+
+    /**
+     * @param opening The credits that every node starts with. Balances are changes from there.
+     * @param limit How far below zero a node's credits may go before it stops sending.
+     */
+    void SetCredit(double opening, std::optional<double> limit = std::nullopt);
 
     /// @param device A built-in cost table or a CSV file, for the nodes installed from now on.
     void SetDevice(const std::string& device);
@@ -56,6 +86,34 @@ class ChargingHelper
 
     /// Register @p nodes with the operator and charge their traffic. A refusal changes no node.
     void Install(const NodeContainer& nodes);
+
+    /**
+     * @param nodes Installed nodes.
+     * @param name A cheat such as "drop", "honest", or the TypeId of a Behaviour.
+     * @param attributes Pairs of an attribute's name and value.
+     */
+    template <typename... Attributes>
+    void SetBehaviour(const NodeContainer& nodes,
+                      const std::string& name,
+                      Attributes&&... attributes)
+    {
+        ObjectFactory factory = FindBehaviour(name);
+        Configure(factory, name, std::forward<Attributes>(attributes)...);
+        InstallBehaviour(nodes, factory);
+    }
+
+    /// @return The @p share of @p nodes, rounded to the nearest node and drawn from @p stream.
+    static NodeContainer DrawNodes(const NodeContainer& nodes, double share, int64_t stream);
+
+    /// Put the operator at the installed @p node, so that reports travel as packets.
+    void SetAccessPoint(Ptr<Node> node);
+
+    /// Let the installed @p node join at @p time. Certificates must be "exchanged".
+    void SetJoinTime(Ptr<Node> node, Time time);
+
+    /// Let the CPUs of installed nodes drain their @p sources, and the nodes stop when those are
+    /// empty.
+    void AttachBatteries(const ns3energy::EnergySourceContainer& sources);
 
     /**
      * @param nodes Nodes that charging is installed on.
@@ -91,28 +149,44 @@ class ChargingHelper
     /// @internal @return The whole result, after settling.
     Json GetResult();
 
+    /// @internal @return A factory for the behaviour @p name.
+    static ObjectFactory FindBehaviour(const std::string& name);
+
+    /// @internal Give each of @p nodes a behaviour from @p factory.
+    void InstallBehaviour(const NodeContainer& nodes, const ObjectFactory& factory);
+
   private:
-    struct Network;
+    /// Set the @p attributes in the @p factory of what the user calls @p name.
+    template <typename... Attributes>
+    static void Configure(ObjectFactory& factory,
+                          const std::string& name,
+                          Attributes&&... attributes)
+    {
+        if constexpr (sizeof...(attributes) > 0)
+        {
+            if (!factory.IsTypeIdSet())
+            {
+                throw ConfigError(name + " has no attributes");
+            }
+            factory.Set(std::forward<Attributes>(attributes)...);
+        }
+    }
 
-    /// Choose the protocol @p name, with its default attributes.
-    void SelectProtocol(const std::string& name);
-
-    /// @return The factory of the chosen protocol, which must not be "none".
-    ObjectFactory& GetProtocolFactory();
+    void SelectProtocol(const std::string& name);     ///< @param name As for SetProtocol().
+    void SelectSigning(const std::string& name);      ///< @param name As for SetSigning().
+    void SelectCertificates(const std::string& name); ///< @param name As for SetCertificates().
 
     /// Refuse to change @p setting, which all nodes share, once some are installed.
     void RequireNothingInstalled(const std::string& setting) const;
 
     /// @return The network, which must have been installed and not yet destroyed.
-    const Network& GetNetwork() const;
+    Network& GetNetwork() const;
 
-    std::string m_protocolName;          ///< As results show it
-    ObjectFactory m_protocol;            ///< Has no type under "none"
-    Ptr<const CostTable> m_device;       ///< For the next Install
-    std::string m_scheme{"ecdsa-163"};   ///< In canonical form
-    CryptoMode m_mode{CryptoMode::REAL}; ///< As asked for
-    std::set<uint16_t> m_exemptPorts;    ///< Besides those of ns-3's routing protocols
-    std::shared_ptr<Network> m_network;  ///< What Install has built; copies of the helper share it
+    /// @return The network, which must not have started, for the call @p setting.
+    Network& GetUnstartedNetwork(const std::string& setting) const;
+
+    NetworkDesign m_design;             ///< For the next Install
+    std::shared_ptr<Network> m_network; ///< What Install has built; copies of the helper share it
 };
 
 } // namespace ns3::charging

@@ -87,7 +87,7 @@ std::pair<Scheme, CryptoMode>
 ResolveScheme(const CostTable& device, const std::string& name, CryptoMode wanted)
 {
     const Cost& cost = device.GetSignatureCost(name);
-    const auto known = FindScheme(cost.scheme);
+    auto known = FindScheme(cost.scheme);
     if (!known && !cost.signatureBytes)
     {
         throw ConfigError("the size of a " + cost.scheme +
@@ -96,6 +96,7 @@ ResolveScheme(const CostTable& device, const std::string& name, CryptoMode wante
     }
     if (known && cost.signatureBytes.value_or(known->signatureBytes) == known->signatureBytes)
     {
+        known->certificateBytes = static_cast<uint32_t>(cost.certificateBytes.value_or(0));
         return {*known,
                 wanted == CryptoMode::REAL && KeyPair::IsRealAvailable(*known)
                     ? CryptoMode::REAL
@@ -104,6 +105,8 @@ ResolveScheme(const CostTable& device, const std::string& name, CryptoMode wante
     Scheme scheme;
     scheme.name = cost.scheme;
     scheme.signatureBytes = static_cast<uint32_t>(cost.signatureBytes.value_or(0));
+    scheme.publicKeyBytes = known ? known->publicKeyBytes : 0;
+    scheme.certificateBytes = static_cast<uint32_t>(cost.certificateBytes.value_or(0));
     return {scheme, CryptoMode::MODELLED};
 }
 

@@ -37,6 +37,20 @@ FieldReader::U32()
     return Has(4) ? m_next.ReadNtohU32() : 0;
 }
 
+uint64_t
+FieldReader::U64()
+{
+    return Has(8) ? m_next.ReadNtohU64() : 0;
+}
+
+Bytes
+FieldReader::Block()
+{
+    Bytes block(U16());
+    Read(block.data(), block.size());
+    return block;
+}
+
 Ipv4Address
 FieldReader::Address()
 {
@@ -78,6 +92,41 @@ bool
 FieldReader::IsOk() const
 {
     return m_ok;
+}
+
+bool
+FieldReader::IsAtEnd() const
+{
+    return m_left == 0;
+}
+
+void
+AppendBlock(Bytes& bytes, const Bytes& block)
+{
+    NS_ASSERT(block.size() <= UINT16_MAX);
+    AppendInteger<uint16_t>(bytes, block.size());
+    AppendBytes(bytes, block);
+}
+
+bool
+ReadWhole(const Bytes& bytes, const std::function<bool(FieldReader&)>& read)
+{
+    Buffer buffer;
+    if (!bytes.empty())
+    {
+        buffer.AddAtStart(bytes.size());
+        buffer.Begin().Write(bytes.data(), bytes.size());
+    }
+    FieldReader in(buffer.Begin());
+    return read(in) && in.IsOk() && in.IsAtEnd();
+}
+
+Bytes
+CopyBytes(const Packet& packet)
+{
+    Bytes bytes(packet.GetSize());
+    packet.CopyData(bytes.data(), bytes.size());
+    return bytes;
 }
 
 void
@@ -123,7 +172,13 @@ uint32_t
 CheckedHeader::Deserialize(Buffer::Iterator start)
 {
     FieldReader in(start);
-    return ReadFields(in) && in.IsOk() ? GetSerializedSize() : 0;
+    return ReadFrom(in) ? GetSerializedSize() : 0;
+}
+
+bool
+CheckedHeader::ReadFrom(FieldReader& in)
+{
+    return ReadFields(in) && in.IsOk();
 }
 
 bool

@@ -9,6 +9,7 @@
 #include "ns3/ipv4-address.h"
 #include "ns3/packet.h"
 
+#include <functional>
 #include <vector>
 
 namespace ns3::charging
@@ -28,7 +29,9 @@ class FieldReader
     uint8_t U8();          ///< @return The next byte.
     uint16_t U16();        ///< @return The next two bytes.
     uint32_t U32();        ///< @return The next four bytes.
+    uint64_t U64();        ///< @return The next eight bytes.
     Ipv4Address Address(); ///< @return The next address.
+    Bytes Block();         ///< @return The next bytes, as AppendBlock() wrote them.
 
     /// @param addresses Becomes the next list, as WriteAddresses() wrote it.
     void Read(std::vector<Ipv4Address>& addresses);
@@ -41,6 +44,9 @@ class FieldReader
 
     /// @return Whether every read so far was within the packet.
     bool IsOk() const;
+
+    /// @return Whether no byte is left.
+    bool IsAtEnd() const;
 
   private:
     /// Claim @p size more bytes. @return Whether they exist.
@@ -60,6 +66,15 @@ void WriteAddresses(Buffer::Iterator& out, const std::vector<Ipv4Address>& addre
 
 /// @return How many bytes WriteAddresses() writes for @p addresses.
 uint32_t SizeOfAddresses(const std::vector<Ipv4Address>& addresses);
+
+/// Append to @p bytes a two-byte length and @p block.
+void AppendBlock(Bytes& bytes, const Bytes& block);
+
+/// @return Whether @p read accepts @p bytes, and takes exactly all of them.
+bool ReadWhole(const Bytes& bytes, const std::function<bool(FieldReader&)>& read);
+
+/// @return The bytes of @p packet.
+Bytes CopyBytes(const Packet& packet);
 
 /// Append @p header to @p bytes as it goes on the air.
 void AppendSerialized(Bytes& bytes, const Header& header);
@@ -82,6 +97,9 @@ class CheckedHeader : public Header
      * @return Whether it was valid.
      */
     bool RemoveFrom(Ptr<Packet> packet);
+
+    /// Read the header from within a longer message @p in. @return Whether it is valid.
+    bool ReadFrom(FieldReader& in);
 
   private:
     /**

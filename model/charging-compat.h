@@ -15,8 +15,22 @@ namespace ns3
 
 class WifiMacQueue;
 
+namespace energy
+{
+}
+
 namespace charging
 {
+
+/// Finds the classes of the energy framework, which are in ns3::energy from ns-3.42.
+namespace ns3energy
+{
+using namespace ns3;
+using namespace ns3::energy;
+} // namespace ns3energy
+
+/// Its index in every release.
+constexpr uint32_t LOOPBACK_INTERFACE = 0;
 
 /// WifiMacQueueItem up to ns-3.36, then WifiMpdu. Include wifi-mac-queue.h to use it.
 template <typename Queue = WifiMacQueue>

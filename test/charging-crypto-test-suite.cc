@@ -2,6 +2,7 @@
 
 #include "charging-test.h"
 
+#include "ns3/charging-certificate.h"
 #include "ns3/charging-hash.h"
 #include "ns3/charging-key-pair.h"
 
@@ -23,20 +24,13 @@ std::vector<Scheme>
 GetSchemes()
 {
     std::vector<Scheme> schemes;
-    for (const char* name : {"ecdsa-113",
-                             "ecdsa-131",
-                             "ecdsa-163",
-                             "ecdsa-193",
-                             "ecdsa-233",
-                             "ecdsa-256",
-                             "ecdsa-384",
-                             "rsa-512",
-                             "rsa-704",
-                             "rsa-1024",
-                             "rsa-1536",
-                             "rsa-2240"})
-    {
-        schemes.push_back(FindScheme(name).value_or(Scheme{}));
+    for (const Scheme& scheme : GetKnownSchemes())
+    { // Larger keys take seconds to make, and OpenSSL 3.0 has no lattice schemes.
+        const bool isLattice = scheme.name.find("-dsa-") != std::string::npos;
+        if (scheme.modulusBits <= 2240 && (!isLattice || KeyPair::IsRealAvailable(scheme)))
+        {
+            schemes.push_back(scheme);
+        }
     }
     return schemes;
 }
@@ -57,7 +51,7 @@ ToHex(const Container& bytes)
 Bytes
 ToDer(const Bytes& raw)
 {
-    Bytes der{0x30, 0};
+    Bytes der;
     const auto half = static_cast<ptrdiff_t>(raw.size() / 2);
     for (auto start : {raw.begin(), raw.begin() + half})
     {
@@ -70,8 +64,10 @@ ToDer(const Bytes& raw)
         AppendBytes(der, Bytes{0x02, static_cast<uint8_t>(integer.size())});
         AppendBytes(der, integer);
     }
-    der[1] = der.size() - 2;
-    return der;
+    Bytes sequence = der.size() < 0x80 ? Bytes{0x30} : Bytes{0x30, 0x81};
+    sequence.push_back(der.size());
+    AppendBytes(sequence, der);
+    return sequence;
 }
 
 template <typename Container>
@@ -111,6 +107,7 @@ CHARGING_TEST(BothModesAcceptOnlyTheOwnersExactSignature)
             const auto keys = KeyPair::Make(scheme, mode, 1);
             const Bytes signature = keys->Sign(MESSAGE);
             EXPECT_EQ(signature.size(), scheme.signatureBytes);
+            EXPECT_EQ(keys->GetPublicKey().size(), scheme.publicKeyBytes);
             EXPECT(keys->Verify(MESSAGE, signature));
             EXPECT(!keys->Verify({'a', 'b', 'b'}, signature));
             EXPECT(!keys->Verify(MESSAGE, Bytes(signature.size())));
@@ -129,15 +126,18 @@ CHARGING_TEST(BothModesAcceptOnlyTheOwnersExactSignature)
 CHARGING_TEST(TheOpensslCommandVerifiesOurSignatures)
 {
     const std::string stem = CreateTempDirFilename("openssl");
-    const std::string command = "openssl dgst -sha256 -verify '" + stem + ".pem' -signature '" +
-                                stem + ".sig' '" + stem + ".msg' >/dev/null 2>&1";
     for (const auto& scheme : GetSchemes())
     {
+        const bool isDer = scheme.algorithm == "EC" || scheme.algorithm == "DSA";
+        const std::string command = "openssl pkeyutl -verify -rawin -pubin -inkey '" + stem +
+                                    ".pem' -sigfile '" + stem + ".sig' -in '" + stem + ".msg'" +
+                                    (isDer || scheme.algorithm == "RSA" ? " -digest sha256" : "") +
+                                    " >/dev/null 2>&1";
         Given(scheme.name, command);
         const auto keys = KeyPair::Make(scheme, CryptoMode::REAL, 1);
         const Bytes signature = keys->Sign(MESSAGE);
         Save(stem + ".pem", keys->GetPublicKeyPem());
-        Save(stem + ".sig", scheme.curve.empty() ? signature : ToDer(signature));
+        Save(stem + ".sig", isDer ? ToDer(signature) : signature);
         Save(stem + ".msg", MESSAGE);
         EXPECT(Succeeds(command));
         Save(stem + ".msg", Bytes{'a', 'b', 'b'});
@@ -147,8 +147,31 @@ CHARGING_TEST(TheOpensslCommandVerifiesOurSignatures)
 
 CHARGING_TEST(ACurveThatOpensslLacksIsNoticed)
 {
-    EXPECT(KeyPair::IsRealAvailable({"x", 64, 128, "prime256v1"}));
-    EXPECT(!KeyPair::IsRealAvailable({"x", 64, 128, "no-such-curve"}));
+    EXPECT(KeyPair::IsRealAvailable({"x", 64, 33, 128, "EC", "prime256v1"}));
+    EXPECT(!KeyPair::IsRealAvailable({"x", 64, 33, 128, "EC", "no-such-curve"}));
+    EXPECT(!KeyPair::IsRealAvailable({"x", 64, 33, 128, "no-such-algorithm"}));
+}
+
+CHARGING_TEST(NoByteOfACertificateCanChange)
+{
+    const Scheme scheme = FindScheme("ecdsa-163").value();
+    const auto issuer = KeyPair::Make(scheme, CryptoMode::REAL, 1);
+    const auto keys = KeyPair::Make(scheme, CryptoMode::REAL, 2);
+    const Bytes bytes = Certificate::Issue(scheme, *issuer, "10.0.0.1", *keys, Hours(2)).bytes;
+    const Certificate read = Certificate::Parse(bytes).value();
+    EXPECT_EQ(bytes.size(), 18 + 22 + 42);
+    EXPECT_EQ(read.subject, Ipv4Address("10.0.0.1"));
+    EXPECT_EQ(read.expiry, Hours(2));
+    EXPECT(read.IsSignedBy(*issuer, scheme));
+    EXPECT(!read.IsSignedBy(*keys, scheme));
+    for (size_t at = 0; at < bytes.size(); ++at)
+    {
+        Given("byte", at);
+        Bytes altered = bytes;
+        altered[at] ^= 0x80;
+        const auto certificate = Certificate::Parse(altered);
+        EXPECT(!certificate || !certificate->IsSignedBy(*issuer, scheme));
+    }
 }
 
 } // namespace

@@ -99,7 +99,18 @@ bool
 IsKind(const Frame& frame, ChargingHeader::Kind kind)
 {
     return frame.ip.GetProtocol() == Layer::PROT_NUMBER && frame.ip.GetFragmentOffset() == 0 &&
-           frame.payload.size() >= 9 && frame.payload[0] == kind;
+           frame.payload.size() >= 9 && (frame.payload[0] & ~ChargingHeader::HAS_PROOF) == kind;
+}
+
+std::string
+ListCounts(const std::map<std::string, uint64_t>& counts)
+{
+    std::string text;
+    for (const auto& [reason, count] : counts)
+    {
+        text += (text.empty() ? "" : " ") + reason + "=" + std::to_string(count);
+    }
+    return text;
 }
 
 } // namespace
@@ -114,6 +125,12 @@ bool
 Frame::IsControl() const
 {
     return IsKind(*this, ChargingHeader::CONTROL);
+}
+
+bool
+Frame::IsService(uint8_t type) const
+{
+    return IsKind(*this, ChargingHeader::SERVICE) && payload[2] == type;
 }
 
 uint32_t
@@ -152,12 +169,13 @@ Trial::Simulate(double seconds)
 std::string
 Trial::Drops() const
 {
-    std::string text;
-    for (const auto& [reason, count] : statistics.total.dropped)
-    {
-        text += (text.empty() ? "" : " ") + reason + "=" + std::to_string(count);
-    }
-    return text;
+    return ListCounts(statistics.total.dropped);
+}
+
+std::string
+Trial::RefusedBy(uint32_t node) const
+{
+    return ListCounts(statistics.nodes.at(node).refused);
 }
 
 std::string

@@ -22,10 +22,11 @@ struct Frame
     uint32_t copies{1}; ///< How often it arrives
     Time delay;         ///< How late
 
-    bool IsData() const;          ///< @return Whether it is a charged data packet.
-    bool IsControl() const;       ///< @return Whether it is a control message.
-    uint32_t GetSequence() const; ///< @return A data packet's sequence number.
-    size_t GetExtension() const;  ///< @return Where a data packet's protocol header starts.
+    bool IsData() const;                ///< @return Whether it is a charged data packet.
+    bool IsControl() const;             ///< @return Whether it is a control message.
+    bool IsService(uint8_t type) const; ///< @return Whether it is a service message of @p type.
+    uint32_t GetSequence() const;       ///< @return A data packet's sequence number.
+    size_t GetExtension() const;        ///< @return Where a data packet's protocol header starts.
 };
 
 /// Ends the simulation when it goes out of scope, and gives a run's figures as text.
@@ -42,6 +43,9 @@ class Trial
     std::string Balances() const; ///< @return Each node's credits, a bar, and the operator's.
     std::string Signs() const;    ///< @return Each node's signatures.
     std::string Verifies() const; ///< @return Each node's verifications.
+
+    /// @return What the layer of @p node dropped, in the form of Drops().
+    std::string RefusedBy(uint32_t node) const;
 
     /// @return Whether every packet has a traced fate and the balances sum to zero.
     bool AddsUp() const;

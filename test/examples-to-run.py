@@ -3,10 +3,20 @@
 
 cpp_examples = [
     ("charging-costs", "True", "True"),
+    ("charging-cheats --packets=10", "True", "False"),
+    ("charging-demonstrator --segments=10", "True", "False"),
+    ("charging-newcomer --rings=2", "True", "True"),
+    ("charging-own-protocol", "True", "True"),
     ("charging-minimal", "True", "True"),
     ("charging-line --relays=3 --protocol=sprite --routing=aodv", "True", "True"),
     ("charging-line --traffic=tcp --scheme=rsa-1024 --sign-every=2", "True", "True"),
     ("charging-manet --nodes=20 --side=500 --duration=10", "True", "False"),
+    (
+        "charging-manet --nodes=12 --side=500 --duration=10 --access-point=0 --newcomers=3 "
+        "--certificates=exchanged --battery=7 --cpu-power-mw=400 --cheat=25%:selfish",
+        "True",
+        "False",
+    ),
 ]
 
 python_examples = []

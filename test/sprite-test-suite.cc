@@ -61,7 +61,7 @@ struct Office
         return text.str();
     }
 
-    Ptr<Registry> registry{Create<Registry>(Scheme{"x", 32, {}, ""}, CryptoMode::MODELLED)};
+    Ptr<Registry> registry{Create<Registry>(FindScheme("ecdsa-163").value(), CryptoMode::MODELLED)};
     Ptr<Ledger> ledger{CreateObject<Ledger>()};
     SpriteClearanceService service{registry,
                                    ledger,

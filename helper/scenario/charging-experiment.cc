@@ -2,6 +2,7 @@
 
 #include "charging-experiment.h"
 
+#include "charging-bench.h"
 #include "charging-summary.h"
 
 #include "ns3/charging-result.h"
@@ -24,6 +25,10 @@ namespace
 /// The statistics keep some 50 bytes for each.
 constexpr double MAX_MESSAGES = 5e7;
 
+/// 20 ms of G.711 under an RTP header, which makes the study's 200 bytes with UDP and IP.
+constexpr uint32_t G711_BYTES = 172;
+constexpr double G711_RATE = 50;
+
 /// The scenarios set these on each object, so a user's default would be recorded but have no
 /// effect.
 void
@@ -32,6 +37,10 @@ RefuseOverriddenAttributes(const std::set<std::string>& names)
     static const std::pair<const char*, const char*> owners[] = {
         {"ns3::charging::DiskChannel::Range", "use --radius"},
         {"ns3::charging::DiskNetDevice::DataRate", "use --link-rate"},
+        {"ns3::charging::DiskEnergyModel::IdleCurrentA", "use --idle-power-mw"},
+        {"ns3::WifiRadioEnergyModel::IdleCurrentA", "use --idle-power-mw"},
+        {"ns3::BasicEnergySource::", "use --battery"},
+        {"ns3::energy::BasicEnergySource::", "use --battery"},
         {"ns3::ConstantRateWifiManager::", "use --link-rate"},
         {"ns3::GridPositionAllocator::", "use --relays"},
         {"ns3::RandomRectanglePositionAllocator::", "use --side"},
@@ -59,13 +68,6 @@ void
 Count(uint64_t* frames, Ptr<const Packet>)
 {
     ++*frames;
-}
-
-void
-RunFor(Time span)
-{
-    Simulator::Stop(span);
-    Simulator::Run();
 }
 
 std::vector<Json>
@@ -121,9 +123,15 @@ Experiment::Experiment(std::string scenario,
     options.Add("radio", "Radio", network.radio, {"wifi", "disk"});
     options.Add("link-rate", "Data rate in Mb/s: 1, 2, 5.5 or 11", network.linkRateMbps, 1, 11);
     options.Add("routing", "Routing", network.routing, routings);
-    options.Add("traffic", "Transport", traffic.transport, {"udp", "tcp"});
+    options.Add("traffic", "Traffic", traffic.transport, {"udp", "echo", "tcp", "voip"});
     options.Add("packet-size", "Application bytes in a packet", traffic.messageBytes, 1, 60000);
     options.Add("rate", "Packets a second in each flow", traffic.rate, 0.001, 100000);
+    options.Add("delay-budget",
+                "voip: milliseconds after which a packet is as good as lost",
+                traffic.delayBudgetMs,
+                0,
+                1e6);
+    options.LeaveUnrecorded();
     options.Add("duration", "Seconds of traffic", duration, 0.001, 1e6);
     options.Add("warm-up", "Seconds before traffic starts", m_warmUp, 0, 1e6);
     options.Add("drain",
@@ -139,6 +147,10 @@ Experiment::Experiment(std::string scenario,
     options.AddAttribute("replay-window", protocol, "ReplayWindow");
     options.AddAttribute("exempt-acks", protocol, "ExemptAcks");
     options.AddAttribute("cpu-queue", "ns3::charging::Cpu", "CpuQueue");
+    options.AddAttribute("relays-verify", protocol, "RelaysVerify");
+    options.AddAttribute("destination-verifies", protocol, "DestinationVerifies");
+    options.AddAttribute("packet-cost", "ns3::charging::Layer", "PacketCost");
+    options.AddAttribute("cpu-power-mw", "ns3::charging::Cpu", "CpuPowerMw");
     const std::string sprite = "ns3::charging::Sprite";
     options.AddAttribute("alpha", sprite, "Alpha");
     options.AddAttribute("beta", sprite, "Beta");
@@ -151,6 +163,8 @@ Experiment::Experiment(std::string scenario,
     options.AddAttribute("confirm-timeout", scp, "ConfirmTimeout");
     options.AddAttribute("sign-confirmations", scp, "SignConfirmations");
 
+    deployment.AddOptions(options);
+
     options.AddText("pcap",
                     "Capture frames in files whose names start with this",
                     network.pcapPrefix);
@@ -159,7 +173,19 @@ Experiment::Experiment(std::string scenario,
     options.AddSwitch("check", "Only check the options, and print the settings as JSON", m_check);
 }
 
-bool
+void
+Experiment::Parse(int argc, char* argv[])
+{
+    m_options.Parse(argc, argv);
+    if (traffic.transport == "voip")
+    {
+        traffic.messageBytes =
+            m_options.WasGiven("packet-size") ? traffic.messageBytes : G711_BYTES;
+        traffic.rate = m_options.WasGiven("rate") ? traffic.rate : G711_RATE;
+    }
+}
+
+void
 Experiment::Prepare(double messages)
 {
     if (messages > MAX_MESSAGES)
@@ -174,6 +200,10 @@ Experiment::Prepare(double messages)
     network.usersAttributes = m_options.GetUsersAttributes();
     RefuseOverriddenAttributes(network.usersAttributes);
     CheckNetworkSettings(network);
+    if (m_check)
+    {
+        network.pcapPrefix.clear();
+    }
     if (!m_resultFile.empty())
     {
         RequireWritableFolder(m_resultFile);
@@ -182,18 +212,11 @@ Experiment::Prepare(double messages)
     m_charging.SetDevice(m_device);
     m_charging.SetScheme(m_scheme);
     m_charging.SetCrypto(m_crypto);
-    if (m_protocol == "none" && m_options.WasGiven("scheme"))
+    if (m_protocol != "none" || m_options.WasGiven("scheme"))
     {
         CostTable::Load(m_device)->GetSignatureCost(
             m_scheme); // A mistake, even where it is unused.
     }
-    Json settings = m_charging.Describe();
-    if (m_check)
-    {
-        AddSettings(settings);
-        settings.Write(std::cout);
-    }
-    return !m_check;
 }
 
 Time
@@ -209,11 +232,18 @@ Experiment::GetEnd() const
 }
 
 void
-Experiment::Run(const NodeContainer& nodes, const std::vector<Connection>& connections)
+Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
 {
     const auto interfaces = BuildNetwork(nodes, network);
-    m_charging.Install(nodes);
-    m_charging.AssignStreams(nodes, streams::CHARGING);
+    deployment.Install(m_charging, nodes, m_device, GetStart(), GetEnd());
+    if (m_check)
+    {
+        Json settings = m_charging.Describe();
+        AddSettings(settings);
+        settings.Write(std::cout);
+        return;
+    }
+    deployment.Redirect(connections);
     const Traffic applications(traffic, nodes, interfaces, connections);
 
     uint64_t frames = 0;
@@ -226,11 +256,7 @@ Experiment::Run(const NodeContainer& nodes, const std::vector<Connection>& conne
     const auto startPositions = GetPositions(nodes);
     RunFor(GetEnd());
     const auto endPositions = GetPositions(nodes);
-    const Time deadline = GetEnd() + Seconds(m_drain);
-    while (Simulator::Now() < deadline && !(applications.IsFinished() && m_charging.IsDrained()))
-    {
-        RunFor(Min(Seconds(1), deadline - Simulator::Now()));
-    }
+    Drain(m_charging, applications, Seconds(m_drain));
 
     Json result = m_charging.GetResult();
     AddSettings(result);
@@ -243,19 +269,31 @@ Experiment::Run(const NodeContainer& nodes, const std::vector<Connection>& conne
     result["frames_received"] = frames;
     result["received_bytes"] = applications.GetReceivedBytes();
     result["goodput_kbps"] = applications.GetGoodputKbps();
-    Output(result);
+    const Statistics statistics = m_charging.GetStatistics();
+    const ServiceQuality quality = MeasureQuality(traffic, applications, statistics.total);
+    result.Merge(QualityToJson(quality));
+    Output(result, statistics, quality);
 }
 
 void
 Experiment::AddSettings(Json& result) const
 {
     result["config"]["scenario"] = m_scenario;
+    result["config"]["device"] =
+        CostTable::Load(m_device)->GetName(); // Apart from the access point's.
     result["config"].Merge(m_options.GetSettings());
+    result["config"].Merge(deployment.Describe());
+    if (traffic.transport == "voip")
+    {
+        result["config"]["delay_budget"] = traffic.delayBudgetMs;
+    }
     result["config"]["run"] = RngSeedManager::GetRun(); // --RngRun sets it too.
 }
 
 void
-Experiment::Output(const Json& result) const
+Experiment::Output(const Json& result,
+                   const Statistics& statistics,
+                   const ServiceQuality& quality) const
 {
     if (m_json)
     {
@@ -268,7 +306,7 @@ Experiment::Output(const Json& result) const
                   << (m_protocol == "none" ? "no charging"
                                            : m_protocol + " with " + m_scheme + " on " + m_device)
                   << "\n\n";
-        PrintSummary(std::cout, m_charging.GetStatistics());
+        PrintSummary(std::cout, statistics, quality);
     }
     if (!m_resultFile.empty())
     {

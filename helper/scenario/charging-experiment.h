@@ -3,8 +3,10 @@
 #ifndef CHARGING_EXPERIMENT_H
 #define CHARGING_EXPERIMENT_H
 
+#include "charging-deployment.h"
 #include "charging-network-builder.h"
 #include "charging-options.h"
+#include "charging-service-quality.h"
 #include "charging-traffic.h"
 
 #include "ns3/charging-helper.h"
@@ -31,15 +33,18 @@ class Experiment
                const std::vector<std::string>& routings,
                double warmUpSeconds);
 
-    /**
-     * Check the parsed options.
-     * @param messages How many messages the scenario is going to send, about.
-     * @return Whether to simulate; under --check the settings are printed instead.
-     */
-    bool Prepare(double messages);
+    /// Read the @p argc arguments @p argv.
+    void Parse(int argc, char* argv[]);
 
-    /// Simulate @p connections among @p nodes, which have a mobility model, and print the result.
-    void Run(const NodeContainer& nodes, const std::vector<Connection>& connections);
+    /// Check the options of a scenario that is going to send about this many @p messages.
+    void Prepare(double messages);
+
+    /**
+     * Simulate, and print the result. Under --check, only build the network and print the settings.
+     * @param nodes Nodes that have a mobility model.
+     * @param connections Who sends to whom.
+     */
+    void Run(const NodeContainer& nodes, std::vector<Connection> connections);
 
     /// @return When traffic may start.
     Time GetStart() const;
@@ -49,14 +54,17 @@ class Experiment
 
     NetworkSettings network; ///< Radio and routing
     TrafficSettings traffic; ///< What each connection sends
+    Deployment deployment;   ///< Access point, certificates, credit, batteries and cheats
     double duration{300};    ///< Seconds of traffic
 
   private:
     /// Add the scenario's settings to @p result.
     void AddSettings(Json& result) const;
 
-    /// Print @p result, or write it to its file.
-    void Output(const Json& result) const;
+    /// Print @p result or a summary of @p statistics and @p quality, and write the result's file.
+    void Output(const Json& result,
+                const Statistics& statistics,
+                const ServiceQuality& quality) const;
 
     std::string m_scenario;            ///< Its name in results
     Options& m_options;                ///< The program's options

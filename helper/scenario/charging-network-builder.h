@@ -17,12 +17,13 @@ namespace ns3::charging
  */
 namespace streams
 {
-constexpr int64_t MOBILITY = 0;       ///< Start positions, waypoints, speeds
-constexpr int64_t TRAFFIC = 1000000;  ///< Connections
-constexpr int64_t RADIO = 2000000;    ///< Backoffs and bit errors
-constexpr int64_t STACK = 3000000;    ///< ARP
-constexpr int64_t ROUTING = 4000000;  ///< Jitter of routing messages
-constexpr int64_t CHARGING = 5000000; ///< Spread of CPU times
+constexpr int64_t MOBILITY = 0;         ///< Start positions, waypoints, speeds
+constexpr int64_t TRAFFIC = 1000000;    ///< Connections
+constexpr int64_t RADIO = 2000000;      ///< Backoffs and bit errors
+constexpr int64_t STACK = 3000000;      ///< ARP
+constexpr int64_t ROUTING = 4000000;    ///< Jitter of routing messages
+constexpr int64_t CHARGING = 5000000;   ///< Spread of CPU times and of floods
+constexpr int64_t DEPLOYMENT = 6000000; ///< Cheats, join times, flows to the access point
 } // namespace streams
 
 /// The radio and routing of a scenario.

@@ -2,6 +2,8 @@
 
 #include "charging-options.h"
 
+#include "charging-abort-guard.h"
+
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
 #include "ns3/command-line.h"
@@ -25,8 +27,6 @@ namespace ns3::charging
 
 namespace
 {
-
-constexpr int USER_MISTAKE = 2;
 
 std::string
 Format(double number)
@@ -73,41 +73,6 @@ GetRange(const AttributeChecker& checker, bool isTime)
     return isTime ? std::pair(Time(min).GetSeconds(), 1e6)
                   : std::pair(std::max(0.0, std::stod(min)), std::stod(max));
 }
-
-/// While it lives, an abort inside ns-3 ends the program as a user's mistake.
-class AbortAsMistake
-{
-  public:
-    explicit AbortAsMistake(const std::string& message)
-        : m_stream(std::cerr.rdbuf(m_muted.rdbuf())),
-          m_handler(std::set_terminate(Exit))
-    {
-        Message() = message;
-    }
-
-    ~AbortAsMistake()
-    {
-        std::set_terminate(m_handler);
-        std::cerr.rdbuf(m_stream);
-    }
-
-  private:
-    static std::string& Message()
-    {
-        static std::string message;
-        return message;
-    }
-
-    static void Exit()
-    {
-        std::fprintf(stderr, "error: %s\n", Message().c_str());
-        std::_Exit(USER_MISTAKE);
-    }
-
-    std::ostringstream m_muted;
-    std::streambuf* m_stream;
-    std::terminate_handler m_handler;
-};
 
 bool
 IsKnownToNs3(const std::string& name)
@@ -171,6 +136,32 @@ Options::Add(const std::string& name,
     };
     m_options.push_back(
         {name, help + ": " + JoinNames(choices), value, set, [&value] { return Json(value); }});
+}
+
+void
+Options::Add(const std::string& name,
+             const std::string& help,
+             std::optional<double>& value,
+             double max,
+             bool whole)
+{
+    const auto set = [&value, max, whole](const std::string& text) {
+        value = text == "none" ? std::nullopt : std::optional(ParseNumber(text, 0, max, whole));
+    };
+    m_options.push_back({name, help, "none", set, [&value] { return Json(value); }});
+}
+
+void
+Options::AddList(const std::string& name, const std::string& help, std::vector<std::string>& values)
+{
+    m_options.push_back(
+        {name, help, "", [&values](const std::string& text) { values.push_back(text); }, nullptr});
+}
+
+void
+Options::LeaveUnrecorded()
+{
+    m_options.back().get = nullptr;
 }
 
 void

@@ -49,6 +49,22 @@ class Options
              std::string& value,
              const std::vector<std::string>& choices);
 
+    /// Add --@p name, described by @p help, for a @p value from 0 to @p max, maybe @p whole, or
+    /// "none".
+    void Add(const std::string& name,
+             const std::string& help,
+             std::optional<double>& value,
+             double max,
+             bool whole = false);
+
+    /// Add --@p name, described by @p help, which may be repeated to give more @p values.
+    void AddList(const std::string& name,
+                 const std::string& help,
+                 std::vector<std::string>& values);
+
+    /// Let GetSettings() leave out the option that was added last.
+    void LeaveUnrecorded();
+
     /// Add --@p name, described by @p help, for a free @p value that GetSettings() leaves out.
     void AddText(const std::string& name, const std::string& help, std::string& value);
 

@@ -23,6 +23,10 @@ PrintTraffic(std::ostream& os, const TrafficStatistics& total)
     {
         os << "          " << count << " dropped: " << reason << "\n";
     }
+    if (total.altered > 0)
+    {
+        os << "          " << total.altered << " delivered with an altered payload\n";
+    }
     if (total.delivered > 0)
     {
         os << "Relays    " << total.GetMeanRelays().value_or(0) << " on average\n"
@@ -51,7 +55,8 @@ PrintNodes(std::ostream& os, const Statistics& statistics)
     {
         os << std::setw(8) << id << std::setw(10) << node.signs << std::setw(10) << node.verifies
            << std::setw(14) << ToMilliseconds(node.cpuTime) << std::setw(15) << node.longestQueue
-           << std::setw(19) << ToCredits(node.balance) << "\n";
+           << std::setw(19) << ToCredits(node.balance)
+           << (node.behaviour.empty() ? "" : "  " + node.behaviour) << "\n";
     }
     os << "Operator" << std::setw(68) << ToCredits(statistics.operatorBalance) << "\n";
 }
@@ -75,16 +80,65 @@ PrintSaturation(std::ostream& os, const Statistics& statistics)
     }
 }
 
+void
+PrintQuality(std::ostream& os, const ServiceQuality& quality)
+{
+    if (const auto& trips = quality.roundTrips; trips && trips->count > 0)
+    {
+        os << "Echoes    " << trips->count << " came back, in " << trips->meanMs
+           << " ms on average, from " << trips->minMs << " to " << trips->maxMs << "\n";
+    }
+    if (const auto& voice = quality.voice)
+    {
+        os << "Voice     " << voice->lost << " lost, " << voice->late << " later than "
+           << voice->budgetMs << " ms, jitter " << voice->jitterMs.value_or(0) << " ms\n";
+    }
+    if (quality.goodputKbps)
+    {
+        os << "Goodput   " << *quality.goodputKbps << " kb/s\n";
+    }
+}
+
+void
+PrintDeployment(std::ostream& os, const Statistics& statistics)
+{
+    if (const auto& uploads = statistics.uploads)
+    {
+        os << "Uploads   " << uploads->acknowledged << " reports acknowledged after "
+           << uploads->GetMeanDelayMs().value_or(0) << " ms on average, " << uploads->waiting
+           << " waiting, " << uploads->overflowed << " lost; " << uploads->bytesOnAir
+           << " bytes on air\n";
+    }
+    if (const auto& certificates = statistics.certificates)
+    {
+        os << "Members   " << certificates->issued << " certificates issued, "
+           << certificates->verified << " verified; " << certificates->bytesOnAir
+           << " bytes on air\n";
+    }
+    if (const auto joules = statistics.GetCpuJoules(); joules.value_or(0) > 0)
+    {
+        os << "Energy    " << *joules << " J for the CPUs"
+           << (statistics.cpuEnergyIsDerived ? ", derived from time" : "") << "\n";
+    }
+    if (const auto joules = statistics.GetBatteryJoules())
+    {
+        os << "Batteries " << *joules << " J used, " << statistics.CountEmptyNodes()
+           << " ran empty\n";
+    }
+}
+
 } // namespace
 
 void
-PrintSummary(std::ostream& os, const Statistics& statistics)
+PrintSummary(std::ostream& os, const Statistics& statistics, const ServiceQuality& quality)
 {
     std::ostringstream text;
     text << std::fixed << std::setprecision(2);
     PrintTraffic(text, statistics.total);
+    PrintQuality(text, quality);
     PrintSaturation(text, statistics);
-    if (statistics.billed.packets + statistics.unbilled.packets > 0)
+    PrintDeployment(text, statistics);
+    if (statistics.isCharged)
     {
         text << "Billing   " << statistics.billed.packets << " packets billed, "
              << statistics.unbilled.packets << " unbilled\n";

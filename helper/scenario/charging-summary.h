@@ -3,6 +3,8 @@
 #ifndef CHARGING_SUMMARY_H
 #define CHARGING_SUMMARY_H
 
+#include "charging-service-quality.h"
+
 #include "ns3/charging-statistics.h"
 
 #include <ostream>
@@ -10,8 +12,8 @@
 namespace ns3::charging
 {
 
-/// Print @p statistics to @p os for a person to read.
-void PrintSummary(std::ostream& os, const Statistics& statistics);
+/// Print @p statistics and @p quality to @p os for a person to read.
+void PrintSummary(std::ostream& os, const Statistics& statistics, const ServiceQuality& quality);
 
 } // namespace ns3::charging
 

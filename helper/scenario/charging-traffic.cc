@@ -23,6 +23,63 @@ namespace
 
 constexpr uint16_t SINK_PORT = 9;
 
+/// When an echo request was made. A tag, so that a message of any size can have it.
+class DepartureTag : public Tag
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::charging::DepartureTag")
+                                .SetParent<Tag>()
+                                .SetGroupName("Charging")
+                                .AddConstructor<DepartureTag>();
+        return tid;
+    }
+
+    TypeId GetInstanceTypeId() const override
+    {
+        return GetTypeId();
+    }
+
+    uint32_t GetSerializedSize() const override
+    {
+        return 8;
+    }
+
+    void Serialize(TagBuffer buffer) const override
+    {
+        buffer.WriteU64(time.GetTimeStep());
+    }
+
+    void Deserialize(TagBuffer buffer) override
+    {
+        time = TimeStep(buffer.ReadU64());
+    }
+
+    void Print(std::ostream& os) const override
+    {
+        os << "departure=" << time;
+    }
+
+    Time time{Simulator::Now()};
+};
+
+NS_OBJECT_ENSURE_REGISTERED(DepartureTag);
+
+/// Answer with a new packet: the one that came carries the tags of its way here.
+void
+Echo(Ptr<Socket> socket)
+{
+    Address client;
+    const auto request = socket->RecvFrom(client);
+    const auto reply = Create<Packet>(request->GetSize());
+    if (DepartureTag departure; request->PeekPacketTag(departure))
+    {
+        reply->AddPacketTag(departure);
+    }
+    socket->SendTo(reply, 0, client);
+}
+
 std::string
 GetSocketFactory(const TrafficSettings& settings)
 {
@@ -69,12 +126,13 @@ DrawConnections(const ConnectionPattern& pattern,
 class Traffic::Sender : public SimpleRefCount<Sender>
 {
   public:
-    Sender(TrafficSettings settings,
+    Sender(Traffic* traffic,
            const Connection& connection,
            Ptr<Node> node,
            Ipv4Address from,
            Ipv4Address to)
-        : m_settings(std::move(settings)),
+        : m_traffic(traffic),
+          m_settings(traffic->m_settings),
           m_connection(connection),
           m_node(node),
           m_from(from),
@@ -97,6 +155,11 @@ class Traffic::Sender : public SimpleRefCount<Sender>
     bool IsTcp() const
     {
         return m_settings.transport == "tcp";
+    }
+
+    bool IsEcho() const
+    {
+        return m_settings.transport == "echo";
     }
 
     void Tick()
@@ -126,6 +189,10 @@ class Traffic::Sender : public SimpleRefCount<Sender>
             m_socket->SetCloseCallbacks({}, MakeCallback(&Sender::OnFailed, this));
             m_socket->SetSendCallback(MakeCallback(&Sender::Flush, this));
         }
+        if (IsEcho())
+        {
+            m_socket->SetRecvCallback(MakeCallback(&Traffic::OnEcho, m_traffic));
+        }
         m_socket->Bind(InetSocketAddress(m_from, 0));
         m_emptyBuffer = m_socket->GetTxAvailable();
         m_isOpen = !IsTcp();
@@ -152,16 +219,22 @@ class Traffic::Sender : public SimpleRefCount<Sender>
         for (; m_isOpen && m_backlog > 0 && m_socket->GetTxAvailable() >= m_settings.messageBytes;
              --m_backlog)
         {
-            m_socket->Send(Create<Packet>(m_settings.messageBytes));
+            const auto message = Create<Packet>(m_settings.messageBytes);
+            if (IsEcho())
+            {
+                message->AddPacketTag(DepartureTag());
+            }
+            m_socket->Send(message);
         }
-        if (m_isOpen && m_backlog == 0 && m_produced == m_connection.messages)
+        if (m_isOpen && !IsEcho() && m_backlog == 0 && m_produced == m_connection.messages)
         {
             m_isOpen = false;
             m_socket->Close();
         }
     }
 
-    TrafficSettings m_settings;
+    Traffic* m_traffic;
+    const TrafficSettings& m_settings;
     Connection m_connection;
     Ptr<Node> m_node;
     Ipv4Address m_from;
@@ -185,13 +258,23 @@ Traffic::Traffic(TrafficSettings settings,
     std::set<uint32_t> listening;
     for (const auto& connection : connections)
     {
-        if (listening.insert(connection.destination).second)
+        const bool isNew = listening.insert(connection.destination).second;
+        if (isNew && m_settings.transport == "echo")
+        {
+            const auto server =
+                Socket::CreateSocket(nodes.Get(connection.destination),
+                                     TypeId::LookupByName(GetSocketFactory(m_settings)));
+            server->Bind(
+                InetSocketAddress(interfaces.GetAddress(connection.destination), SINK_PORT));
+            server->SetRecvCallback(MakeCallback(&Echo));
+        }
+        else if (isNew)
         {
             Connect(sink.Install(nodes.Get(connection.destination)).Get(0),
                     "Rx",
                     MakeCallback(&Traffic::OnReceived, this));
         }
-        m_senders.push_back(Create<Sender>(m_settings,
+        m_senders.push_back(Create<Sender>(this,
                                            connection,
                                            nodes.Get(connection.source),
                                            interfaces.GetAddress(connection.source),
@@ -207,6 +290,23 @@ Traffic::OnReceived(Ptr<const Packet> packet, const Address&)
 {
     m_receivedBytes += packet->GetSize();
     m_lastArrival = Simulator::Now();
+}
+
+void
+Traffic::OnEcho(Ptr<Socket> socket)
+{
+    const auto reply = socket->Recv();
+    if (DepartureTag departure; reply->PeekPacketTag(departure))
+    {
+        m_roundTrips.push_back(Simulator::Now() - departure.time);
+        OnReceived(reply, {});
+    }
+}
+
+const std::vector<Time>&
+Traffic::GetRoundTrips() const
+{
+    return m_roundTrips;
 }
 
 bool

@@ -6,6 +6,7 @@
 #include "ns3/ipv4-interface-container.h"
 #include "ns3/node-container.h"
 #include "ns3/nstime.h"
+#include "ns3/socket.h"
 
 #include <optional>
 
@@ -24,9 +25,10 @@ struct Connection
 /// What every connection of a scenario sends.
 struct TrafficSettings
 {
-    std::string transport{"udp"}; ///< "udp" or "tcp"
+    std::string transport{"udp"}; ///< "udp", "echo", "tcp" or "voip"
     uint32_t messageBytes{512};   ///< The size of a message, and TCP's segment size
     double rate{5};               ///< Messages per second
+    double delayBudgetMs{70};     ///< Voice that takes longer is as good as lost
 };
 
 /// The study's pattern of connections.
@@ -82,7 +84,10 @@ class Traffic
     /// @return Whether every message is sent, and under TCP acknowledged or given up.
     bool IsFinished() const;
 
-    /// @return The bytes that applications received, each counted once.
+    /// @return The round trips of the echoes that came back.
+    const std::vector<Time>& GetRoundTrips() const;
+
+    /// @return The bytes that applications received, each counted once; of echoes, the replies.
     uint64_t GetReceivedBytes() const;
 
     /// @return Those bytes over the time from the first message to the last arrival.
@@ -94,7 +99,11 @@ class Traffic
     /// An application receives @p packet.
     void OnReceived(Ptr<const Packet> packet, const Address&);
 
+    /// An echo has come back to @p socket.
+    void OnEcho(Ptr<Socket> socket);
+
     TrafficSettings m_settings;         ///< What is sent
+    std::vector<Time> m_roundTrips;     ///< In order of arrival
     std::vector<Ptr<Sender>> m_senders; ///< One per connection
     Time m_firstStart{Time::Max()};     ///< When the first message is sent
     Time m_lastArrival;                 ///< When the last bytes arrived

@@ -15,6 +15,10 @@
 #include "ns3/wifi-mac-queue.h"
 #include "ns3/wifi-mac.h"
 #include "ns3/wifi-net-device.h"
+#include "ns3/wifi-phy-state-helper.h"
+#include "ns3/wifi-phy.h"
+
+#include <cstring>
 
 namespace ns3::charging
 {
@@ -115,7 +119,40 @@ WatchDevice(Ptr<NetDevice> device, Ptr<Adapter> adapter)
     device->TraceConnectWithoutContext("PhyTxDrop", MakeCallback(&Adapter::OnLinkError, adapter));
 }
 
+void
+OnWifiState(Callback<void, Time> transmitted, Time, Time duration, WifiPhyState state)
+{
+    if (state == WifiPhyState::TX)
+    {
+        transmitted(duration);
+    }
+}
+
 } // namespace
+
+bool
+IsReportedByMac(const char* reason)
+{
+    return std::strncmp(reason, "mac-", 4) == 0;
+}
+
+void
+WatchAirTime(Ptr<Node> node, const Callback<void, Time>& transmitted)
+{
+    for (uint32_t i = 0; i < node->GetNDevices(); ++i)
+    {
+        if (const auto wifi = DynamicCast<WifiNetDevice>(node->GetDevice(i)))
+        {
+            Connect(wifi->GetPhy()->GetState(),
+                    "State",
+                    MakeBoundCallback(&OnWifiState, transmitted));
+        }
+        else if (DynamicCast<DiskNetDevice>(node->GetDevice(i)))
+        {
+            Connect(node->GetDevice(i), "TxAirTime", transmitted);
+        }
+    }
+}
 
 void
 Connect(Ptr<Object> object, const std::string& source, const CallbackBase& callback)

@@ -4,38 +4,52 @@
 
 #include "charging-loss-sources.h"
 
+#include "ns3/charging-layer.h"
+#include "ns3/charging-membership.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-uplink.h"
 #include "ns3/simulator.h"
 
 namespace ns3::charging
 {
 
 void
-NodeMonitor::Watch(Ptr<Node> node)
+NodeMonitor::Watch(Ptr<Node> node, Ptr<NetworkCounts> counts)
 {
+    m_counts = counts;
+    m_statistics.cpuJoules = 0;
     const Ptr<NodeMonitor> self(this);
     if (const auto protocol = node->GetObject<Protocol>())
     {
         Connect(protocol, "Sign", MakeCallback(&NodeMonitor::OnSign, self));
         Connect(protocol, "Verify", MakeCallback(&NodeMonitor::OnVerify, self));
-        Connect(protocol, "Hash", MakeCallback(&NodeMonitor::OnHash, self));
+        Connect(protocol, "Hash", MakeCallback(&NodeMonitor::OnOtherWork, self));
         Connect(protocol, "ControlWork", MakeCallback(&NodeMonitor::OnControlWork, self));
         Connect(protocol, "ControlTx", MakeCallback(&NodeMonitor::OnControlTx, self));
+        const auto uplink = node->GetObject<Uplink>();
+        Connect(uplink, "Upload", MakeCallback(&NodeMonitor::OnUpload, self));
+        Connect(uplink, "Acknowledge", MakeCallback(&NodeMonitor::OnAcknowledge, self));
+        Connect(uplink, "Overflow", MakeCallback(&NodeMonitor::OnOverflow, self));
     }
-    Connect(node->GetObject<Cpu>(), "QueueLength", MakeCallback(&NodeMonitor::OnQueueLength, self));
-    Connect(node->GetObject<Cpu>(), "Job", MakeCallback(&NodeMonitor::OnJob, self));
+    if (const auto membership = node->GetObject<Membership>())
+    {
+        Connect(membership, "Adopt", MakeCallback(&NodeMonitor::OnAdopt, self));
+        Connect(membership, "Verify", MakeCallback(&NodeMonitor::OnCertificate, self));
+    }
+    const auto cpu = node->GetObject<Cpu>();
+    Connect(cpu, "QueueLength", MakeCallback(&NodeMonitor::OnQueueLength, self));
+    Connect(cpu, "Job", MakeCallback(&NodeMonitor::OnJob, self));
+    Connect(cpu, "Energy", MakeCallback(&NodeMonitor::OnEnergy, self));
+    Connect(cpu, "Powered", MakeCallback(&NodeMonitor::OnPowered, self));
+    Connect(node->GetObject<Layer>(), "Handle", MakeCallback(&NodeMonitor::OnOtherWork, self));
+    Connect(node->GetObject<Layer>(), "Drop", MakeCallback(&NodeMonitor::OnDrop, self));
+    WatchAirTime(node, MakeCallback(&NodeMonitor::OnTransmit, self));
 }
 
 const NodeStatistics&
 NodeMonitor::Get() const
 {
     return m_statistics;
-}
-
-uint64_t
-NodeMonitor::GetControlMessages() const
-{
-    return m_controlMessages;
 }
 
 void
@@ -53,7 +67,7 @@ NodeMonitor::OnVerify(Ptr<const Packet>, Time cost, bool)
 }
 
 void
-NodeMonitor::OnHash(Ptr<const Packet>, Time cost)
+NodeMonitor::OnOtherWork(Ptr<const Packet>, Time cost)
 {
     m_statistics.cpuTime += cost;
 }
@@ -68,7 +82,7 @@ NodeMonitor::OnControlWork(Ptr<const Packet>, Time cost)
 void
 NodeMonitor::OnControlTx(Ptr<const Packet>)
 {
-    ++m_controlMessages;
+    ++m_counts->controlMessages;
 }
 
 void
@@ -86,6 +100,68 @@ NodeMonitor::OnJob(Time, Time duration)
     }
     m_busyUntil = Simulator::Now() + duration;
     m_statistics.longestBusy = Max(m_statistics.longestBusy, m_busyUntil - m_busySince);
+}
+
+void
+NodeMonitor::OnEnergy(Time, double joules)
+{
+    *m_statistics.cpuJoules += joules;
+}
+
+void
+NodeMonitor::OnPowered(bool, bool isPowered)
+{
+    if (!isPowered && !m_statistics.emptyAt)
+    {
+        m_statistics.emptyAt = Simulator::Now();
+    }
+}
+
+void
+NodeMonitor::OnTransmit(Time duration)
+{
+    m_statistics.transmitTime += duration;
+}
+
+void
+NodeMonitor::OnDrop(Ptr<const Packet>, const char* reason)
+{
+    ++m_statistics.refused[reason];
+}
+
+void
+NodeMonitor::OnUpload(uint32_t bytes, bool isRepeat)
+{
+    ++(isRepeat ? m_counts->uploads.repeats : m_counts->uploads.batches);
+    m_counts->uploads.reportBytes += isRepeat ? 0 : bytes;
+}
+
+void
+NodeMonitor::OnAcknowledge(Time delay)
+{
+    UploadStatistics& uploads = m_counts->uploads;
+    ++uploads.acknowledged;
+    uploads.delaySum += delay;
+    uploads.longestDelay = Max(uploads.longestDelay, delay);
+}
+
+void
+NodeMonitor::OnOverflow()
+{
+    ++m_counts->uploads.overflowed;
+}
+
+void
+NodeMonitor::OnAdopt()
+{
+    ++m_counts->certificates.issued;
+}
+
+void
+NodeMonitor::OnCertificate(uint32_t, bool valid)
+{
+    ++m_counts->certificates.verified;
+    m_counts->certificates.rejected += valid ? 0 : 1;
 }
 
 } // namespace ns3::charging

@@ -10,35 +10,50 @@
 namespace ns3::charging
 {
 
+/// What the monitors of one network count together.
+struct NetworkCounts : SimpleRefCount<NetworkCounts>
+{
+    uint64_t controlMessages{0};        ///< Sent by the charging protocol
+    UploadStatistics uploads;           ///< Without the bytes on air and the reports that wait
+    CertificateStatistics certificates; ///< Without the bytes on air
+};
+
 /**
  * @ingroup charging
- * Counts one node's cryptographic work, from trace sources alone.
+ * Counts one node's work, from trace sources alone.
  */
 class NodeMonitor : public SimpleRefCount<NodeMonitor>
 {
   public:
-    /// Listen to the CPU and the charging protocol of @p node.
-    void Watch(Ptr<Node> node);
+    /// Listen to the parts of @p node, and add to @p counts.
+    void Watch(Ptr<Node> node, Ptr<NetworkCounts> counts);
 
-    /// @return The figures so far, without the balance.
+    /// @return The figures so far, without balance, behaviour and battery.
     const NodeStatistics& Get() const;
-
-    /// @return How many control messages the node has sent.
-    uint64_t GetControlMessages() const;
 
   private:
     void OnSign(Ptr<const Packet>, Time cost);         ///< @param cost Spent on a signature.
     void OnVerify(Ptr<const Packet>, Time cost, bool); ///< @param cost Spent on a verification.
-    void OnHash(Ptr<const Packet>, Time cost);         ///< @param cost Spent on a keyed hash.
+    void OnOtherWork(Ptr<const Packet>, Time cost);    ///< @param cost Spent on data otherwise.
     void OnControlWork(Ptr<const Packet>, Time cost);  ///< @param cost Spent on a control message.
     void OnControlTx(Ptr<const Packet>);               ///< A control message is sent.
     void OnQueueLength(uint32_t, uint32_t length);     ///< @param length Jobs now waiting.
     void OnJob(Time, Time duration);                   ///< @param duration Of the job that starts.
+    void OnEnergy(Time, double joules);                ///< @param joules Of the job that starts.
+    void OnPowered(bool, bool isPowered);              ///< @param isPowered Whether energy is left.
+    void OnTransmit(Time duration);                    ///< @param duration A signal's air time.
+    void OnDrop(Ptr<const Packet>, const char* reason); ///< @param reason The layer's.
+    void OnUpload(uint32_t bytes,
+                  bool isRepeat);             ///< A batch of @p bytes, which @p isRepeat or not.
+    void OnAcknowledge(Time delay);           ///< @param delay Since the report was made.
+    void OnOverflow();                        ///< A report finds no room.
+    void OnAdopt();                           ///< The node gets a certificate.
+    void OnCertificate(uint32_t, bool valid); ///< @param valid Whether another's is good.
 
-    NodeStatistics m_statistics;   ///< The figures so far
-    uint64_t m_controlMessages{0}; ///< Sent so far
-    Time m_busySince;              ///< The start of the latest stretch of work
-    Time m_busyUntil;              ///< Its end so far
+    NodeStatistics m_statistics; ///< The figures so far
+    Ptr<NetworkCounts> m_counts; ///< Shared with the other nodes
+    Time m_busySince;            ///< The start of the latest stretch of work
+    Time m_busyUntil;            ///< Its end so far
 };
 
 } // namespace ns3::charging

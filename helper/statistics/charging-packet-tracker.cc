@@ -4,8 +4,10 @@
 
 #include "charging-loss-sources.h"
 
+#include "ns3/charging-compat.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-segment.h"
+#include "ns3/charging-station.h"
 #include "ns3/simulator.h"
 #include "ns3/source-routing.h"
 
@@ -20,6 +22,10 @@ namespace
 
 /// A packet that left a node this long ago and never showed up again is lost, as in FlowMonitor.
 constexpr int MAX_HOP_SECONDS = 10;
+
+/// In place of a record's number, for messages whose bytes alone are counted.
+constexpr uint64_t UPLOAD = UINT64_MAX;
+constexpr uint64_t CERTIFICATE = UINT64_MAX - 1;
 
 /// Numbers a packet. A packet's UID would not do, since TCP segments share them.
 class RecordTag : public Tag
@@ -93,6 +99,7 @@ PacketTracker::Watch(Ptr<Node> node)
     const Ptr<PacketTracker> self(this);
     const auto layer = node->GetObject<Layer>();
     Connect(layer, "Tx", MakeCallback(&PacketTracker::OnSent, self));
+    Connect(layer, "ServiceTx", MakeCallback(&PacketTracker::OnService, self));
     Connect(layer, "Hold", MakeCallback(&PacketTracker::OnHeld, self));
     Connect(layer, "Rx", MakeCallback(&PacketTracker::OnDelivered, self));
     Connect(layer, "Drop", MakeCallback(&PacketTracker::OnRefused, self));
@@ -100,10 +107,9 @@ PacketTracker::Watch(Ptr<Node> node)
     // The trace source Tx would do for both, but makes IP copy and serialize every packet.
     for (const char* source : {"SendOutgoing", "UnicastForward"})
     {
-        Connect(
-            ipv4,
-            source,
-            MakeBoundCallback(&OnTransmitted, this, static_cast<const Ipv4*>(PeekPointer(ipv4))));
+        Connect(ipv4,
+                source,
+                MakeBoundCallback(&OnTransmitted, this, Host(PeekPointer(ipv4), node->GetId())));
     }
     Connect(ipv4, "LocalDeliver", MakeCallback(&PacketTracker::OnArrived, self));
     if (const auto routing = node->GetObject<SourceRouting>())
@@ -113,22 +119,67 @@ PacketTracker::Watch(Ptr<Node> node)
     WatchLosses(node, MakeCallback(&PacketTracker::OnLost, self));
 }
 
-PacketTracker::Record*
-PacketTracker::Find(const Packet& packet)
+void
+PacketTracker::WatchBehaviour(Ptr<Object> behaviour)
+{
+    Connect(behaviour, "Alter", MakeCallback(&PacketTracker::OnAltered, Ptr<PacketTracker>(this)));
+}
+
+std::optional<uint64_t>
+PacketTracker::ReadTag(const Packet& packet) const
 {
     RecordTag tag;
     const bool isOurs =
         packet.PeekPacketTag(tag) && tag.tracker == reinterpret_cast<uintptr_t>(this);
-    return isOurs && !m_records[tag.index].isDelivered ? &m_records[tag.index] : nullptr;
+    return isOurs ? std::optional(tag.index) : std::nullopt;
+}
+
+void
+PacketTracker::WriteTag(Ptr<const Packet> packet, uint64_t number) const
+{
+    RecordTag tag;
+    tag.tracker = reinterpret_cast<uintptr_t>(this);
+    tag.index = number;
+    ConstCast<Packet>(packet)->ReplacePacketTag(tag); // An application may resend what it got.
+}
+
+PacketTracker::Record*
+PacketTracker::Find(std::optional<uint64_t> number)
+{
+    return number && *number < m_records.size() && !m_records[*number].isDelivered
+               ? &m_records[*number]
+               : nullptr;
+}
+
+PacketTracker::Record*
+PacketTracker::Find(const Packet& packet)
+{
+    return Find(ReadTag(packet));
+}
+
+void
+PacketTracker::OnService(Ptr<const Packet> message)
+{
+    ChargingHeader header;
+    message->PeekHeader(header);
+    const bool isUpload =
+        header.content == ServiceMessage::UPLOAD || header.content == ServiceMessage::UPLOAD_ACK;
+    WriteTag(message, isUpload ? UPLOAD : CERTIFICATE);
+}
+
+void
+PacketTracker::OnAltered(Ptr<const Packet> segment)
+{
+    if (Record* record = Find(*segment))
+    {
+        record->isAltered = true;
+    }
 }
 
 void
 PacketTracker::OnSent(Ptr<const Packet> segment, const Ipv4Header& header)
 {
-    RecordTag tag;
-    tag.tracker = reinterpret_cast<uintptr_t>(this);
-    tag.index = m_records.size();
-    ConstCast<Packet>(segment)->ReplacePacketTag(tag); // An application may resend what it got.
+    WriteTag(segment, m_records.size());
     Record& record = m_records.emplace_back();
     record.flow = {header.GetSource(), header.GetDestination()};
     record.sent = Simulator::Now();
@@ -138,23 +189,26 @@ PacketTracker::OnSent(Ptr<const Packet> segment, const Ipv4Header& header)
 
 void
 PacketTracker::OnTransmitted(PacketTracker* self,
-                             const Ipv4* ipv4,
+                             Host host,
                              const Ipv4Header& header,
                              Ptr<const Packet> packet,
                              uint32_t interface)
 {
-    const bool isOnAir = interface != 0; // That is the loopback interface.
-    Record* record = self->Find(*packet);
-    if (record)
+    const bool isOnAir = interface != LOOPBACK_INTERFACE;
+    const auto number = self->ReadTag(*packet);
+    if (Record* record = self->Find(number))
     {
+        record->lastNode = host.second;
         record->firstTtl = record->firstTtl == 0 && isOnAir ? header.GetTtl() : record->firstTtl;
         record->isHeld = false;
         record->lastSeen = Simulator::Now();
     }
     if (isOnAir)
     {
-        (record ? self->m_dataBytes : self->m_otherBytes) +=
-            CountIpBytes(packet->GetSize(), ipv4->GetMtu(interface));
+        const uint32_t bytes = CountIpBytes(packet->GetSize(), host.first->GetMtu(interface));
+        (self->Find(number) ? self->m_dataBytes : self->m_otherBytes) += bytes;
+        self->m_uploadBytes += number == UPLOAD ? bytes : 0;
+        self->m_certificateBytes += number == CERTIFICATE ? bytes : 0;
     }
 }
 
@@ -216,7 +270,7 @@ PacketTracker::OnLost(Ptr<const Packet> packet, const char* reason)
     // A MAC that gives up on a packet which the next node holds has only missed acknowledgements.
     // A reassembly timeout only follows from the loss of a fragment, which is the better reason.
     Record* record = Find(*packet);
-    if (record && !(record->isHeld && std::strncmp(reason, "mac-", 4) == 0) &&
+    if (record && !(record->isHeld && IsReportedByMac(reason)) &&
         !(record->reason && std::strcmp(reason, drop::REASSEMBLY_TIMEOUT) == 0))
     {
         record->reason = reason;
@@ -256,11 +310,17 @@ PacketTracker::Summarize(Statistics& statistics) const
             }
             else if (!record.isDelivered)
             {
-                ++sum->dropped[record.reason ? record.reason : "untraced"];
+                // Wifi empties its queue without a word when it is turned off.
+                const bool hasStopped = statistics.nodes.count(record.lastNode) > 0 &&
+                                        statistics.nodes[record.lastNode].emptyAt;
+                ++sum->dropped[record.reason ? record.reason
+                               : hasStopped  ? drop::BATTERY_EMPTY
+                                             : "untraced"];
             }
             else
             {
                 ++sum->delivered;
+                sum->altered += record.isAltered ? 1 : 0;
                 ++sum->deliveredByRelays[record.relays];
                 sum->deliveredBytes += record.payloadBytes;
                 sum->lastDelivered = Max(sum->lastDelivered, record.lastSeen);
@@ -278,6 +338,14 @@ PacketTracker::Summarize(Statistics& statistics) const
     statistics.otherDropped = m_otherDropped;
     statistics.dataBytesOnAir = m_dataBytes;
     statistics.otherBytesOnAir = m_otherBytes;
+    if (statistics.uploads)
+    {
+        statistics.uploads->bytesOnAir = m_uploadBytes;
+    }
+    if (statistics.certificates)
+    {
+        statistics.certificates->bytesOnAir = m_certificateBytes;
+    }
 }
 
 } // namespace ns3::charging

@@ -27,10 +27,13 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// Listen to the charging layer, IP, ARP, queues and devices of @p node.
     void Watch(Ptr<Node> node);
 
+    /// Listen to the @p behaviour of a node that is watched.
+    void WatchBehaviour(Ptr<Object> behaviour);
+
     /// @return Whether any packet is still queued or on the air.
     bool HasPacketsInFlight();
 
-    /// Fill in the figures on packets and bytes in @p statistics.
+    /// Fill in the figures on packets and bytes in @p statistics, whose nodes are filled in.
     void Summarize(Statistics& statistics) const;
 
   private:
@@ -41,6 +44,8 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
         Time sent;                  ///< When UDP or TCP handed it over
         Time lastSeen;              ///< When it was last transmitted, or else delivered
         DropReason reason{nullptr}; ///< Why it was dropped, if that was reported
+        uint32_t lastNode{0};       ///< Which last transmitted it
+        bool isAltered{false};      ///< Whether a cheat changed its payload
         uint16_t payloadBytes{0};   ///< Application bytes
         uint8_t firstTtl{0};        ///< Its TTL when it left
         uint8_t relays{0};          ///< How many it passed, once delivered
@@ -51,14 +56,32 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
         bool IsInFlight() const;
     };
 
+    /// A node's IP layer and id.
+    using Host = std::pair<const Ipv4*, uint32_t>;
+
+    /// @return The number in the tag of @p packet, if this tracker put it there.
+    std::optional<uint64_t> ReadTag(const Packet& packet) const;
+
+    /// Tag @p packet with @p number.
+    void WriteTag(Ptr<const Packet> packet, uint64_t number) const;
+
+    /// @return The record of the packet @p number while it is undelivered, else null.
+    Record* Find(std::optional<uint64_t> number);
+
     /// @return The record of @p packet while it is undelivered, else null.
     Record* Find(const Packet& packet);
 
     /// The sender's layer takes @p segment, addressed as in @p header.
     void OnSent(Ptr<const Packet> segment, const Ipv4Header& header);
-    /// For @p self: @p ipv4 sends or forwards @p packet under @p header through @p interface.
+    /// A layer sends @p message about reports or certificates.
+    void OnService(Ptr<const Packet> message);
+
+    /// A cheat changes the payload of @p segment.
+    void OnAltered(Ptr<const Packet> segment);
+
+    /// For @p self: @p host sends or forwards @p packet under @p header through @p interface.
     static void OnTransmitted(PacketTracker* self,
-                              const Ipv4* ipv4,
+                              Host host,
                               const Ipv4Header& header,
                               Ptr<const Packet> packet,
                               uint32_t interface);
@@ -79,6 +102,8 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     size_t m_firstOpen{0};                          ///< No earlier record is in flight
     std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
     uint64_t m_dataBytes{0};                        ///< IP bytes of tracked packets
+    uint64_t m_uploadBytes{0};                      ///< Of the rest, those of uploads
+    uint64_t m_certificateBytes{0};                 ///< And those of certificates
     uint64_t m_otherBytes{0};                       ///< IP bytes of the rest
 };
 

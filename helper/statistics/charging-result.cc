@@ -56,6 +56,7 @@ TrafficToJson(const TrafficStatistics& traffic)
     json["sent_bytes"] = traffic.sentBytes;
     json["delivered_bytes"] = traffic.deliveredBytes;
     json["throughput_kbps"] = traffic.GetThroughputKbps();
+    json["altered"] = traffic.altered;
     return json;
 }
 
@@ -95,6 +96,66 @@ NodeToJson(uint32_t id, const NodeStatistics& node)
     json["cpu_queue_max"] = node.longestQueue;
     json["cpu_longest_busy_ms"] = ToMilliseconds(node.longestBusy);
     json["saturated"] = node.IsSaturated();
+    json["transmit_ms"] = ToMilliseconds(node.transmitTime);
+    json["cpu_j"] = node.cpuJoules;
+    if (node.batteryJoules)
+    {
+        json["battery_j"] = node.batteryJoules;
+        json["empty_at_s"] = node.emptyAt ? Json(ToMilliseconds(*node.emptyAt) / 1e3) : Json();
+    }
+    if (!node.behaviour.empty())
+    {
+        json["behaviour"] = node.behaviour;
+    }
+    if (!node.refused.empty())
+    {
+        json["refused"] = CountsToJson(node.refused);
+    }
+    return json;
+}
+
+Json
+EnergyToJson(const Statistics& statistics)
+{
+    Time transmitTime;
+    for (const auto& entry : statistics.nodes)
+    {
+        transmitTime += entry.second.transmitTime;
+    }
+    Json json;
+    json["cpu_j"] = statistics.GetCpuJoules();
+    json["cpu_j_is_derived"] = statistics.cpuEnergyIsDerived;
+    json["transmit_s"] = ToMilliseconds(transmitTime) / 1e3;
+    json["battery_j"] = statistics.GetBatteryJoules();
+    json["empty_nodes"] = statistics.CountEmptyNodes();
+    return json;
+}
+
+Json
+UploadsToJson(const UploadStatistics& uploads)
+{
+    Json json;
+    json["batches"] = uploads.batches;
+    json["repeats"] = uploads.repeats;
+    json["report_bytes"] = uploads.reportBytes;
+    json["bytes_on_air"] = uploads.bytesOnAir;
+    json["acknowledged"] = uploads.acknowledged;
+    json["waiting"] = uploads.waiting;
+    json["overflowed"] = uploads.overflowed;
+    json["delay_mean_ms"] = uploads.GetMeanDelayMs();
+    json["delay_max_ms"] =
+        uploads.acknowledged > 0 ? Json(ToMilliseconds(uploads.longestDelay)) : Json();
+    return json;
+}
+
+Json
+CertificatesToJson(const CertificateStatistics& certificates)
+{
+    Json json;
+    json["issued"] = certificates.issued;
+    json["verified"] = certificates.verified;
+    json["rejected"] = certificates.rejected;
+    json["bytes_on_air"] = certificates.bytesOnAir;
     return json;
 }
 
@@ -164,6 +225,10 @@ StatisticsToJson(const Statistics& statistics, const Registry& registry)
     json["bytes_on_air"]["data"] = statistics.dataBytesOnAir;
     json["bytes_on_air"]["other"] = statistics.otherBytesOnAir;
     json["billing"] = BillingToJson(statistics);
+    json["energy"] = EnergyToJson(statistics);
+    json["uploads"] = statistics.uploads ? UploadsToJson(*statistics.uploads) : Json();
+    json["membership"] =
+        statistics.certificates ? CertificatesToJson(*statistics.certificates) : Json();
     json["operator_balance"] = Json::Millionths(statistics.operatorBalance);
     json["nodes"] = Json::Array();
     for (const auto& [id, node] : statistics.nodes)

@@ -78,6 +78,49 @@ TrafficStatistics::GetThroughputKbps() const
                          : std::nullopt;
 }
 
+std::optional<double>
+UploadStatistics::GetMeanDelayMs() const
+{
+    return Ratio(ToMilliseconds(delaySum), acknowledged);
+}
+
+std::optional<double>
+Statistics::GetCpuJoules() const
+{
+    double sum = 0;
+    for (const auto& entry : nodes)
+    {
+        if (!entry.second.cpuJoules)
+        {
+            return std::nullopt;
+        }
+        sum += *entry.second.cpuJoules;
+    }
+    return sum;
+}
+
+std::optional<double>
+Statistics::GetBatteryJoules() const
+{
+    std::optional<double> sum;
+    for (const auto& entry : nodes)
+    {
+        if (entry.second.batteryJoules)
+        {
+            sum = sum.value_or(0) + *entry.second.batteryJoules;
+        }
+    }
+    return sum;
+}
+
+uint64_t
+Statistics::CountEmptyNodes() const
+{
+    return std::count_if(nodes.begin(), nodes.end(), [](const auto& entry) {
+        return entry.second.emptyAt.has_value();
+    });
+}
+
 bool
 NodeStatistics::IsSaturated() const
 {

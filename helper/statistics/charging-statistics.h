@@ -34,6 +34,7 @@ struct TrafficStatistics
     uint64_t jitterCount{0};                        ///< How many changes the sum holds
     Time firstSent{Time::Max()};                    ///< When the first packet was sent
     Time lastDelivered;                             ///< When the last packet arrived
+    uint64_t altered{0};                            ///< Delivered after a cheat changed the payload
 
     /// @return The packets dropped for any reason.
     uint64_t GetDropped() const;
@@ -60,17 +61,55 @@ struct TrafficStatistics
  */
 struct NodeStatistics
 {
-    uint64_t signs{0};             ///< Data packets signed
-    uint64_t verifies{0};          ///< Data packets verified
-    Time cpuTime;                  ///< Spent on data packets
-    uint64_t controlOperations{0}; ///< Operations on control messages that took CPU time
-    Time controlCpuTime;           ///< Spent on them
-    uint32_t longestQueue{0};      ///< The most jobs that waited at once
-    Time longestBusy;              ///< The longest stretch of work without a pause
-    MicroCredits balance{0};       ///< As of the last settlement
+    uint64_t signs{0};                       ///< Data packets signed
+    uint64_t verifies{0};                    ///< Data packets verified
+    Time cpuTime;                            ///< Spent on data packets
+    uint64_t controlOperations{0};           ///< Operations on control messages that took CPU time
+    Time controlCpuTime;                     ///< Spent on them
+    uint32_t longestQueue{0};                ///< The most jobs that waited at once
+    Time longestBusy;                        ///< The longest stretch of work without a pause
+    MicroCredits balance{0};                 ///< As of the last settlement
+    std::string behaviour;                   ///< Its cheat; empty if it is honest
+    std::map<std::string, uint64_t> refused; ///< What its charging layer dropped, by reason
+    Time transmitTime;                       ///< How long its wifi or disk radio sent
+    std::optional<double> cpuJoules;         ///< For all its work, if the energy is known
+    std::optional<double> batteryJoules;     ///< Drawn from its battery, if it has one
+    std::optional<Time> emptyAt;             ///< When that first ran empty
 
     /// @return Whether the CPU worked for five seconds or more without a pause.
     bool IsSaturated() const;
+};
+
+/**
+ * @ingroup charging
+ * The reports' way to an access point. Its own reports need no upload, and are not among these.
+ */
+struct UploadStatistics
+{
+    uint64_t batches{0};      ///< Sent for the first time
+    uint64_t repeats{0};      ///< Sent again
+    uint64_t reportBytes{0};  ///< In the batches, each counted once
+    uint64_t bytesOnAir{0};   ///< IP bytes of batches and acknowledgements, over every hop
+    uint64_t acknowledged{0}; ///< Reports
+    uint64_t waiting{0};      ///< Reports that are still stored
+    uint64_t overflowed{0};   ///< Reports that found no room
+    Time delaySum;            ///< From making a report to its acknowledgement
+    Time longestDelay;        ///< Likewise
+
+    /// @return The mean delay in milliseconds, if any report was acknowledged.
+    std::optional<double> GetMeanDelayMs() const;
+};
+
+/**
+ * @ingroup charging
+ * The cost of exchanging certificates. Their CPU time is in NodeStatistics::controlCpuTime.
+ */
+struct CertificateStatistics
+{
+    uint64_t issued{0};     ///< To newcomers, and renewals
+    uint64_t verified{0};   ///< Checks by all nodes
+    uint64_t rejected{0};   ///< Of those, how many failed
+    uint64_t bytesOnAir{0}; ///< IP bytes of certificates and requests, over every hop
 };
 
 /**
@@ -84,7 +123,7 @@ struct Statistics
     std::map<uint32_t, NodeStatistics> nodes;     ///< By node id
     std::map<std::string, uint64_t> otherDropped; ///< Packets outside all flows, by reason
     uint64_t dataBytesOnAir{0};                   ///< IP bytes of the flows, over every hop
-    uint64_t otherBytesOnAir{0};                  ///< Of routing, confirmations and ICMP
+    uint64_t otherBytesOnAir{0};                  ///< Of all else, such as routing and reports
     uint64_t controlMessages{0};                  ///< Sent by the charging protocol
     Usage billed;                                 ///< Traffic that the operator was paid for
     Usage unbilled;                               ///< Billable traffic that it was not
@@ -92,6 +131,19 @@ struct Statistics
     uint64_t reports{0};                          ///< Uploaded to the operator
     uint64_t refusedReports{0};                   ///< Of those, how many failed a check
     MicroCredits operatorBalance{0};              ///< As of the last settlement
+    bool isCharged{false};                        ///< Whether there is a protocol
+    bool cpuEnergyIsDerived{false}; ///< Whether any comes from CpuPowerMw, not from a table
+    std::optional<UploadStatistics> uploads;           ///< With an access point
+    std::optional<CertificateStatistics> certificates; ///< Where they are exchanged
+
+    /// @return The energy of all CPUs, if that of each is known.
+    std::optional<double> GetCpuJoules() const;
+
+    /// @return The energy drawn from all batteries, if there are any.
+    std::optional<double> GetBatteryJoules() const;
+
+    /// @return How many batteries ran empty.
+    uint64_t CountEmptyNodes() const;
 };
 
 /// @return @p time in milliseconds, with its fraction.

@@ -2,6 +2,7 @@
 
 #include "charging-cpu.h"
 
+#include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
@@ -28,6 +29,20 @@ Cpu::GetTypeId()
                           UintegerValue(64),
                           MakeUintegerAccessor(&Cpu::m_queueLimit),
                           MakeUintegerChecker<uint32_t>(0, 1000000))
+            .AddAttribute("CpuPowerMw",
+                          "Milliwatts that a working CPU draws. It gives energy from time where "
+                          "the cost table has no energy figure; 0 stands for unknown.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&Cpu::m_powerMw),
+                          MakeDoubleChecker<double>(0, 1e6))
+            .AddTraceSource("Powered",
+                            "Whether the node has energy.",
+                            MakeTraceSourceAccessor(&Cpu::m_isPowered),
+                            "ns3::TracedValueCallback::Bool")
+            .AddTraceSource("Energy",
+                            "A job starts: how long it will run, and its joules.",
+                            MakeTraceSourceAccessor(&Cpu::m_energyTrace),
+                            "ns3::charging::Cpu::EnergyTracedCallback")
             .AddTraceSource("QueueLength",
                             "The number of jobs waiting.",
                             MakeTraceSourceAccessor(&Cpu::m_queueLength),
@@ -74,9 +89,15 @@ Cpu::Submit(Job job)
 }
 
 bool
-Cpu::IsIdle() const
+Cpu::IsPowered() const
 {
-    return !m_busy;
+    return m_isPowered;
+}
+
+void
+Cpu::SetPowered(bool isPowered)
+{
+    m_isPowered = isPowered;
 }
 
 void
@@ -89,11 +110,16 @@ Cpu::Serve()
         m_waiting.pop_front();
         m_queueLength = m_waiting.size();
         Work work = job();
-        m_jobTrace(Simulator::Now() - arrival, work.duration);
-        if (work.duration.IsStrictlyPositive())
+        const auto [duration, joules] = work.effort;
+        m_jobTrace(Simulator::Now() - arrival, duration);
+        if (duration.IsStrictlyPositive())
         {
+            if (joules > 0)
+            {
+                m_energyTrace(duration, joules);
+            }
             m_done = std::move(work.done);
-            m_finish = Simulator::Schedule(work.duration, &Cpu::Finish, this);
+            m_finish = Simulator::Schedule(duration, &Cpu::Finish, this);
             return;
         }
         if (work.done)
@@ -114,34 +140,38 @@ Cpu::Finish()
     Serve();
 }
 
-Time
-Cpu::DrawSignTime(const Cost& cost, uint32_t bytes)
+Effort
+Cpu::Draw(Operation operation, const Cost& cost, uint32_t bytes)
 {
-    return Draw(cost.signMs.value(), cost.signSdMs, cost, bytes);
-}
-
-Time
-Cpu::DrawVerifyTime(const Cost& cost, uint32_t bytes)
-{
-    return Draw(cost.verifyMs.value(), cost.verifySdMs, cost, bytes);
-}
-
-Time
-Cpu::DrawKeyedHashTime(uint32_t bytes)
-{
-    return m_keyedHashCost ? DrawSignTime(*m_keyedHashCost, bytes) : Time();
-}
-
-Time
-Cpu::Draw(double meanMs, std::optional<double> sdMs, const Cost& cost, uint32_t bytes)
-{
-    double ms = meanMs;
-    // A gamma law keeps the table's mean and is never negative; a clipped normal would do neither.
-    if (const double variance = std::pow(sdMs.value_or(0), 2); variance > 0 && meanMs > 0)
+    const Cost* row = operation == Operation::KEYED_HASH ? m_keyedHashCost : &cost;
+    if (!row)
     {
-        ms = m_spread->GetValue(meanMs * meanMs / variance, variance / meanMs);
+        return {};
     }
-    return NanoSeconds(std::llround(ms * 1e6 + cost.perByteUs.value_or(0) * bytes * 1e3));
+    const bool verifies = operation == Operation::VERIFY;
+    double ms = (verifies ? row->verifyMs : row->signMs).value();
+    const double sdMs = (verifies ? row->verifySdMs : row->signSdMs).value_or(0);
+    // A gamma law keeps the table's mean and is never negative; a clipped normal would do neither.
+    if (const double variance = sdMs * sdMs; variance > 0 && ms > 0)
+    {
+        ms = m_spread->GetValue(ms * ms / variance, variance / ms);
+    }
+    const Time time =
+        NanoSeconds(std::llround(ms * 1e6 + row->perByteUs.value_or(0) * bytes * 1e3));
+    const auto millijoules = verifies ? row->verifyMj : row->signMj;
+    return millijoules ? Effort{time, *millijoules / 1e3} : GetEffort(time);
+}
+
+Effort
+Cpu::GetEffort(Time time) const
+{
+    return {time, m_powerMw * static_cast<double>(time.GetNanoSeconds()) / 1e12};
+}
+
+bool
+Cpu::KnowsEnergy(const Cost& cost) const
+{
+    return m_powerMw > 0 || (cost.signMj && cost.verifyMj);
 }
 
 int64_t

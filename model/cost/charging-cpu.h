@@ -18,6 +18,27 @@
 namespace ns3::charging
 {
 
+/// What a CPU can be asked to do.
+enum class Operation
+{
+    SIGN,
+    VERIFY,
+    KEYED_HASH
+};
+
+/// What an operation takes.
+struct Effort
+{
+    Time time;        ///< On the CPU
+    double joules{0}; ///< Zero where neither the table nor the CPU's power tells
+
+    /// @return This effort and @p other together.
+    Effort operator+(const Effort& other) const
+    {
+        return {time + other.time, joules + other.joules};
+    }
+};
+
 /**
  * @ingroup charging
  * A node's processor: one job at a time, first come first served, with a bounded queue.
@@ -29,7 +50,7 @@ class Cpu : public Object
     /// What a job turned out to need when its turn came.
     struct Work
     {
-        Time duration;              ///< How long the CPU is busy
+        Effort effort;              ///< How long the CPU is busy, and at what energy
         std::function<void()> done; ///< Called afterwards; may be empty
     };
 
@@ -42,6 +63,13 @@ class Cpu : public Object
      * @param duration Time on the CPU, which starts now.
      */
     typedef void (*JobTracedCallback)(Time waited, Time duration);
+
+    /**
+     * Signature of the Energy trace source.
+     * @param duration Time on the CPU, which starts now.
+     * @param joules The energy of that work.
+     */
+    typedef void (*EnergyTracedCallback)(Time duration, double joules);
 
     /// @return The object's TypeId.
     static TypeId GetTypeId();
@@ -58,17 +86,26 @@ class Cpu : public Object
      */
     bool Submit(Job job);
 
-    /// @return Whether no job is running or waiting.
-    bool IsIdle() const;
+    /// @return Whether the node has energy. Without it, jobs still get their turn, and must give
+    /// up.
+    bool IsPowered() const;
 
-    /// @return The time for one signature over @p bytes bytes under the row @p cost.
-    Time DrawSignTime(const Cost& cost, uint32_t bytes);
+    /// @param isPowered Whether the node has energy.
+    void SetPowered(bool isPowered);
 
-    /// @return The time for one verification over @p bytes bytes under the row @p cost.
-    Time DrawVerifyTime(const Cost& cost, uint32_t bytes);
+    /**
+     * @param operation What to do. A keyed hash has its own row, and is free without one.
+     * @param cost The scheme's row.
+     * @param bytes The size of the input.
+     * @return What it takes this time.
+     */
+    Effort Draw(Operation operation, const Cost& cost, uint32_t bytes);
 
-    /// @return The time for one keyed hash over @p bytes bytes: zero if the table has no such row.
-    Time DrawKeyedHashTime(uint32_t bytes);
+    /// @return The effort of work that takes @p time, and has no energy figure of its own.
+    Effort GetEffort(Time time) const;
+
+    /// @return Whether the energy of signing and verifying under the row @p cost is known.
+    bool KnowsEnergy(const Cost& cost) const;
 
     /**
      * @param stream The first random stream to use.
@@ -85,19 +122,19 @@ class Cpu : public Object
     /// End the running job.
     void Finish();
 
-    /// @return A time with the given mean and spread, plus the row's cost for the bytes.
-    Time Draw(double meanMs, std::optional<double> sdMs, const Cost& cost, uint32_t bytes);
-
     Ptr<const CostTable> m_costs;               ///< The device's table
     const Cost* m_keyedHashCost{nullptr};       ///< Its row for keyed hashes, if any
     uint32_t m_queueLimit{0};                   ///< Jobs that may wait
+    double m_powerMw{0};                        ///< While it works; zero if unknown
     std::deque<std::pair<Time, Job>> m_waiting; ///< Jobs with their arrival times
     bool m_busy{false};                         ///< Whether a job is running
     std::function<void()> m_done;               ///< The running job's end
     EventId m_finish;                           ///< When it ends
     Ptr<GammaRandomVariable> m_spread{CreateObject<GammaRandomVariable>()}; ///< Varies times
     TracedValue<uint32_t> m_queueLength{0};                                 ///< Jobs waiting
-    TracedCallback<Time, Time> m_jobTrace;                                  ///< A job starts
+    TracedValue<bool> m_isPowered{true};        ///< Whether the node has energy
+    TracedCallback<Time, double> m_energyTrace; ///< A job that takes energy starts
+    TracedCallback<Time, Time> m_jobTrace;      ///< A job starts
 };
 
 } // namespace ns3::charging

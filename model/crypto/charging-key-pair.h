@@ -38,6 +38,9 @@ class KeyPair : public SimpleRefCount<KeyPair>
     /// @return Whether @p signature is the owner's signature of @p message.
     virtual bool Verify(const Bytes& message, const Bytes& signature) = 0;
 
+    /// @return The public key as a certificate holds it, of the scheme's fixed length.
+    virtual Bytes GetPublicKey() = 0;
+
     /// @return The public key in PEM form; empty for modelled keys, which have none.
     virtual std::string GetPublicKeyPem() = 0;
 };

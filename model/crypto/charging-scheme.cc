@@ -2,71 +2,103 @@
 
 #include "charging-scheme.h"
 
-#include <map>
-#include <vector>
-
 namespace ns3::charging
 {
 
 namespace
 {
 
-std::optional<Scheme>
-FindEcdsa(const std::string& name)
+/// A signature is two scalars as long as the base point's order; a key is a compressed point.
+Scheme
+Ecdsa(uint32_t fieldBits, uint32_t signatureBytes, uint32_t securityBits, const char* curve)
 {
-    // A signature is two scalars, each as long as the order of the curve's base point.
+    return {"ecdsa-" + std::to_string(fieldBits),
+            signatureBytes,
+            (fieldBits + 7) / 8 + 1,
+            securityBits,
+            "EC",
+            curve};
+}
+
+/// The exponent is always 65537, so a key is its modulus.
+Scheme
+Rsa(uint32_t bits, std::optional<uint32_t> securityBits)
+{
+    return {"rsa-" + std::to_string(bits), bits / 8, bits / 8, securityBits, "RSA", "", bits};
+}
+
+/// The subgroup has twice the bits of the strength. A key is one number, without its group.
+Scheme
+Dsa(uint32_t bits, uint32_t securityBits)
+{
+    return {"dsa-" + std::to_string(bits),
+            securityBits / 2,
+            bits / 8,
+            securityBits,
+            "DSA",
+            "",
+            bits};
+}
+
+} // namespace
+
+const std::vector<Scheme>&
+GetKnownSchemes()
+{
+    // Strengths are those of SEC 2, NIST SP 800-57 and, for the last five, their NIST categories.
     static const std::vector<Scheme> schemes{
-        {"ecdsa-113", 30, 56, "sect113r1"},
-        {"ecdsa-131", 34, 64, "sect131r1"},
-        {"ecdsa-163", 42, 80, "sect163r1"},
-        {"ecdsa-193", 50, 96, "sect193r1"},
-        {"ecdsa-233", 60, 112, "sect233r1"},
-        {"ecdsa-256", 64, 128, "prime256v1"},
-        {"ecdsa-384", 96, 192, "secp384r1"},
+        Ecdsa(112, 28, 56, "secp112r1"),
+        Ecdsa(113, 30, 56, "sect113r1"),
+        Ecdsa(128, 32, 64, "secp128r1"),
+        Ecdsa(131, 34, 64, "sect131r1"),
+        Ecdsa(160, 42, 80, "secp160r1"),
+        Ecdsa(163, 42, 80, "sect163r1"),
+        Ecdsa(192, 48, 96, "prime192v1"),
+        Ecdsa(193, 50, 96, "sect193r1"),
+        Ecdsa(224, 56, 112, "secp224r1"),
+        Ecdsa(233, 60, 112, "sect233r1"),
+        Ecdsa(256, 64, 128, "prime256v1"),
+        Ecdsa(384, 96, 192, "secp384r1"),
+        Ecdsa(521, 132, 256, "secp521r1"),
+        Rsa(512, 56),
+        Rsa(704, 64),
+        Rsa(1024, 80),
+        Rsa(1536, 96),
+        Rsa(2048, 112),
+        Rsa(2240, 112),
+        Rsa(3072, 128),
+        Rsa(4096, 128), // No standard rates it; it is at least as strong as 3072 bits.
+        Dsa(1024, 80),
+        Dsa(2048, 112),
+        Dsa(3072, 128),
+        {"ed25519", 64, 32, 128, "ED25519"},
+        {"ml-dsa-44", 2420, 1312, 128, "ML-DSA-44"},
+        {"ml-dsa-65", 3309, 1952, 192, "ML-DSA-65"},
+        {"ml-dsa-87", 4627, 2592, 256, "ML-DSA-87"},
+        {"fn-dsa-512", 666, 897, 128, "FN-DSA-512"},
+        {"fn-dsa-1024", 1280, 1793, 256, "FN-DSA-1024"},
     };
-    for (const auto& scheme : schemes)
+    return schemes;
+}
+
+std::optional<Scheme>
+FindScheme(const std::string& name)
+{
+    for (const auto& scheme : GetKnownSchemes())
     {
         if (scheme.name == name)
         {
             return scheme;
         }
     }
-    return std::nullopt;
-}
-
-std::optional<Scheme>
-FindRsa(const std::string& name)
-{
-    // The study pairs its five sizes with the curves above; 2048 and 3072 are NIST's equivalents.
-    static const std::map<uint32_t, uint32_t> strengths{{512, 56},
-                                                        {704, 64},
-                                                        {1024, 80},
-                                                        {1536, 96},
-                                                        {2048, 112},
-                                                        {2240, 112},
-                                                        {3072, 128}};
     for (uint32_t bits = 512; bits <= 4096; bits += 64)
     {
         if (name == "rsa-" + std::to_string(bits))
         {
-            Scheme scheme{name, bits / 8, std::nullopt, "", bits};
-            if (strengths.count(bits) > 0)
-            {
-                scheme.securityBits = strengths.at(bits);
-            }
-            return scheme;
+            return Rsa(bits, std::nullopt);
         }
     }
     return std::nullopt;
-}
-
-} // namespace
-
-std::optional<Scheme>
-FindScheme(const std::string& name)
-{
-    const auto ecdsa = FindEcdsa(name);
-    return ecdsa ? ecdsa : FindRsa(name);
 }
 
 } // namespace ns3::charging

@@ -37,13 +37,17 @@ GetSignedMessage(const Flow& flow,
 {
     Bytes message;
     message.reserve(128);
-    AppendInteger<uint8_t>(message, header.kind);
+    AppendInteger(message, header.GetKindByte());
     AppendInteger(message, header.protocol);
     AppendInteger(message, header.content);
     AppendInteger(message, header.sequence);
     AppendInteger(message, flow.source.Get());
     AppendInteger(message, flow.destination.Get());
     AppendBytes(message, digest);
+    if (!header.proof.empty())
+    {
+        AppendBlock(message, header.proof);
+    }
     extension.AppendSignedFields(message);
     return message;
 }

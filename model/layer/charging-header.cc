@@ -26,13 +26,19 @@ ChargingHeader::GetInstanceTypeId() const
 uint32_t
 ChargingHeader::GetSerializedSize() const
 {
-    return 9 + signature.size();
+    return 9 + signature.size() + (proof.empty() ? 0 : 2 + proof.size());
+}
+
+uint8_t
+ChargingHeader::GetKindByte() const
+{
+    return kind | (proof.empty() ? 0 : HAS_PROOF);
 }
 
 void
 ChargingHeader::Serialize(Buffer::Iterator start) const
 {
-    start.WriteU8(kind);
+    start.WriteU8(GetKindByte());
     start.WriteU8(protocol);
     start.WriteU8(content);
     start.WriteHtonU32(sequence);
@@ -41,18 +47,24 @@ ChargingHeader::Serialize(Buffer::Iterator start) const
     {
         start.Write(signature.data(), signature.size());
     }
+    if (!proof.empty())
+    {
+        start.WriteHtonU16(proof.size());
+        start.Write(proof.data(), proof.size());
+    }
 }
 
 bool
 ChargingHeader::ReadFields(FieldReader& in)
 {
-    kind = static_cast<Kind>(in.U8());
+    const uint8_t kindByte = in.U8();
+    kind = static_cast<Kind>(kindByte & ~HAS_PROOF);
     protocol = in.U8();
     content = in.U8();
     sequence = in.U32();
-    signature.resize(in.U16());
-    in.Read(signature.data(), signature.size());
-    return kind >= DATA && kind <= PROBE;
+    signature = in.Block();
+    proof = kindByte & HAS_PROOF ? in.Block() : Bytes();
+    return kind >= DATA && kind <= SERVICE && kindByte == GetKindByte();
 }
 
 void

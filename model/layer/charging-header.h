@@ -14,7 +14,8 @@ namespace ns3::charging
  * The first header of every packet under IP protocol 253, whatever the charging protocol.
  *
  * @verbatim
-   kind (1) | protocol (1) | content (1) | sequence (4) | signature length (2) | signature
+   kind (1) | protocol (1) | content (1) | sequence (4) | signature length (2) | signature |
+   if the kind's top bit is set: proof length (2) | proof
    @endverbatim
  */
 class ChargingHeader : public CheckedHeader
@@ -25,8 +26,15 @@ class ChargingHeader : public CheckedHeader
     {
         DATA = 1,    ///< The protocol's header, then a UDP or TCP segment
         CONTROL = 2, ///< A message of the protocol, uncharged
-        PROBE = 3    ///< Nothing; it makes routing notice a broken route
+        PROBE = 3,   ///< Nothing; it makes routing notice a broken route
+        SERVICE = 4  ///< A message about reports or certificates, uncharged
     };
+
+    /// Set in the kind's byte if a proof follows the signature.
+    static constexpr uint8_t HAS_PROOF = 0x80;
+
+    /// @return The first byte on the air.
+    uint8_t GetKindByte() const;
 
     /// @return The header's TypeId.
     static TypeId GetTypeId();
@@ -40,6 +48,7 @@ class ChargingHeader : public CheckedHeader
     uint8_t content{0};   ///< The segment's IP protocol number, or the type of a control message
     uint32_t sequence{0}; ///< From 1, per sender and destination
     Bytes signature;      ///< Empty in an unsigned packet
+    Bytes proof;          ///< What the signing policy adds, if anything
 
   private:
     bool ReadFields(FieldReader& in) override;

@@ -6,12 +6,13 @@
 #include "charging-routing-hook.h"
 #include "charging-segment.h"
 
+#include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
 #include "ns3/icmpv4-l4-protocol.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv6-interface.h"
 #include "ns3/log.h"
-#include "ns3/simulator.h"
+#include "ns3/socket.h"
 #include "ns3/tcp-l4-protocol.h"
 #include "ns3/udp-l4-protocol.h"
 
@@ -26,21 +27,7 @@ namespace
 
 constexpr uint32_t MAX_IP_PAYLOAD = UINT16_MAX - 20;
 
-/// A route can break each time before the packet's turn comes; this ends the chase.
-constexpr uint32_t MAX_ROUTE_WAITS = 4;
-
-constexpr uint32_t LOOPBACK_INTERFACE = 0;
-
 } // namespace
-
-/// A packet on its way out of its sender.
-struct Layer::Outgoing : SimpleRefCount<Outgoing>
-{
-    Ptr<Datagram> datagram{Create<Datagram>()}; ///< Has no extension unless it is charged
-    Ptr<Ipv4Route> route;                       ///< The latest route found
-    Time routeTime;                             ///< When it was found
-    uint32_t routeWaits{0};                     ///< How often it has waited for one
-};
 
 TypeId
 Layer::GetTypeId()
@@ -55,6 +42,20 @@ Layer::GetTypeId()
                           TimeValue(Seconds(5)),
                           MakeTimeAccessor(&Layer::m_reassemblyTimeout),
                           MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "PacketCost",
+                "CPU time, besides cryptography, for each packet that a node sends or relays.",
+                TimeValue(Seconds(0)),
+                MakeTimeAccessor(&Layer::m_packetCost),
+                MakeTimeChecker(Seconds(0)))
+            .AddTraceSource("Handle",
+                            "PacketCost has been spent on a packet.",
+                            MakeTraceSourceAccessor(&Layer::m_handleTrace),
+                            "ns3::charging::Protocol::WorkTracedCallback")
+            .AddTraceSource("ServiceTx",
+                            "A message about reports or certificates is sent.",
+                            MakeTraceSourceAccessor(&Layer::m_serviceTxTrace),
+                            "ns3::Packet::TracedCallback")
             .AddTraceSource("Tx",
                             "UDP or TCP hands over a segment for another member.",
                             MakeTraceSourceAccessor(&Layer::m_txTrace),
@@ -90,7 +91,11 @@ Layer::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protoc
     m_self = &registry->GetMember(node->GetId());
     m_protocol = protocol;
     m_downTarget = MakeCallback(&Ipv4::Send, m_ipv4);
-    m_routeFinder = std::make_unique<RouteFinder>(m_ipv4);
+    m_outbound = std::make_unique<Outbound>(this,
+                                            m_ipv4,
+                                            PeekPointer(registry),
+                                            m_self,
+                                            PeekPointer(protocol));
     m_reassembler =
         std::make_unique<Reassembler>(m_reassemblyTimeout, [this](Ptr<const Packet> piece) {
             Drop(piece, drop::REASSEMBLY_TIMEOUT);
@@ -127,7 +132,7 @@ Layer::DoInitialize()
 void
 Layer::DoDispose()
 {
-    m_routeFinder.reset();
+    m_outbound.reset();
     m_reassembler.reset();
     m_downTarget.Nullify();
     m_protocol = nullptr;
@@ -145,7 +150,8 @@ Layer::ExemptPort(uint16_t port)
 void
 Layer::UseSourceRouting(SourceRoutingHooks hooks)
 {
-    m_sourceRouting = std::move(hooks);
+    m_wrappingProtocol = hooks.ipProtocol;
+    m_outbound->UseSourceRouting(std::move(hooks));
 }
 
 void
@@ -153,6 +159,57 @@ Layer::Drop(Ptr<const Packet> packet, DropReason reason)
 {
     NS_LOG_INFO("Dropping packet " << packet->GetUid() << ": " << reason);
     m_dropTrace(packet, reason);
+}
+
+bool
+Layer::IsRunning(Ptr<const Packet> packet)
+{
+    if (!m_cpu->IsPowered())
+    {
+        Drop(packet, drop::BATTERY_EMPTY);
+    }
+    return m_cpu->IsPowered();
+}
+
+bool
+Layer::Submit(Ptr<const Packet> packet, Cpu::Job job)
+{
+    const bool hasRoom = m_cpu->Submit(std::move(job));
+    if (!hasRoom)
+    {
+        Drop(packet, drop::CPU_QUEUE_FULL);
+    }
+    return hasRoom;
+}
+
+template <typename Step>
+void
+Layer::Handle(Ptr<const Packet> packet, Step next)
+{
+    if (m_packetCost.IsZero())
+    {
+        next();
+        return;
+    }
+    const auto done = [this, packet, next]() mutable {
+        m_handleTrace(packet, m_packetCost);
+        next();
+    };
+    Submit(packet, [this, packet, done] {
+        return IsRunning(packet) ? Cpu::Work{m_cpu->GetEffort(m_packetCost), done} : Cpu::Work{};
+    });
+}
+
+Behaviour&
+Layer::GetBehaviour() const
+{
+    return *m_behaviour;
+}
+
+void
+Layer::SetBehaviour(Ptr<Behaviour> behaviour)
+{
+    m_behaviour = behaviour;
 }
 
 Layer::Treatment
@@ -190,91 +247,17 @@ Layer::Send(Ptr<Packet> segment,
     header.SetProtocol(ipProtocol);
     m_txTrace(segment, header);
 
-    const auto outgoing = Create<Outgoing>();
-    outgoing->datagram->flow = {source, destination};
-    outgoing->datagram->header.content = ipProtocol;
-    outgoing->datagram->segment = segment;
-    if (treatment == Treatment::CHARGED)
-    {
-        Sign(outgoing);
-    }
-    else
-    {
-        Transmit(outgoing);
-    }
-}
-
-bool
-Layer::HasRoute(Ptr<Outgoing> outgoing, void (Layer::*retry)(Ptr<Outgoing>))
-{
-    if (m_sourceRouting ? m_sourceRouting->find(outgoing->datagram->flow.destination) != nullptr
-                        : outgoing->route && outgoing->routeTime == Simulator::Now())
-    {
-        return true;
-    }
-    const auto answer =
-        m_routeFinder->Find(outgoing->datagram->flow, [this, outgoing, retry](bool found) {
-            if (found && ++outgoing->routeWaits <= MAX_ROUTE_WAITS)
-            {
-                (this->*retry)(outgoing);
-            }
-            else
-            {
-                Drop(outgoing->datagram->segment, drop::NO_ROUTE);
-            }
-        });
-    if (!answer.route && !answer.isPending)
-    {
-        Drop(outgoing->datagram->segment, drop::NO_ROUTE);
-    }
-    outgoing->route = answer.route;
-    outgoing->routeTime = Simulator::Now();
-    return static_cast<bool>(answer.route);
-}
-
-void
-Layer::Sign(Ptr<Outgoing> outgoing)
-{
-    // No signature is spent on a packet that cannot leave, and the route may break in the queue.
-    const auto job = [this, outgoing] {
-        return HasRoute(outgoing, &Layer::Sign)
-                   ? m_protocol->Seal(outgoing->datagram, [this, outgoing] { Transmit(outgoing); })
-                   : Cpu::Work{};
-    };
-    if (HasRoute(outgoing, &Layer::Sign) && !m_cpu->Submit(job))
-    {
-        Drop(outgoing->datagram->segment, drop::CPU_QUEUE_FULL);
-    }
-}
-
-void
-Layer::Transmit(Ptr<Outgoing> outgoing)
-{
-    const Datagram& datagram = *outgoing->datagram;
-    if (m_sourceRouting && !datagram.pathAhead.empty())
-    {
-        std::vector<Ipv4Address> route{datagram.flow.source};
-        route.insert(route.end(), datagram.pathAhead.begin(), datagram.pathAhead.end());
-        m_sourceRouting->pin(datagram.segment, route);
-    }
-    else if (!HasRoute(outgoing, &Layer::Transmit) ||
-             (!datagram.pathAhead.empty() && !MayTake(datagram, *outgoing->route)))
+    if (!IsRunning(segment))
     {
         return;
     }
-    if (const auto packet = datagram.extension ? Assemble(datagram) : datagram.segment)
-    {
-        // IP asks for the route itself, since a routing protocol may want to see the packet.
-        m_downTarget(packet,
-                     datagram.flow.source,
-                     datagram.flow.destination,
-                     datagram.extension ? PROT_NUMBER : datagram.header.content,
-                     nullptr);
-    }
+    Handle(segment, [this, segment, flow = Flow{source, destination}, ipProtocol, treatment] {
+        m_outbound->Send(segment, flow, ipProtocol, treatment == Treatment::CHARGED);
+    });
 }
 
 bool
-Layer::MayTake(const Datagram& datagram, const Ipv4Route& route)
+Layer::KeepsToPath(const Datagram& datagram, const Ipv4Route& route)
 {
     const bool strays = m_registry->Find(datagram.pathAhead.front()) !=
                         m_registry->Find(GetNextHop(route, datagram.flow.destination));
@@ -298,25 +281,9 @@ Layer::Assemble(const Datagram& datagram)
 }
 
 Path
-Layer::FindPath(const Flow& flow)
+Layer::FindPath(Ipv4Address destination)
 {
-    if (m_sourceRouting)
-    {
-        const auto* route = m_sourceRouting->find(flow.destination);
-        return route ? Path{{route->begin() + 1, route->end() - 1}} : Path{{}, drop::NO_ROUTE};
-    }
-    Path path = WalkRoutingTables(*m_registry, flow.source, flow.destination);
-    if (path.failure)
-    {
-        // AODV learns of a broken route from a packet that runs into the break. Were all packets
-        // dropped here, the sender would keep its stale route for ever.
-        ChargingHeader header;
-        header.kind = ChargingHeader::PROBE;
-        const auto probe = Create<Packet>();
-        probe->AddHeader(header);
-        SendUncharged(probe, flow.destination);
-    }
-    return path;
+    return m_outbound->FindPath(destination);
 }
 
 void
@@ -325,10 +292,27 @@ Layer::SendUncharged(Ptr<Packet> message, Ipv4Address destination)
     m_downTarget(message, m_self->address, destination, PROT_NUMBER, nullptr);
 }
 
+void
+Layer::SendService(Ptr<Packet> message, Ipv4Address destination)
+{
+    if (!m_cpu->IsPowered())
+    {
+        return;
+    }
+    if (destination.IsBroadcast())
+    {
+        SocketIpTtlTag oneHop; // Or AODV and DSDV would flood it on unverified.
+        oneHop.SetTtl(1);
+        message->AddPacketTag(oneHop);
+    }
+    m_serviceTxTrace(message);
+    SendUncharged(message, destination);
+}
+
 bool
 Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
 {
-    if (m_sourceRouting && header.GetProtocol() == m_sourceRouting->ipProtocol)
+    if (header.GetProtocol() == m_wrappingProtocol)
     {
         return false; // What it carries comes by again, unwrapped.
     }
@@ -341,14 +325,24 @@ Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
 }
 
 void
-Layer::Relay(Ptr<const Packet> packet, Ipv4Header header, Resume resume)
+Layer::Relay(Ptr<const Packet> packet, const Ipv4Header& header, Resume resume)
 {
     if (m_registry->Find(header.GetSource()) == m_self)
     {
         Drop(packet, drop::ROUTING_LOOP); // AODV, OLSR and DSDV would discard it without a trace.
-        return;
     }
-    if (!m_protocol)
+    else if (IsRunning(packet))
+    {
+        Handle(packet, [this, packet, header, resume = std::move(resume)]() mutable {
+            Inspect(packet, header, std::move(resume));
+        });
+    }
+}
+
+void
+Layer::Inspect(Ptr<const Packet> packet, Ipv4Header header, Resume resume)
+{
+    if (!m_protocol && m_behaviour->RelaysUnpaid())
     {
         resume(packet, header, nullptr);
         return;
@@ -360,19 +354,19 @@ Layer::Relay(Ptr<const Packet> packet, Ipv4Header header, Resume resume)
     }
     if (header.GetProtocol() != PROT_NUMBER)
     {
-        if (Classify(header.GetProtocol(), *whole) == Treatment::CHARGED)
-        {
-            Drop(whole, drop::UNCHARGED);
-        }
-        else
+        const Treatment treatment = Classify(header.GetProtocol(), *whole);
+        if (treatment == Treatment::IGNORED || (m_protocol && treatment == Treatment::FREE))
         {
             resume(whole, header, nullptr);
         }
+        else
+        {
+            Drop(whole, m_protocol ? drop::UNCHARGED : drop::CHEAT);
+        }
         return;
     }
-
     ChargingHeader first;
-    if (!first.RemoveFrom(whole))
+    if (!m_protocol || !first.RemoveFrom(whole))
     {
         Drop(whole, drop::MALFORMED);
     }
@@ -386,16 +380,35 @@ Layer::Relay(Ptr<const Packet> packet, Ipv4Header header, Resume resume)
         Verify(whole,
                header,
                std::move(first),
-               [this, header, resume = std::move(resume)](Ptr<Datagram> datagram) mutable {
-                   if (const auto grown = Assemble(*datagram))
-                   {
-                       header.SetPayloadSize(grown->GetSize());
-                       const auto check = [this, datagram](const Ipv4Route& route) {
-                           return MayTake(*datagram, route);
-                       };
-                       resume(grown, header, datagram->pathAhead.empty() ? RouteCheck() : check);
-                   }
+               [this, header, resume = std::move(resume)](Ptr<Datagram> datagram) {
+                   Forward(datagram, header, resume);
                });
+    }
+}
+
+void
+Layer::Forward(Ptr<Datagram> datagram, Ipv4Header header, const Resume& resume)
+{
+    const auto mayTake = [this, datagram](const Ipv4Route& route) {
+        if (!datagram->pathAhead.empty())
+        {
+            return KeepsToPath(*datagram, route);
+        }
+        const DropReason refusal =
+            m_protocol->ScreenHop(*datagram, GetNextHop(route, datagram->flow.destination));
+        if (refusal)
+        {
+            Drop(datagram->segment, refusal);
+        }
+        return !refusal;
+    };
+    for (uint32_t copies = m_behaviour->CountTransmissions(); copies > 0; --copies)
+    {
+        if (const auto grown = Assemble(*datagram))
+        {
+            header.SetPayloadSize(grown->GetSize());
+            resume(grown, header, mayTake);
+        }
     }
 }
 
@@ -413,21 +426,20 @@ Layer::Verify(Ptr<Packet> packet,
         return;
     }
     m_holdTrace(packet);
-    auto job = [this, datagram, accepted = std::move(accepted)]() mutable {
-        return m_protocol->Check(datagram, std::move(accepted));
-    };
-    if (!m_cpu->Submit(std::move(job)))
-    {
-        Drop(packet, drop::CPU_QUEUE_FULL);
-    }
+    m_protocol->Admit(datagram, std::move(accepted));
 }
 
 IpL4Protocol::RxStatus
 Layer::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interface> interface)
 {
+    if (!IsRunning(packet))
+    {
+        return RX_OK;
+    }
     ChargingHeader first;
-    if (!m_protocol || m_registry->Find(header.GetDestination()) != m_self ||
-        !first.RemoveFrom(packet))
+    if (!m_protocol || !first.RemoveFrom(packet) ||
+        (m_registry->Find(header.GetDestination()) != m_self &&
+         !(first.kind == ChargingHeader::SERVICE && header.GetDestination().IsBroadcast())))
     {
         Drop(packet, drop::MALFORMED);
     }
@@ -437,9 +449,9 @@ Layer::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interface> 
             Deliver(*datagram, header, interface);
         });
     }
-    else if (first.kind == ChargingHeader::CONTROL)
+    else if (first.kind != ChargingHeader::PROBE)
     {
-        m_protocol->HandleControl(header.GetSource(), first, packet);
+        m_protocol->HandleMessage(header, first, packet);
     }
     return RX_OK;
 }

@@ -3,9 +3,9 @@
 #ifndef CHARGING_LAYER_H
 #define CHARGING_LAYER_H
 
-#include "charging-path.h"
+#include "charging-behaviour.h"
+#include "charging-outbound.h"
 #include "charging-reassembler.h"
-#include "charging-route-finder.h"
 
 #include "ns3/charging-cpu.h"
 #include "ns3/ip-l4-protocol.h"
@@ -71,11 +71,32 @@ class Layer : public IpL4Protocol
     /// Take paths from the node's source routing, through @p hooks, and not from routing tables.
     void UseSourceRouting(SourceRoutingHooks hooks);
 
-    /// @return The path that a packet of @p flow would take now.
-    Path FindPath(const Flow& flow);
+    /// @return How the node behaves.
+    Behaviour& GetBehaviour() const;
+
+    /// @param behaviour How the node behaves from now on.
+    void SetBehaviour(Ptr<Behaviour> behaviour);
+
+    /// @return The path that a packet of this node for @p destination would take now.
+    Path FindPath(Ipv4Address destination);
 
     /// Send @p message, which starts with a ChargingHeader, uncharged to @p destination.
     void SendUncharged(Ptr<Packet> message, Ipv4Address destination);
+
+    /// Likewise for a ServiceMessage, which a broadcast @p destination takes one hop.
+    void SendService(Ptr<Packet> message, Ipv4Address destination);
+
+    /// @return Whether the node has energy; @p packet has been dropped if not.
+    bool IsRunning(Ptr<const Packet> packet);
+
+    /// Queue @p job for the CPU. @return Whether there was room; @p packet has been dropped if not.
+    bool Submit(Ptr<const Packet> packet, Cpu::Job job);
+
+    /// @return Whether @p route is on the fixed path of @p datagram; it has been dropped if not.
+    bool KeepsToPath(const Datagram& datagram, const Ipv4Route& route);
+
+    /// @return @p datagram as a packet, or null if it was dropped for its size.
+    Ptr<Packet> Assemble(const Datagram& datagram);
 
     /// Report that @p packet is dropped for @p reason.
     void Drop(Ptr<const Packet> packet, DropReason reason);
@@ -84,7 +105,7 @@ class Layer : public IpL4Protocol
     bool WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const;
 
     /// Check the @p packet under @p header, and @p resume its way if it passes.
-    void Relay(Ptr<const Packet> packet, Ipv4Header header, Resume resume);
+    void Relay(Ptr<const Packet> packet, const Ipv4Header& header, Resume resume);
 
     int GetProtocolNumber() const override;
     RxStatus Receive(Ptr<Packet> packet,
@@ -99,8 +120,6 @@ class Layer : public IpL4Protocol
     DownTargetCallback6 GetDownTarget6() const override;
 
   private:
-    struct Outgoing;
-
     /// What the layer does with a segment.
     enum class Treatment
     {
@@ -122,24 +141,15 @@ class Layer : public IpL4Protocol
               uint8_t ipProtocol,
               Ptr<Ipv4Route> route);
 
-    /**
-     * @param outgoing A packet of this node.
-     * @param retry The step to run again once a route has been found.
-     * @return Whether it has a route now. If not, it waits or has been dropped.
-     */
-    bool HasRoute(Ptr<Outgoing> outgoing, void (Layer::*retry)(Ptr<Outgoing>));
+    /// Spend the fixed cost of @p packet, if there is one, and then take the @p next step.
+    template <typename Step>
+    void Handle(Ptr<const Packet> packet, Step next);
 
-    /// Queue @p outgoing for the CPU.
-    void Sign(Ptr<Outgoing> outgoing);
+    /// See what the @p packet in transit under @p header is, and @p resume its way if it may pass.
+    void Inspect(Ptr<const Packet> packet, Ipv4Header header, Resume resume);
 
-    /// Hand @p outgoing to IP.
-    void Transmit(Ptr<Outgoing> outgoing);
-
-    /// @return Whether @p datagram may take @p route; it has been dropped if not.
-    bool MayTake(const Datagram& datagram, const Ipv4Route& route);
-
-    /// @return @p datagram as a packet, or null if it was dropped for its size.
-    Ptr<Packet> Assemble(const Datagram& datagram);
+    /// Let the accepted @p datagram @p resume its way under @p header.
+    void Forward(Ptr<Datagram> datagram, Ipv4Header header, const Resume& resume);
 
     /// Queue the data @p packet under @p header and @p first for checks, then call @p accepted.
     void Verify(Ptr<Packet> packet,
@@ -150,20 +160,24 @@ class Layer : public IpL4Protocol
     /// Hand @p datagram, which came under @p header through @p interface, to UDP or TCP.
     void Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface);
 
-    Ptr<Ipv4> m_ipv4;                                  ///< The node's IP layer
-    Ptr<Cpu> m_cpu;                                    ///< The node's processor
-    Ptr<const Registry> m_registry;                    ///< The members
-    const Member* m_self{nullptr};                     ///< This node
-    Ptr<Protocol> m_protocol;                          ///< Null in an uncharged run
-    DownTargetCallback m_downTarget;                   ///< IP's Send
-    std::unique_ptr<RouteFinder> m_routeFinder;        ///< Waits for routes
-    std::unique_ptr<Reassembler> m_reassembler;        ///< Joins fragments in transit
-    std::optional<SourceRoutingHooks> m_sourceRouting; ///< If the node has it
-    Time m_reassemblyTimeout;                          ///< How long fragments wait
-    std::set<uint16_t> m_exemptPorts;                  ///< Ports of routing protocols
+    Ptr<Ipv4> m_ipv4;                                      ///< The node's IP layer
+    Ptr<Cpu> m_cpu;                                        ///< The node's processor
+    Ptr<const Registry> m_registry;                        ///< The members
+    const Member* m_self{nullptr};                         ///< This node
+    Ptr<Protocol> m_protocol;                              ///< Null in an uncharged run
+    DownTargetCallback m_downTarget;                       ///< IP's Send
+    Ptr<Behaviour> m_behaviour{CreateObject<Behaviour>()}; ///< Honest unless it is set
+    std::unique_ptr<Outbound> m_outbound;                  ///< The sender's side
+    std::unique_ptr<Reassembler> m_reassembler;            ///< Joins fragments in transit
+    std::optional<uint8_t> m_wrappingProtocol; ///< Under which source routing carries packets
+    Time m_packetCost;                         ///< For each packet sent or relayed
+    Time m_reassemblyTimeout;                  ///< How long fragments wait
+    std::set<uint16_t> m_exemptPorts;          ///< Ports of routing protocols
 
     TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_txTrace; ///< From UDP or TCP
     TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_rxTrace; ///< To UDP or TCP
+    TracedCallback<Ptr<const Packet>, Time> m_handleTrace;          ///< The fixed cost is spent
+    TracedCallback<Ptr<const Packet>> m_serviceTxTrace;             ///< A ServiceMessage is sent
     TracedCallback<Ptr<const Packet>> m_holdTrace;                  ///< Queued for checks
     TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;     ///< Dropped
 };

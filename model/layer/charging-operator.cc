@@ -26,6 +26,33 @@ Operator::Receive(const Member& reporter, const Report& report)
     }
 }
 
+void
+Operator::Receive(const Member& reporter, const Bytes& bytes)
+{
+    Ptr<Report> report;
+    if (ReadWhole(bytes, [&](FieldReader& in) {
+            report = ReadReport(in);
+            return static_cast<bool>(report);
+        }))
+    {
+        Receive(reporter, *report);
+        return;
+    }
+    ++m_reports;
+    ++m_refused;
+}
+
+void
+Operator::ExpectLateReports()
+{
+}
+
+const Ledger&
+Operator::GetLedger() const
+{
+    return *m_ledger;
+}
+
 Usage
 Operator::GetBilled() const
 {

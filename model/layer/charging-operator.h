@@ -5,6 +5,7 @@
 
 #include "charging-registry.h"
 
+#include "ns3/charging-checked-header.h"
 #include "ns3/charging-ledger.h"
 
 namespace ns3::charging
@@ -21,6 +22,9 @@ struct Usage
 struct Report : SimpleRefCount<Report>
 {
     virtual ~Report() = default;
+
+    /// Append the report to @p bytes, for Operator::ReadReport() to read.
+    virtual void Write(Bytes& bytes) const = 0;
 };
 
 /**
@@ -44,6 +48,15 @@ class Operator : public SimpleRefCount<Operator>
      */
     void Receive(const Member& reporter, const Report& report);
 
+    /// Likewise for the report of @p reporter that came as @p bytes.
+    void Receive(const Member& reporter, const Bytes& bytes);
+
+    /// From now on reports cross the network, and so may be late by any time.
+    virtual void ExpectLateReports();
+
+    /// @return The accounts.
+    const Ledger& GetLedger() const;
+
     /// @return The traffic that was paid for.
     Usage GetBilled() const;
 
@@ -61,6 +74,9 @@ class Operator : public SimpleRefCount<Operator>
   private:
     /// @return False to refuse the @p report of @p reporter. A repeated one is not refused.
     virtual bool Account(const Member& reporter, const Report& report) = 0;
+
+    /// @return The report that Report::Write() left in @p in, or null if it is not valid.
+    virtual Ptr<Report> ReadReport(FieldReader& in) const = 0;
 
     uint64_t m_reports{0}; ///< Uploaded
     uint64_t m_refused{0}; ///< Refused

@@ -3,7 +3,10 @@
 #include "charging-protocol.h"
 
 #include "charging-layer.h"
+#include "charging-membership.h"
 #include "charging-segment.h"
+#include "charging-signing-policy.h"
+#include "charging-uplink.h"
 
 #include "ns3/boolean.h"
 #include "ns3/integer.h"
@@ -49,6 +52,16 @@ Protocol::GetTypeId()
                 BooleanValue(false),
                 MakeBooleanAccessor(&Protocol::m_exemptAcks),
                 MakeBooleanChecker())
+            .AddAttribute("RelaysVerify",
+                          "Whether relays check signatures, or take them on trust.",
+                          BooleanValue(true),
+                          MakeBooleanAccessor(&Protocol::m_relaysVerify),
+                          MakeBooleanChecker())
+            .AddAttribute("DestinationVerifies",
+                          "Whether the destination checks signatures, or takes them on trust.",
+                          BooleanValue(true),
+                          MakeBooleanAccessor(&Protocol::m_destinationVerifies),
+                          MakeBooleanChecker())
             .AddAttribute("ReportDelay",
                           "How long a node collects reports before it uploads them.",
                           TimeValue(Seconds(1)),
@@ -63,7 +76,7 @@ Protocol::GetTypeId()
                             MakeTraceSourceAccessor(&Protocol::m_verifyTrace),
                             "ns3::charging::Protocol::VerifyTracedCallback")
             .AddTraceSource("Hash",
-                            "CPU time has been spent on a data packet's keyed hash.",
+                            "CPU time has been spent on a data packet's keyed hash or proof.",
                             MakeTraceSourceAccessor(&Protocol::m_hashTrace),
                             "ns3::charging::Protocol::WorkTracedCallback")
             .AddTraceSource("ControlWork",
@@ -80,60 +93,124 @@ Protocol::GetTypeId()
 void
 Protocol::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Operator> networkOperator)
 {
-    m_layer = PeekPointer(node->GetObject<Layer>());
-    m_cpu = PeekPointer(node->GetObject<Cpu>());
-    m_cost = &m_cpu->GetCostTable()->GetSignatureCost(registry->GetScheme().name);
-    m_registry = registry;
-    m_self = &registry->GetMember(node->GetId());
-    m_operator = networkOperator;
+    m_station.layer = PeekPointer(node->GetObject<Layer>());
+    m_station.cpu = PeekPointer(node->GetObject<Cpu>());
+    m_station.cost = &m_station.cpu->GetCostTable()->GetSignatureCost(registry->GetScheme().name);
+    m_station.registry = registry;
+    m_station.self = &registry->GetMember(node->GetId());
+    m_station.networkOperator = networkOperator;
+    m_station.protocolNumber = GetNumber();
+    m_station.workTrace = &m_controlWorkTrace;
+
+    m_policy = PeekPointer(node->GetObject<SigningPolicy>());
+    m_policy->Attach(&m_station, m_signEvery);
+    m_uplink = PeekPointer(node->GetObject<Uplink>());
+    m_uplink->Attach(&m_station, m_reportDelay);
+    m_membership = PeekPointer(node->GetObject<Membership>());
+    if (m_membership)
+    {
+        m_membership->Attach(&m_station);
+    }
+    // By then the script has named the access point, the newcomers and the cheats.
+    Simulator::ScheduleWithContext(node->GetId(), Time(), &Protocol::Start, this);
 }
 
 void
-Protocol::DoDispose()
+Protocol::Start()
 {
-    m_upload.Cancel();
-    Object::DoDispose();
+    m_uplink->Start();
+    if (m_membership)
+    {
+        m_membership->Start();
+    }
 }
 
 Cpu::Work
 Protocol::Seal(Ptr<Datagram> datagram, std::function<void()> sealed)
 {
-    Counter& counter = m_counters[datagram->flow];
-    datagram->header.protocol = GetNumber();
-    datagram->header.sequence = counter.lastSequence + 1;
-    datagram->extension = CreateHeader();
-    datagram->payloadBytes = InspectSegment(datagram->header.content, *datagram->segment)
-                                 .value_or(SegmentInfo{})
-                                 .payloadBytes;
-    datagram->isSigned = datagram->header.sequence == counter.nextSignature;
-    if (const DropReason refusal = Originate(*datagram))
+    Layer& layer = *m_station.layer;
+    if (!layer.IsRunning(datagram->segment))
     {
-        m_layer->Drop(datagram->segment, refusal);
         return {};
     }
-    ++counter.lastSequence;
+    if (const DropReason refusal = Number(*datagram))
+    {
+        layer.Drop(datagram->segment, refusal);
+        return {};
+    }
+    if (datagram->isSigned || m_policy->ProvesEveryPacket())
+    {
+        datagram->digest = Sha256(datagram->ReadSegment());
+    }
+    if (m_policy->ProvesEveryPacket())
+    {
+        const auto signLater = [this, datagram, sealed] {
+            m_station.layer->Submit(datagram->segment, [this, datagram, sealed] {
+                return m_station.layer->IsRunning(datagram->segment) ? Sign(datagram, sealed)
+                                                                     : Cpu::Work{};
+            });
+        };
+        if (!m_policy->Prove(datagram, signLater))
+        {
+            return {};
+        }
+    }
+    return Sign(datagram, std::move(sealed));
+}
 
-    Time signTime;
+DropReason
+Protocol::Number(Datagram& datagram)
+{
+    if (const Ledger& ledger = m_station.networkOperator->GetLedger();
+        ledger.HasLimit() && !ledger.AllowsSending(GetFunds()))
+    {
+        return drop::NO_CREDIT;
+    }
+    Behaviour& behaviour = GetBehaviour();
+    datagram.flow.source = behaviour.ChooseSender(datagram.flow);
+    Counter& counter = m_counters[datagram.flow];
+    const uint32_t sequence = counter.lastSequence + 1;
+    datagram.header.protocol = GetNumber();
+    datagram.header.sequence = sequence;
+    datagram.extension = CreateHeader();
+    datagram.payloadBytes = InspectSegment(datagram.header.content, *datagram.segment)
+                                .value_or(SegmentInfo{})
+                                .payloadBytes;
+    datagram.isSigned =
+        UsesSignatures() &&
+        (sequence == 1 || m_policy->IsDue(datagram.flow, sequence - counter.lastSigned));
+    if (const DropReason refusal = Originate(datagram))
+    {
+        return refusal;
+    }
+    behaviour.Originate(datagram);
+    counter = {sequence, datagram.isSigned ? sequence : counter.lastSigned};
+    return nullptr;
+}
+
+Cpu::Work
+Protocol::Sign(Ptr<Datagram> datagram, std::function<void()> sealed)
+{
+    const uint32_t bytes = datagram->segment->GetSize();
+    Effort signing;
     if (datagram->isSigned)
     {
-        counter.nextSignature = counter.lastSequence + m_signEvery;
-        datagram->digest = Sha256(datagram->ReadSegment());
-        datagram->header.signature = m_self->keys->Sign(datagram->GetSignedMessage());
-        signTime = m_cpu->DrawSignTime(*m_cost, datagram->segment->GetSize());
+        datagram->header.signature = GetSelf().keys->Sign(datagram->GetSignedMessage());
+        signing = m_station.cpu->Draw(Operation::SIGN, *m_station.cost, bytes);
     }
-    const Time hashTime = DrawHashTime();
-    auto done = [this, datagram, signTime, hashTime, sealed = std::move(sealed)] {
+    const Effort hashing = DrawKeyedHash() + m_policy->Draw(Operation::SIGN, bytes);
+    auto done = [this, datagram, signing, hashing, sealed = std::move(sealed)] {
         if (datagram->isSigned)
         {
-            m_signTrace(datagram->segment, signTime);
+            m_signTrace(datagram->segment, signing.time);
         }
-        if (hashTime.IsStrictlyPositive())
+        if (hashing.time.IsStrictlyPositive())
         {
-            m_hashTrace(datagram->segment, hashTime);
+            m_hashTrace(datagram->segment, hashing.time);
         }
         sealed();
     };
-    return {signTime + hashTime, std::move(done)};
+    return {signing + hashing, std::move(done)};
 }
 
 Ptr<Datagram>
@@ -145,7 +222,8 @@ Protocol::Parse(const Flow& flow, ChargingHeader header, Ptr<Packet> rest) const
     datagram->extension = CreateHeader();
     datagram->segment = rest;
     if (header.protocol != GetNumber() ||
-        (datagram->isSigned && header.signature.size() != m_registry->GetScheme().signatureBytes) ||
+        (datagram->isSigned &&
+         header.signature.size() != GetRegistry().GetScheme().signatureBytes) ||
         !datagram->extension->RemoveFrom(rest))
     {
         return nullptr;
@@ -160,67 +238,120 @@ Protocol::Parse(const Flow& flow, ChargingHeader header, Ptr<Packet> rest) const
     return datagram;
 }
 
+void
+Protocol::Admit(Ptr<Datagram> datagram, std::function<void(Ptr<Datagram>)> accepted)
+{
+    const Member* sender = GetRegistry().Find(datagram->flow.source);
+    if (!sender || !GetRegistry().Find(datagram->flow.destination) ||
+        (!m_membership && !sender->isCertified))
+    {
+        m_station.layer->Drop(datagram->segment, drop::UNREGISTERED);
+        return;
+    }
+    auto job = [this, datagram, accepted = std::move(accepted)]() mutable {
+        return Check(datagram, std::move(accepted));
+    };
+    if (!m_membership)
+    {
+        m_station.layer->Submit(datagram->segment, std::move(job));
+        return;
+    }
+    m_membership->Require(*sender, datagram->segment, [this, datagram, job] {
+        m_station.layer->Submit(datagram->segment, job);
+    });
+}
+
 Cpu::Work
 Protocol::Check(Ptr<Datagram> datagram, std::function<void(Ptr<Datagram>)> accepted)
 {
-    const Flow& flow = datagram->flow;
-    DropReason refusal = m_registry->Find(flow.source) && m_registry->Find(flow.destination)
-                             ? Screen(*datagram)
-                             : drop::UNREGISTERED;
-    if (!refusal)
+    if (!m_station.layer->IsRunning(datagram->segment))
     {
-        refusal = GetGuard(flow).Screen(datagram->header.sequence, datagram->isSigned);
-    }
-    if (refusal)
-    {
-        m_layer->Drop(datagram->segment, refusal);
         return {};
     }
-
+    const bool isRelay = !IsOwn(datagram->flow.destination);
+    DropReason refusal = isRelay ? GetBehaviour().Consider(*datagram) : nullptr;
+    refusal = refusal ? refusal : Screen(*datagram);
+    refusal =
+        refusal
+            ? refusal
+            : GetGuard(datagram->flow).Screen(datagram->header.sequence, IsVouchedFor(*datagram));
+    if (refusal)
+    {
+        m_station.layer->Drop(datagram->segment, refusal);
+        return {};
+    }
     // The CPU serves one job at a time, so nothing changes the guard before this one is done.
-    const bool isRelay = !IsOwn(flow.destination);
-    const Time verifyTime =
-        datagram->isSigned ? m_cpu->DrawVerifyTime(*m_cost, datagram->segment->GetSize()) : Time();
-    const Time hashTime = isRelay ? DrawHashTime() : Time();
-    auto done = [this, datagram, isRelay, verifyTime, hashTime, accepted = std::move(accepted)] {
-        if (hashTime.IsStrictlyPositive())
-        {
-            m_hashTrace(datagram->segment, hashTime);
-        }
-        FlowGuard& guard = GetGuard(datagram->flow);
-        if (!IsAuthentic(*datagram, verifyTime))
-        {
-            guard.Stop();
-            m_layer->Drop(datagram->segment, drop::BAD_SIGNATURE);
-            return;
-        }
-        guard.Accept(datagram->header.sequence, datagram->isSigned);
-        if (isRelay)
-        {
-            Relay(*datagram);
-        }
-        else
-        {
-            Deliver(*datagram);
-        }
-        accepted(datagram);
-    };
-    return {verifyTime + hashTime, std::move(done)};
+    const uint32_t bytes = datagram->segment->GetSize();
+    const bool verifies = isRelay ? m_relaysVerify : m_destinationVerifies;
+    const Effort verifying = verifies && datagram->isSigned
+                                 ? m_station.cpu->Draw(Operation::VERIFY, *m_station.cost, bytes)
+                                 : Effort{};
+    const Effort hashing = (isRelay || !UsesSignatures() ? DrawKeyedHash() : Effort{}) +
+                           (verifies ? m_policy->Draw(Operation::VERIFY, bytes) : Effort{});
+    auto done =
+        [this, datagram, isRelay, verifies, verifying, hashing, accepted = std::move(accepted)] {
+            if (hashing.time.IsStrictlyPositive())
+            {
+                m_hashTrace(datagram->segment, hashing.time);
+            }
+            if (!verifies)
+            {
+                datagram->digest = Sha256(datagram->ReadSegment()); // A receipt needs it.
+            }
+            DropReason failure = verifies ? Authenticate(*datagram, verifying.time) : nullptr;
+            failure = failure ? failure : Accept(*datagram, isRelay);
+            if (failure)
+            {
+                m_station.layer->Drop(datagram->segment, failure);
+            }
+            else
+            {
+                accepted(datagram);
+            }
+        };
+    return {verifying + hashing, std::move(done)};
 }
 
 bool
-Protocol::IsAuthentic(Datagram& datagram, Time cost)
+Protocol::IsVouchedFor(const Datagram& datagram) const
 {
-    if (!datagram.isSigned)
+    return datagram.isSigned || m_policy->ProvesEveryPacket() || !UsesSignatures();
+}
+
+DropReason
+Protocol::Authenticate(Datagram& datagram, Time cost)
+{
+    const Member& sender = *GetRegistry().Find(datagram.flow.source);
+    if (datagram.isSigned)
     {
-        return true;
+        const bool valid = sender.verifier.Verify(*sender.keys, datagram);
+        NS_LOG_LOGIC("Packet " << datagram.header.sequence << " of " << datagram.flow.source
+                               << (valid ? " is good" : " is bad"));
+        m_verifyTrace(datagram.segment, cost, valid);
+        if (!valid)
+        {
+            GetGuard(datagram.flow).Stop();
+            return drop::BAD_SIGNATURE;
+        }
     }
-    const Member& sender = *m_registry->Find(datagram.flow.source);
-    const bool valid = sender.verifier.Verify(*sender.keys, datagram);
-    NS_LOG_LOGIC("Packet " << datagram.header.sequence << " of " << datagram.flow.source
-                           << (valid ? " is good" : " is bad"));
-    m_verifyTrace(datagram.segment, cost, valid);
-    return valid;
+    else if (m_policy->ProvesEveryPacket())
+    {
+        datagram.digest = Sha256(datagram.ReadSegment());
+    }
+    return m_policy->Accept(datagram, sender) ? nullptr : drop::UNPROVEN;
+}
+
+DropReason
+Protocol::Accept(Datagram& datagram, bool isRelay)
+{
+    GetGuard(datagram.flow).Accept(datagram.header.sequence, IsVouchedFor(datagram));
+    if (!isRelay)
+    {
+        Deliver(datagram);
+        return nullptr;
+    }
+    Relay(datagram);
+    return GetBehaviour().Relay(datagram);
 }
 
 FlowGuard&
@@ -230,79 +361,12 @@ Protocol::GetGuard(const Flow& flow)
     return m_guards.try_emplace(flow, maxUnsigned, m_replayWindow).first->second;
 }
 
-Time
-Protocol::DrawHashTime()
+Effort
+Protocol::DrawKeyedHash()
 {
-    return GetHashedBytes() > 0 ? m_cpu->DrawKeyedHashTime(GetHashedBytes()) : Time();
-}
-
-void
-Protocol::File(Ptr<const Report> report)
-{
-    if (m_outbox.empty())
-    {
-        m_upload = Simulator::Schedule(m_reportDelay, &Protocol::UploadReports, this);
-    }
-    m_outbox.push_back(report);
-}
-
-void
-Protocol::UploadReports()
-{
-    m_upload.Cancel();
-    for (const auto& report : std::exchange(m_outbox, {}))
-    {
-        m_operator->Receive(*m_self, *report);
-    }
-}
-
-void
-Protocol::SendControl(Ipv4Address destination, uint8_t type, const Header& message)
-{
-    ChargingHeader header;
-    header.kind = ChargingHeader::CONTROL;
-    header.protocol = GetNumber();
-    header.content = type;
-    const auto packet = Create<Packet>();
-    packet->AddHeader(message);
-    packet->AddHeader(header);
-    m_controlTxTrace(packet);
-    m_layer->SendUncharged(packet, destination);
-}
-
-void
-Protocol::HandleControl(Ipv4Address source, const ChargingHeader& header, Ptr<Packet> message)
-{
-    if (const DropReason refusal = header.protocol == GetNumber()
-                                       ? ReceiveControl(source, header.content, message)
-                                       : drop::MALFORMED)
-    {
-        m_layer->Drop(message, refusal);
-    }
-}
-
-void
-Protocol::WorkOnControl(Operation operation, const Header& message, std::function<void()> done)
-{
-    const uint32_t bytes = message.GetSerializedSize();
-    const Time cost = operation == Operation::SIGN     ? m_cpu->DrawSignTime(*m_cost, bytes)
-                      : operation == Operation::VERIFY ? m_cpu->DrawVerifyTime(*m_cost, bytes)
-                                                       : m_cpu->DrawKeyedHashTime(bytes);
-    if (cost.IsZero())
-    {
-        done();
-        return;
-    }
-    const auto packet = Create<Packet>();
-    packet->AddHeader(message);
-    const auto finish = [this, packet, cost, done = std::move(done)] {
-        m_controlWorkTrace(packet, cost);
-        done();
-    };
-    if (!m_cpu->Submit([cost, finish] { return Cpu::Work{cost, finish}; }))
-    {
-        m_layer->Drop(packet, drop::CPU_QUEUE_FULL);
-    }
+    return GetHashedBytes() > 0
+               ? m_station.cpu->Draw(Operation::KEYED_HASH, *m_station.cost, GetHashedBytes())
+               : Effort{};
 }
 
 int32_t
@@ -315,77 +379,6 @@ void
 Protocol::SetTolerance(int32_t tolerance)
 {
     m_tolerance = tolerance;
-}
-
-Usage
-Protocol::GetBillable() const
-{
-    return m_billable;
-}
-
-bool
-Protocol::ExemptsAcks() const
-{
-    return m_exemptAcks;
-}
-
-const Member&
-Protocol::GetSelf() const
-{
-    return *m_self;
-}
-
-const Registry&
-Protocol::GetRegistry() const
-{
-    return *m_registry;
-}
-
-bool
-Protocol::IsOwn(Ipv4Address address) const
-{
-    return m_registry->Find(address) == m_self;
-}
-
-Path
-Protocol::FindPath(const Flow& flow)
-{
-    return m_layer->FindPath(flow);
-}
-
-void
-Protocol::Validate() const
-{
-}
-
-bool
-Protocol::PricesBytes() const
-{
-    return false;
-}
-
-bool
-Protocol::IsIdle() const
-{
-    return true;
-}
-
-DropReason
-Protocol::Screen(const Datagram& /* datagram */) const
-{
-    return nullptr;
-}
-
-DropReason
-Protocol::ReceiveControl(Ipv4Address /* source */, uint8_t /* type */, Ptr<Packet> /* message */)
-{
-    return drop::MALFORMED;
-}
-
-uint32_t
-Protocol::GetHashedBytes() const
-{
-    return 0;
 }
 
 } // namespace ns3::charging

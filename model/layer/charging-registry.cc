@@ -16,7 +16,8 @@ Member::Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys)
 }
 
 Registry::Registry(Scheme scheme, CryptoMode mode)
-    : m_scheme(std::move(scheme)),
+    : operatorKeys(KeyPair::Make(scheme, mode, UINT32_MAX)),
+      m_scheme(std::move(scheme)),
       m_mode(mode)
 {
 }
@@ -38,6 +39,18 @@ const Member&
 Registry::GetMember(uint32_t nodeId) const
 {
     return m_members.at(nodeId);
+}
+
+Member&
+Registry::GetMember(uint32_t nodeId)
+{
+    return m_members.at(nodeId);
+}
+
+const std::map<uint32_t, Member>&
+Registry::GetMembers() const
+{
+    return m_members;
 }
 
 const Member*

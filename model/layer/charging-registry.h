@@ -8,6 +8,7 @@
 #include "ns3/charging-hash.h"
 #include "ns3/charging-key-pair.h"
 #include "ns3/ipv4-address.h"
+#include "ns3/nstime.h"
 
 #include <map>
 #include <unordered_map>
@@ -29,17 +30,19 @@ struct Member
      */
     Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys);
 
-    uint32_t nodeId;           ///< Also the number of its account
-    Ipv4Address address;       ///< Its first address
-    Ptr<KeyPair> keys;         ///< Only the node signs with them; everyone may verify
-    mutable Verifier verifier; ///< Checks its packets for everyone
-    KeyedHash operatorKey;     ///< Only the node and the operator use it
+    uint32_t nodeId;              ///< Also the number of its account
+    Ipv4Address address;          ///< Its first address
+    Ptr<KeyPair> keys;            ///< Only the node signs with them; everyone may verify
+    mutable Verifier verifier;    ///< Checks its packets for everyone
+    KeyedHash operatorKey;        ///< Only the node and the operator use it
+    bool isCertified{true};       ///< Whether the operator vouches for its keys
+    std::optional<Time> joinTime; ///< Empty for a founder, which the other founders know
 };
 
 /**
  * @ingroup charging
- * Who is registered, with which keys. It stands for certificates installed beforehand on every
- * node.
+ * Who is registered, with which keys. Unless nodes have a Membership, it stands for certificates
+ * installed beforehand on every node.
  */
 class Registry : public SimpleRefCount<Registry>
 {
@@ -59,6 +62,9 @@ class Registry : public SimpleRefCount<Registry>
     /// @return The member that was added as @p nodeId.
     const Member& GetMember(uint32_t nodeId) const;
 
+    /// @copydoc GetMember
+    Member& GetMember(uint32_t nodeId);
+
     /// @return The member that has @p address, or null.
     const Member* Find(Ipv4Address address) const;
 
@@ -74,6 +80,12 @@ class Registry : public SimpleRefCount<Registry>
 
     /// @return The network's signature scheme.
     const Scheme& GetScheme() const;
+
+    /// @return Every member, by node id.
+    const std::map<uint32_t, Member>& GetMembers() const;
+
+    Ptr<KeyPair> operatorKeys;          ///< They sign certificates
+    const Member* accessPoint{nullptr}; ///< Where the operator is, unless it is out of band
 
   private:
     Scheme m_scheme;                                         ///< The signature scheme

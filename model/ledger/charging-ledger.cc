@@ -5,6 +5,7 @@
 #include "ns3/charging-error.h"
 #include "ns3/log.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ns3::charging
@@ -58,6 +59,31 @@ Ledger::Transfer(uint32_t payer, uint32_t payee, MicroCredits amount)
     credited += amount;
     NS_LOG_LOGIC(payer << " pays " << payee << " " << ToCredits(amount));
     m_paymentTrace(payer, payee, amount);
+}
+
+void
+Ledger::SetCredit(MicroCredits opening, std::optional<MicroCredits> limit)
+{
+    m_opening = opening;
+    m_limit = limit;
+}
+
+MicroCredits
+Ledger::GetFunds(uint32_t account) const
+{
+    return m_opening + std::min(GetBalance(account), INT64_MAX - m_opening);
+}
+
+bool
+Ledger::HasLimit() const
+{
+    return m_limit.has_value();
+}
+
+bool
+Ledger::AllowsSending(MicroCredits funds) const
+{
+    return !m_limit || funds > -*m_limit;
 }
 
 MicroCredits

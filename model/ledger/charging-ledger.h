@@ -6,6 +6,7 @@
 #include "ns3/object.h"
 #include "ns3/traced-callback.h"
 
+#include <optional>
 #include <unordered_map>
 
 namespace ns3::charging
@@ -49,10 +50,27 @@ class Ledger : public Object
      */
     void Transfer(uint32_t payer, uint32_t payee, MicroCredits amount);
 
-    /// @return The balance of @p account, a node id or OPERATOR.
+    /// @return What transfers have brought @p account, a node id or OPERATOR.
     MicroCredits GetBalance(uint32_t account) const;
 
+    /**
+     * @param opening What every node holds besides its balance.
+     * @param limit How far below zero a node's funds may go before it must stop sending.
+     */
+    void SetCredit(MicroCredits opening, std::optional<MicroCredits> limit);
+
+    /// @return The opening balance and the balance of the node @p account together.
+    MicroCredits GetFunds(uint32_t account) const;
+
+    /// @return Whether there is a credit limit.
+    bool HasLimit() const;
+
+    /// @return Whether a node with @p funds may send.
+    bool AllowsSending(MicroCredits funds) const;
+
   private:
+    MicroCredits m_opening{0};                                       ///< Of every node
+    std::optional<MicroCredits> m_limit;                             ///< The overdraft allowed
     std::unordered_map<uint32_t, MicroCredits> m_balances;           ///< By account
     TracedCallback<uint32_t, uint32_t, MicroCredits> m_paymentTrace; ///< A transfer
 };

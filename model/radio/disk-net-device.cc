@@ -160,12 +160,13 @@ DiskNetDevice::TryToTransmit()
                             this);
         return;
     }
-    while (!m_queue.empty() && now - m_queue.front()->queuedAt > m_maxDelay.GetNanoSeconds())
+    while (!m_queue.empty() &&
+           (!m_isPowered || now - m_queue.front()->queuedAt > m_maxDelay.GetNanoSeconds()))
     {
         const auto expired = m_queue.front();
         m_queue.pop_front();
         m_attempts = 0;
-        m_dropTrace(expired->packet, "mac-queue-timeout");
+        m_dropTrace(expired->packet, m_isPowered ? "mac-queue-timeout" : "battery-empty");
     }
     m_isActive = !m_queue.empty();
     if (!m_isActive)
@@ -214,7 +215,7 @@ DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate)
 void
 DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
 {
-    if (!m_channel->IsReceived(*signal, this, GetPlace()))
+    if (!m_isPowered || !m_channel->IsReceived(*signal, this, GetPlace()))
     {
         return;
     }
@@ -254,8 +255,18 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
 }
 
 void
+DiskNetDevice::SetPowered(bool isPowered)
+{
+    m_isPowered = isPowered;
+}
+
+void
 DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
 {
+    if (!m_isPowered)
+    {
+        return;
+    }
     Capture(*frame);
     const PacketType type = frame->to.IsBroadcast()  ? PACKET_BROADCAST
                             : frame->to.IsGroup()    ? PACKET_MULTICAST

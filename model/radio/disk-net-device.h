@@ -48,6 +48,9 @@ class DiskNetDevice : public NetDevice
      */
     int64_t AssignStreams(int64_t stream);
 
+    /// @param isPowered Whether the radio works. Without power it hears nothing and sends nothing.
+    void SetPowered(bool isPowered);
+
     /// @return The node's mobility model. @throws ConfigError if it has none.
     Ptr<MobilityModel> GetMobility();
 
@@ -137,6 +140,7 @@ class DiskNetDevice : public NetDevice
     uint32_t m_attempts{0};               ///< Failed transmissions of that one
     DiskBackoff m_backoff;                ///< The countdown
     std::optional<Vector> m_contendingAt; ///< Where the channel has the countdown, if anywhere
+    bool m_isPowered{true};               ///< Whether the radio works
     bool m_isActive{false};               ///< Whether an event for the queue is pending
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws backoffs
 

@@ -17,13 +17,6 @@ namespace ns3::charging
 
 NS_OBJECT_ENSURE_REGISTERED(SourceRouting);
 
-namespace
-{
-
-constexpr uint32_t LOOPBACK_INTERFACE = 0;
-
-} // namespace
-
 TypeId
 SourceRouting::GetTypeId()
 {

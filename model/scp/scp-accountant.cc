@@ -40,10 +40,23 @@ HasTrueChains(const ScpConfirmation& confirmation, const std::vector<const Membe
 
 } // namespace
 
+void
+ScpReport::Write(Bytes& bytes) const
+{
+    AppendSerialized(bytes, confirmation);
+}
+
 ScpAccountant::ScpAccountant(Ptr<const Registry> registry, Ptr<Ledger> ledger, ScpPrices prices)
     : Operator(registry, ledger),
       m_prices(prices)
 {
+}
+
+Ptr<Report>
+ScpAccountant::ReadReport(FieldReader& in) const
+{
+    const auto report = Create<ScpReport>();
+    return report->confirmation.ReadFrom(in) ? report : nullptr;
 }
 
 bool

@@ -14,6 +14,8 @@ namespace ns3::charging
 /// A confirmation on its way from the last relay to the operator.
 struct ScpReport : Report
 {
+    void Write(Bytes& bytes) const override;
+
     ScpConfirmation confirmation; ///< As the destination sent it
 };
 
@@ -42,6 +44,7 @@ class ScpAccountant : public Operator
 
   private:
     bool Account(const Member& reporter, const Report& report) override;
+    Ptr<Report> ReadReport(FieldReader& in) const override;
 
     ScpPrices m_prices;                 ///< The prices
     std::map<Flow, SequenceSet> m_paid; ///< By flow

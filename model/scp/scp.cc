@@ -55,6 +55,18 @@ Scp::GetTypeId()
                           UintegerValue(3),
                           MakeUintegerAccessor(&Scp::m_confirmRetries),
                           MakeUintegerChecker<uint32_t>(0, 1000))
+            .AddAttribute("OverduePackets",
+                          "SCP: how many more packets a last relay forwards to a destination that "
+                          "has confirmed nothing for twice ConfirmTimeout.",
+                          UintegerValue(20),
+                          MakeUintegerAccessor(&Scp::m_overduePackets),
+                          MakeUintegerChecker<uint32_t>())
+            .AddAttribute(
+                "ForgetDebtsAfter",
+                "SCP: the pause in the traffic after which it serves that destination again.",
+                TimeValue(Seconds(60)),
+                MakeTimeAccessor(&Scp::m_forgetDebtsAfter),
+                MakeTimeChecker(Seconds(0)))
             .AddAttribute("SignConfirmations",
                           "SCP: whether the destination signs confirmations, so that the last "
                           "relay can check them.",
@@ -91,6 +103,23 @@ bool
 Scp::IsIdle() const
 {
     return !m_confirmer || m_confirmer->IsIdle();
+}
+
+MicroCredits
+Scp::GetPrice(const Datagram& datagram) const
+{
+    return datagram.payloadBytes * ToMicroCredits(m_priceSend);
+}
+
+DropReason
+Scp::ScreenHop(const Datagram& datagram, Ipv4Address nextHop)
+{
+    const Member* destination = GetRegistry().Find(datagram.flow.destination);
+    const bool serves =
+        GetRegistry().Find(nextHop) != destination ||
+        m_creditor.Serve(destination->address,
+                         {m_confirmTimeout * 2, m_overduePackets, m_forgetDebtsAfter});
+    return serves ? nullptr : "unconfirmed";
 }
 
 uint8_t
@@ -151,7 +180,19 @@ Scp::Deliver(const Datagram& datagram)
     }
     ++m_billable.packets;
     m_billable.bytes += datagram.payloadBytes;
-    m_confirmer->Add(datagram);
+    if (GetBehaviour().Confirms())
+    {
+        m_confirmer->Add(datagram);
+    }
+}
+
+template <typename Message>
+void
+Scp::Send(Ipv4Address destination, const Message& message)
+{
+    const auto packet = Create<Packet>();
+    packet->AddHeader(message);
+    SendControl(destination, Message::TYPE, packet);
 }
 
 void
@@ -164,13 +205,12 @@ Scp::SendConfirmation(ScpConfirmation confirmation)
     }
     confirmation.isSigned = m_signConfirmations;
     const Bytes message = confirmation.GetAuthenticatedMessage();
-    confirmation.authenticator = m_signConfirmations ? GetSelf().keys->Sign(message)
-                                                     : Authenticate(GetSelf().operatorKey, message);
+    confirmation.authenticator = m_signConfirmations
+                                     ? GetSelf().keys->Sign(message)
+                                     : charging::Authenticate(GetSelf().operatorKey, message);
     WorkOnControl(m_signConfirmations ? Operation::SIGN : Operation::KEYED_HASH,
                   confirmation,
-                  [this, reporter, confirmation] {
-                      SendControl(reporter, ScpConfirmation::TYPE, confirmation);
-                  });
+                  [this, reporter, confirmation] { Send(reporter, confirmation); });
 }
 
 DropReason
@@ -204,26 +244,35 @@ Scp::ReceiveConfirmation(Ipv4Address source, const ScpConfirmation& confirmation
     {
         return drop::MALFORMED;
     }
-    const auto report = Create<ScpReport>();
-    report->confirmation = confirmation;
-    const auto accept = [this, source, report] {
-        File(report);
-        SendControl(source, ScpReference::TYPE, report->confirmation.reference);
-    };
     if (!confirmation.isSigned)
     {
-        accept();
+        Acknowledge(confirmation);
         return nullptr;
     }
     const bool valid = destination->keys->Verify(confirmation.GetAuthenticatedMessage(),
                                                  confirmation.authenticator);
-    WorkOnControl(Operation::VERIFY, confirmation, [valid, accept] {
-        if (valid)
-        {
-            accept();
-        }
+    RequireCertificate(*destination, Create<Packet>(), [this, confirmation, valid] {
+        WorkOnControl(Operation::VERIFY, confirmation, [this, confirmation, valid] {
+            if (valid)
+            {
+                Acknowledge(confirmation);
+            }
+        });
     });
     return valid ? nullptr : drop::BAD_SIGNATURE;
+}
+
+void
+Scp::Acknowledge(const ScpConfirmation& confirmation)
+{
+    const Ipv4Address destination = confirmation.reference.flow.destination;
+    m_creditor.Clear(GetRegistry().Find(destination)->address);
+    const auto report = Create<ScpReport>();
+    report->confirmation = confirmation;
+    if (File(report))
+    {
+        Send(destination, confirmation.reference);
+    }
 }
 
 } // namespace ns3::charging

@@ -4,6 +4,7 @@
 #define SCP_H
 
 #include "scp-confirmer.h"
+#include "scp-creditor.h"
 
 #include "ns3/charging-protocol.h"
 
@@ -24,6 +25,8 @@ class Scp : public Protocol
     Ptr<Operator> CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const override;
     bool PricesBytes() const override;
     bool IsIdle() const override;
+    MicroCredits GetPrice(const Datagram& datagram) const override;
+    DropReason ScreenHop(const Datagram& datagram, Ipv4Address nextHop) override;
 
   private:
     void DoDispose() override;
@@ -39,8 +42,15 @@ class Scp : public Protocol
     /// As the destination, authenticate and send @p confirmation.
     void SendConfirmation(ScpConfirmation confirmation);
 
+    /// Send @p message, which is of the type @p Message, to @p destination.
+    template <typename Message>
+    void Send(Ipv4Address destination, const Message& message);
+
     /// As the last relay, take @p confirmation from @p source. @return Null unless it is refused.
     DropReason ReceiveConfirmation(Ipv4Address source, const ScpConfirmation& confirmation);
+
+    /// Report and acknowledge @p confirmation, if there is room to store it.
+    void Acknowledge(const ScpConfirmation& confirmation);
 
     double m_priceSend{0};           ///< Credits per byte from the sender
     double m_priceReceive{0};        ///< Credits per byte from the destination
@@ -48,8 +58,11 @@ class Scp : public Protocol
     uint32_t m_confirmEvery{1};      ///< Packets per confirmation
     Time m_confirmTimeout;           ///< The longest wait for them
     uint32_t m_confirmRetries{0};    ///< Repeats without an acknowledgement
+    uint32_t m_overduePackets{0};    ///< What a last relay forwards while a confirmation is overdue
+    Time m_forgetDebtsAfter;         ///< The pause after which it tries again
     bool m_signConfirmations{false}; ///< Signature instead of keyed hash
 
+    ScpCreditor m_creditor;                    ///< Knows who does not confirm
     std::unique_ptr<ScpConfirmer> m_confirmer; ///< Made when the first packet ends here
 };
 

@@ -20,6 +20,18 @@ SpriteClearanceService::SpriteClearanceService(Ptr<const Registry> registry,
 {
 }
 
+void
+SpriteClearanceService::ExpectLateReports()
+{
+    m_deadline.reset();
+}
+
+Ptr<Report>
+SpriteClearanceService::ReadReport(FieldReader& in) const
+{
+    return SpriteReceipt::Read(in);
+}
+
 bool
 SpriteClearanceService::Account(const Member& reporter, const Report& report)
 {
@@ -88,7 +100,10 @@ SpriteClearanceService::FindOrOpenClaim(Book& book, const SpriteReceipt& receipt
         return nullptr;
     }
     claim.seen.resize(claim.path.size());
-    m_expiries.push_back({Simulator::Now() + m_deadline, &book, sequence});
+    if (m_deadline)
+    {
+        m_expiries.push_back({Simulator::Now() + *m_deadline, &book, sequence});
+    }
     return &book.open.emplace(sequence, std::move(claim)).first->second;
 }
 

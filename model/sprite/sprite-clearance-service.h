@@ -3,10 +3,8 @@
 #ifndef SPRITE_CLEARANCE_SERVICE_H
 #define SPRITE_CLEARANCE_SERVICE_H
 
-#include "sprite-header.h"
+#include "sprite-receipt.h"
 
-#include "ns3/charging-datagram.h"
-#include "ns3/charging-operator.h"
 #include "ns3/charging-sequence-set.h"
 #include "ns3/nstime.h"
 
@@ -15,16 +13,6 @@
 
 namespace ns3::charging
 {
-
-/// Proof that a node saw a signed packet: everything under the signature but the payload.
-struct SpriteReceipt : Report
-{
-    Flow flow;             ///< Sender and destination
-    ChargingHeader header; ///< Sequence number and signature
-    Digest digest{};       ///< Of the segment
-    SpriteHeader path;     ///< Path and range
-    uint16_t seen{1};      ///< How many packets of the range the node says it saw
-};
 
 /// Sprite's prices per packet.
 struct SpritePrices
@@ -56,6 +44,9 @@ class SpriteClearanceService : public Operator
     /// @return How many signed packets still wait for receipts, and so take up memory.
     size_t CountOpenClaims() const;
 
+    /// Claims then have no deadline, or a receipt that was acknowledged could go unpaid.
+    void ExpectLateReports() override;
+
   private:
     /// What is known of one signed packet.
     struct Claim
@@ -83,6 +74,7 @@ class SpriteClearanceService : public Operator
     };
 
     bool Account(const Member& reporter, const Report& report) override;
+    Ptr<Report> ReadReport(FieldReader& in) const override;
 
     /// @return The open claim in @p book that @p receipt proves, or null if it proves none.
     Claim* FindOrOpenClaim(Book& book, const SpriteReceipt& receipt);
@@ -93,10 +85,10 @@ class SpriteClearanceService : public Operator
     /// Close the claims whose deadline has passed.
     void CloseExpired();
 
-    SpritePrices m_prices;         ///< The prices
-    Time m_deadline;               ///< How long claims stay open
-    std::map<Flow, Book> m_books;  ///< By flow
-    std::deque<Expiry> m_expiries; ///< Earliest first
+    SpritePrices m_prices;          ///< The prices
+    std::optional<Time> m_deadline; ///< How long claims stay open
+    std::map<Flow, Book> m_books;   ///< By flow
+    std::deque<Expiry> m_expiries;  ///< Earliest first
 };
 
 } // namespace ns3::charging

@@ -88,6 +88,19 @@ Sprite::CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const
         m_receiptDeadline);
 }
 
+MicroCredits
+Sprite::GetPrice(const Datagram& datagram) const
+{
+    const auto relays = static_cast<int64_t>(datagram.GetExtension<SpriteHeader>().relays.size());
+    return relays * ToMicroCredits(m_alpha) + ToMicroCredits(m_beta);
+}
+
+DropReason
+Sprite::ReceiveControl(Ipv4Address /* source */, uint8_t type, Ptr<Packet> /* message */)
+{
+    return type == SpriteReceipt::TYPE ? "bare-receipt" : drop::MALFORMED;
+}
+
 uint8_t
 Sprite::GetNumber() const
 {
@@ -103,7 +116,7 @@ Sprite::CreateHeader() const
 DropReason
 Sprite::Originate(Datagram& datagram)
 {
-    const Path path = FindPath(datagram.flow);
+    const Path path = FindPath(datagram.flow.destination);
     if (path.failure)
     {
         return path.failure;

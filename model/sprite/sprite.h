@@ -23,6 +23,7 @@ class Sprite : public Protocol
 
     Ptr<Operator> CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const override;
     void Validate() const override;
+    MicroCredits GetPrice(const Datagram& datagram) const override;
 
   private:
     uint8_t GetNumber() const override;
@@ -31,6 +32,7 @@ class Sprite : public Protocol
     DropReason Screen(const Datagram& datagram) const override;
     void Relay(Datagram& datagram) override;
     void Deliver(const Datagram& datagram) override;
+    DropReason ReceiveControl(Ipv4Address source, uint8_t type, Ptr<Packet> message) override;
 
     /// @return This node's index among the relays of @p datagram, or their count if it is none.
     size_t FindOwnPosition(const Datagram& datagram) const;

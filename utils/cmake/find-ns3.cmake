@@ -44,7 +44,7 @@ else() # Debian leaves the version out of the name.
 endif()
 message(STATUS "Using ns-${NS3_VER} in ${ns3_library_dir}")
 
-foreach(module aodv applications core dsdv internet mobility network olsr propagation stats
+foreach(module aodv applications core dsdv energy internet mobility network olsr propagation stats
                traffic-control wifi
 )
   string(REPLACE "-core" "-${module}" library_name ${core_name})

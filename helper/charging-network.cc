@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-network.h"
+
+#include "charging-install-checks.h"
+
+#include "ns3/charging-build-info.h"
+#include "ns3/charging-error.h"
+#include "ns3/charging-layer.h"
+#include "ns3/charging-membership.h"
+#include "ns3/charging-result.h"
+#include "ns3/charging-signing-policy.h"
+#include "ns3/charging-uplink.h"
+#include "ns3/rng-seed-manager.h"
+#include "ns3/source-routing.h"
+
+#include <iostream>
+
+namespace ns3::charging
+{
+
+void
+Network::Install(const NodeContainer& container, const NetworkDesign& design)
+{
+    const auto addresses = CheckNodes(container);
+    const auto sample =
+        design.protocol.IsTypeIdSet() ? design.protocol.Create<Protocol>() : nullptr;
+    const auto [scheme, mode] = sample ? ResolveScheme(*design.device, design.scheme, design.mode)
+                                       : std::pair(Scheme{}, CryptoMode::MODELLED);
+    if (sample)
+    {
+        sample->Validate();
+        design.signing.Create<SigningPolicy>()->Validate(*design.device);
+        if (!sample->UsesSignatures() &&
+            (design.signingName != "every" || design.membership.IsTypeIdSet()))
+        {
+            throw ConfigError(design.protocolName +
+                              " does not sign, so it has no signing policy and no certificates");
+        }
+        if (design.membership.IsTypeIdSet())
+        {
+            Certificate::GetSize(scheme);
+        }
+    }
+    design.device->GetKeyedHashCost();
+
+    if (!registry)
+    {
+        if (sample && mode != design.mode)
+        {
+            std::cerr << "warning: OpenSSL cannot make " << scheme.signatureBytes << "-byte "
+                      << scheme.name << " signatures here, so they are modelled\n";
+        }
+        m_mode = mode;
+        registry = Create<Registry>(scheme, mode);
+        networkOperator = sample ? sample->CreateOperator(registry, ledger) : nullptr;
+    }
+    else if (scheme.signatureBytes != registry->GetScheme().signatureBytes)
+    {
+        throw ConfigError("the table " + design.device->GetName() + " gives " + scheme.name +
+                          " another signature_bytes than the earlier nodes' table");
+    }
+    devices[design.device->GetName()] = design.device;
+    for (uint32_t i = 0; i < container.GetN(); ++i)
+    {
+        registry->Add(container.Get(i)->GetId(), addresses[i]);
+        InstallNode(container.Get(i), design);
+    }
+}
+
+void
+Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
+{
+    const auto cpu = CreateObject<Cpu>();
+    cpu->SetCostTable(design.device);
+    node->AggregateObject(cpu);
+    const auto layer = CreateObject<Layer>();
+    node->AggregateObject(layer);
+    const auto protocol = networkOperator ? design.protocol.Create<Protocol>() : nullptr;
+    if (protocol)
+    {
+        node->AggregateObject(protocol);
+        node->AggregateObject(design.signing.Create());
+        node->AggregateObject(CreateObject<Uplink>());
+        if (design.membership.IsTypeIdSet())
+        {
+            node->AggregateObject(design.membership.Create());
+        }
+        protocol->Attach(node, registry, networkOperator);
+    }
+    layer->Attach(node, registry, protocol);
+    if (SourceRouting* routing = PeekPointer(node->GetObject<SourceRouting>()))
+    {
+        layer->UseSourceRouting({SourceRouting::PROT_NUMBER,
+                                 [routing](Ipv4Address to) { return routing->FindRoute(to); },
+                                 SourceRouting::PinRoute});
+    }
+    for (uint16_t port : design.exemptPorts)
+    {
+        layer->ExemptPort(port);
+    }
+
+    const auto monitor = Create<NodeMonitor>();
+    monitor->Watch(node, m_counts);
+    tracker->Watch(node);
+    nodes[node->GetId()] = {node, protocol, monitor, design.device->GetName(), "", nullptr};
+}
+
+Network::Entry&
+Network::Find(Ptr<const Node> node, const std::string& call)
+{
+    const auto entry = nodes.find(node->GetId());
+    if (entry == nodes.end())
+    {
+        throw ConfigError("node " + std::to_string(node->GetId()) +
+                          " has no charging; call Install before " + call);
+    }
+    return entry->second;
+}
+
+bool
+Network::KnowsCpuEnergy(const Entry& entry) const
+{
+    const auto cpu = entry.node->GetObject<Cpu>();
+    return !entry.protocol ||
+           cpu->KnowsEnergy(*cpu->GetCostTable()->Find(registry->GetScheme().name));
+}
+
+Statistics
+Network::GetStatistics() const
+{
+    Statistics statistics;
+    statistics.controlMessages = m_counts->controlMessages;
+    statistics.operatorBalance = ledger->GetBalance(Ledger::OPERATOR);
+    UploadStatistics uploads = m_counts->uploads;
+    Usage billable;
+    for (const auto& [id, entry] : nodes)
+    {
+        NodeStatistics& node = statistics.nodes[id] = entry.monitor->Get();
+        node.balance = ledger->GetBalance(id);
+        node.behaviour = entry.behaviour;
+        if (!KnowsCpuEnergy(entry))
+        {
+            node.cpuJoules.reset();
+        }
+        if (entry.battery)
+        {
+            node.batteryJoules =
+                entry.battery->GetInitialEnergy() - entry.battery->GetRemainingEnergy();
+        }
+        if (entry.protocol)
+        {
+            billable.packets += entry.protocol->GetBillable().packets;
+            billable.bytes += entry.protocol->GetBillable().bytes;
+            uploads.waiting += entry.node->GetObject<Uplink>()->CountWaiting();
+            const Cost& cost = *devices.at(entry.device)->Find(registry->GetScheme().name);
+            statistics.cpuEnergyIsDerived |= node.cpuJoules && !(cost.signMj && cost.verifyMj);
+        }
+    }
+    if (networkOperator)
+    {
+        const Entry& first = nodes.begin()->second;
+        const Usage billed = statistics.billed = networkOperator->GetBilled();
+        statistics.isCharged = true;
+        statistics.pricesBytes = first.protocol->PricesBytes();
+        statistics.unbilled = {billable.packets - std::min(billable.packets, billed.packets),
+                               billable.bytes - std::min(billable.bytes, billed.bytes)};
+        statistics.reports = networkOperator->GetReportCount();
+        statistics.refusedReports = networkOperator->GetRefusedCount();
+        statistics.uploads = registry->accessPoint ? std::optional(uploads) : std::nullopt;
+        statistics.certificates = first.node->GetObject<Membership>()
+                                      ? std::optional(m_counts->certificates)
+                                      : std::nullopt;
+    }
+    tracker->Summarize(statistics);
+    return statistics;
+}
+
+Json
+Network::DescribeCharging(const NetworkDesign& design) const
+{
+    const Entry& first = nodes.begin()->second;
+    const Scheme& scheme = registry->GetScheme();
+    Json config;
+    config["scheme"] = scheme.name;
+    config["crypto"] = m_mode == CryptoMode::REAL ? "real" : "modelled";
+    config["signature_bytes"] = first.protocol->UsesSignatures() ? scheme.signatureBytes : 0;
+    config.Merge(AttributesToJson(*first.protocol));
+    config.Merge(AttributesToJson(*first.node->GetObject<Cpu>()));
+    config["signing"] = design.signingName;
+    config.Merge(AttributesToJson(*first.node->GetObject<SigningPolicy>()));
+    config["opening_balance"] = design.openingBalance;
+    config["credit_limit"] = design.creditLimit;
+    config["access_point"] = registry->accessPoint ? Json(registry->accessPoint->nodeId) : Json();
+    if (registry->accessPoint)
+    {
+        config.Merge(AttributesToJson(*first.node->GetObject<Uplink>()));
+    }
+    const auto membership = first.node->GetObject<Membership>();
+    config["certificates"] = membership ? "exchanged" : "pre-installed";
+    if (membership)
+    {
+        config["certificate_bytes"] = Certificate::GetSize(scheme);
+        config.Merge(AttributesToJson(*membership));
+    }
+    return config;
+}
+
+Json
+Network::Describe(const NetworkDesign& design) const
+{
+    Json config;
+    config["protocol"] = design.protocolName;
+    config["scheme"] = Json();
+    config["crypto"] = Json();
+    config["device"] = devices.size() == 1 ? devices.begin()->first : "mixed";
+    if (networkOperator)
+    {
+        config.Merge(DescribeCharging(design));
+    }
+    config["packet_cost"] =
+        AttributesToJson(*nodes.begin()->second.node->GetObject<Layer>())["packet_cost"];
+    std::string cheats;
+    for (const auto& [id, entry] : nodes)
+    {
+        if (!entry.behaviour.empty())
+        {
+            cheats += (cheats.empty() ? "" : "+") + std::to_string(id) + ":" + entry.behaviour;
+        }
+    }
+    config["cheat"] = cheats.empty() ? "none" : cheats;
+    if (!design.exemptPorts.empty())
+    {
+        config["exempt_ports"] = Json::Array();
+        for (uint16_t port : design.exemptPorts)
+        {
+            config["exempt_ports"].Append(port);
+        }
+    }
+    config["seed"] = RngSeedManager::GetSeed();
+    config["run"] = RngSeedManager::GetRun();
+    config["module_version"] = GetModuleVersion();
+    config["ns3_version"] = GetNs3Version();
+
+    Json result;
+    result["format"] = RESULT_FORMAT;
+    result["config"] = config;
+    for (const auto& [name, table] : devices)
+    {
+        result["cost_tables"][name] = CostTableToJson(*table);
+    }
+    return result;
+}
+
+} // namespace ns3::charging

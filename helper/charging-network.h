@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_NETWORK_H
+#define CHARGING_NETWORK_H
+
+#include "charging-network-design.h"
+
+#include "ns3/charging-compat.h"
+#include "ns3/charging-json.h"
+#include "ns3/charging-node-monitor.h"
+#include "ns3/charging-packet-tracker.h"
+#include "ns3/charging-protocol.h"
+#include "ns3/energy-source.h"
+#include "ns3/node-container.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * @internal
+ * The nodes that one ChargingHelper has installed, and what they share.
+ */
+class Network
+{
+  public:
+    /// An installed node.
+    struct Entry
+    {
+        Ptr<Node> node;                       ///< The node
+        Ptr<Protocol> protocol;               ///< Null under "none"
+        Ptr<NodeMonitor> monitor;             ///< Counts its work
+        std::string device;                   ///< Its cost table's name
+        std::string behaviour;                ///< Its cheat's name, if it has one
+        Ptr<ns3energy::EnergySource> battery; ///< If it has one
+    };
+
+    /// Give @p nodes charging by @p design. A refusal changes no node.
+    void Install(const NodeContainer& nodes, const NetworkDesign& design);
+
+    /// @return The entry of @p node. @throws ConfigError, naming the @p call, if it has none.
+    Entry& Find(Ptr<const Node> node, const std::string& call);
+
+    /// @return Whether the energy of the CPU of @p entry is known.
+    bool KnowsCpuEnergy(const Entry& entry) const;
+
+    /// @return What was measured so far.
+    Statistics GetStatistics() const;
+
+    /// @return The start of a result for @p design: format, settings and cost tables.
+    Json Describe(const NetworkDesign& design) const;
+
+    Ptr<Registry> registry;                              ///< Made by the first Install
+    Ptr<Operator> networkOperator;                       ///< Likewise; null under "none"
+    Ptr<Ledger> ledger{CreateObject<Ledger>()};          ///< The accounts
+    Ptr<PacketTracker> tracker{Create<PacketTracker>()}; ///< The packets' fates
+    std::map<uint32_t, Entry> nodes;                     ///< By id
+    std::map<std::string, Ptr<const CostTable>> devices; ///< Those in use, by name
+
+  private:
+    /// Give @p node, which is registered, its parts by @p design.
+    void InstallNode(Ptr<Node> node, const NetworkDesign& design);
+
+    /// @return The settings of the protocol of @p design, and of its parts.
+    Json DescribeCharging(const NetworkDesign& design) const;
+
+    Ptr<NetworkCounts> m_counts{Create<NetworkCounts>()}; ///< Kept by the monitors
+    CryptoMode m_mode{CryptoMode::REAL};                  ///< In effect
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_NETWORK_H

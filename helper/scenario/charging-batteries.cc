@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-batteries.h"
+
+#include "ns3/basic-energy-source-helper.h"
+#include "ns3/boolean.h"
+#include "ns3/disk-channel.h"
+#include "ns3/disk-energy-model.h"
+#include "ns3/double.h"
+#include "ns3/simulator.h"
+#include "ns3/wifi-net-device.h"
+#include "ns3/wifi-phy.h"
+#include "ns3/wifi-radio-energy-model-helper.h"
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+constexpr double VOLTS = 3;
+
+/// BasicEnergySource aborts below zero, and sees that it is low only at an update. So it gets more
+/// than the node may use, and counts as empty when only that is left.
+constexpr double RESERVE_JOULES = 200;
+
+/// Not from within the PHY, which may be handing up the very packet that empties the battery.
+void
+TurnOffSoon(WifiPhy* phy)
+{
+    Simulator::ScheduleNow(&WifiPhy::SetOffMode, phy);
+}
+
+} // namespace
+
+void
+InstallBatteries(ChargingHelper& charging,
+                 const NodeContainer& nodes,
+                 double joules,
+                 double idlePowerMw)
+{
+    BasicEnergySourceHelper battery;
+    battery.Set("BasicEnergySupplyVoltageV", DoubleValue(VOLTS));
+    battery.Set("BasicEnergySourceInitialEnergyJ", DoubleValue(joules + RESERVE_JOULES));
+    battery.Set("BasicEnergyLowBatteryThreshold",
+                DoubleValue(RESERVE_JOULES / (joules + RESERVE_JOULES)));
+    battery.Set("BasicEnergyHighBatteryThreshold", DoubleValue(1));
+    battery.Set("PeriodicEnergyUpdateInterval", TimeValue(MilliSeconds(100)));
+    const auto sources = battery.Install(nodes);
+    charging.AttachBatteries(sources);
+
+    const DoubleValue idleCurrent(idlePowerMw / 1e3 / VOLTS);
+    for (uint32_t i = 0; i < nodes.GetN(); ++i)
+    {
+        const auto device = nodes.Get(i)->GetDevice(0);
+        if (const auto disk = DynamicCast<DiskNetDevice>(device))
+        {
+            disk->GetChannel()->SetAttribute("Overhearing", BooleanValue(true));
+            CreateObjectWithAttributes<DiskEnergyModel>("IdleCurrentA", idleCurrent)
+                ->Attach(disk, sources.Get(i));
+            continue;
+        }
+        WifiRadioEnergyModelHelper radio;
+        radio.Set("IdleCurrentA", idleCurrent);
+        radio.Set("CcaBusyCurrentA", idleCurrent);
+        radio.SetDepletionCallback(
+            MakeBoundCallback(&TurnOffSoon,
+                              PeekPointer(DynamicCast<WifiNetDevice>(device)->GetPhy())));
+        radio.Install(device, sources.Get(i));
+    }
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-deployment.h"
+
+#include "charging-batteries.h"
+#include "charging-cheat-list.h"
+#include "charging-network-builder.h"
+
+#include "ns3/charging-protocol.h"
+#include "ns3/random-variable-stream.h"
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+constexpr int64_t REDIRECT_STREAM = streams::DEPLOYMENT;
+constexpr int64_t JOIN_STREAM = streams::DEPLOYMENT + 1;
+constexpr int64_t FIRST_CHEAT_STREAM = streams::DEPLOYMENT + 2;
+
+Ptr<UniformRandomVariable>
+MakeUniform(int64_t stream)
+{
+    const auto random = CreateObject<UniformRandomVariable>();
+    random->SetStream(stream);
+    return random;
+}
+
+} // namespace
+
+void
+Deployment::AddOptions(Options& options)
+{
+    m_options = &options;
+    // Describe() and the helper record these, and only where they have an effect.
+    const auto add = [&options](const char* name, const char* help, auto& value, auto... limits) {
+        options.Add(name, help, value, limits...);
+        options.LeaveUnrecorded();
+    };
+    using Choices = std::vector<std::string>;
+    add("signing",
+        "How one signature serves --sign-every packets",
+        m_signing,
+        Choices{"every", "bundle", "k-time"});
+    options.AddList("cheat",
+                    "NODE:BEHAVIOUR, such as 1:drop or 20%:selfish; may be repeated",
+                    m_cheats);
+    add("access-point",
+        "The node where the operator is, so that reports travel as packets",
+        m_accessPoint,
+        1e6,
+        true);
+    options.AddText("access-point-device",
+                    "Its cost table, if it is not --device",
+                    m_accessPointDevice);
+    add("access-point-share", "The share of the flows that go to it", m_accessPointShare, 0.0, 1.0);
+    add("certificates", "Certificates", m_certificates, Choices{"pre-installed", "exchanged"});
+    options.AddAttribute("certificate-lifetime",
+                         "ns3::charging::Membership",
+                         "CertificateLifetime");
+    add("newcomers",
+        "How many nodes, from the first, join during the run",
+        m_newcomers,
+        0U,
+        10000U);
+    add("join-within",
+        "Seconds from the start of traffic in which they do; by default, its first half",
+        m_joinWithin,
+        1e6);
+    add("opening-balance", "Credits that each node starts with", m_openingBalance, 0.0, 1e12);
+    add("credit-limit",
+        "How far below zero a node's credits may go before it stops sending",
+        m_creditLimit,
+        1e12);
+    add("battery", "Joules in each node but the access point", m_battery, 1e6);
+    add("idle-power-mw",
+        "What a radio on a battery draws while it only listens",
+        m_idlePowerMw,
+        1.0,
+        939.0);
+}
+
+std::optional<uint32_t>
+Deployment::GetAccessPoint() const
+{
+    return m_accessPoint ? std::optional(static_cast<uint32_t>(*m_accessPoint)) : std::nullopt;
+}
+
+void
+Deployment::Check(uint32_t nodes) const
+{
+    const auto require = [](bool holds, const std::string& message) {
+        if (!holds)
+        {
+            throw ConfigError(message);
+        }
+    };
+    require(m_accessPoint.value_or(0) < nodes,
+            "--access-point must be a node from 0 to " + std::to_string(nodes - 1));
+    require(m_accessPoint || (m_accessPointShare == 0 && m_accessPointDevice.empty()),
+            "--access-point-share and --access-point-device need --access-point");
+    require(m_newcomers <= nodes - (m_accessPoint ? 1 : 0),
+            "--newcomers is more than the nodes that can join");
+    require(m_certificates == "exchanged" ||
+                (m_newcomers == 0 && !m_options->WasGiven("certificate-lifetime")),
+            "--newcomers and --certificate-lifetime need --certificates exchanged");
+    require(m_battery.value_or(1) > 0, "--battery must be above 0, or none");
+}
+
+void
+Deployment::Install(ChargingHelper& charging,
+                    const NodeContainer& nodes,
+                    const std::string& device,
+                    Time from,
+                    Time until)
+{
+    Check(nodes.GetN());
+    const Ptr<Node> accessPoint = m_accessPoint ? nodes.Get(*GetAccessPoint()) : nullptr;
+    NodeContainer others;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        if (*node != accessPoint)
+        {
+            others.Add(*node);
+        }
+    }
+    charging.SetSigning(m_signing);
+    charging.SetCertificates(m_certificates);
+    charging.SetCredit(m_openingBalance, m_creditLimit);
+    charging.Install(others);
+    if (accessPoint)
+    {
+        charging.SetDevice(m_accessPointDevice.empty() ? device : m_accessPointDevice);
+        charging.Install(accessPoint);
+        charging.SetAccessPoint(accessPoint);
+    }
+    charging.AssignStreams(nodes, streams::CHARGING);
+    m_isCharged = static_cast<bool>(nodes.Get(0)->GetObject<Protocol>());
+
+    m_joinWithin = m_joinWithin.value_or((until - from).GetSeconds() / 2);
+    const auto random = MakeUniform(JOIN_STREAM);
+    for (uint32_t i = 0; i < m_newcomers; ++i)
+    {
+        charging.SetJoinTime(others.Get(i), from + Seconds(random->GetValue(0, *m_joinWithin)));
+    }
+    if (m_battery)
+    {
+        InstallBatteries(charging, others, *m_battery, m_idlePowerMw);
+    }
+    InstallCheats(charging, nodes, accessPoint, JoinCheats(), FIRST_CHEAT_STREAM);
+}
+
+std::string
+Deployment::JoinCheats() const
+{
+    std::string list;
+    for (const auto& cheat : m_cheats)
+    {
+        list += (&cheat == m_cheats.data() ? "" : "+") + cheat;
+    }
+    return m_cheats.empty() ? "none" : list;
+}
+
+void
+Deployment::Redirect(std::vector<Connection>& connections) const
+{
+    const auto random = MakeUniform(REDIRECT_STREAM);
+    for (auto& connection : connections)
+    {
+        if (random->GetValue() < m_accessPointShare)
+        {
+            connection.source =
+                connection.source == GetAccessPoint() ? connection.destination : connection.source;
+            connection.destination = GetAccessPoint().value();
+        }
+    }
+}
+
+Json
+Deployment::Describe() const
+{
+    Json settings;
+    settings["cheat"] = JoinCheats();
+    settings["access_point"] = m_accessPoint;
+    if (m_accessPoint)
+    {
+        settings["access_point_share"] = m_accessPointShare;
+    }
+    if (!m_accessPointDevice.empty())
+    {
+        settings["access_point_device"] = CostTable::Load(m_accessPointDevice)->GetName();
+    }
+    if (m_isCharged && m_certificates == "exchanged")
+    {
+        settings["newcomers"] = m_newcomers;
+        settings["join_within"] = m_joinWithin;
+    }
+    settings["battery"] = m_battery;
+    if (m_battery)
+    {
+        settings["idle_power_mw"] = m_idlePowerMw;
+    }
+    return settings;
+}
+
+} // namespace ns3::charging

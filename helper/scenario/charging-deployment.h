@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_DEPLOYMENT_H
+#define CHARGING_DEPLOYMENT_H
+
+#include "charging-options.h"
+#include "charging-traffic.h"
+
+#include "ns3/charging-helper.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * What a scenario's options add to plain charging: the signing policy, an access point, newcomers,
+ * credit, batteries and cheats.
+ */
+class Deployment
+{
+  public:
+    /// Add its options to @p options.
+    void AddOptions(Options& options);
+
+    /// @return The number of the operator's node, if it is in the network.
+    std::optional<uint32_t> GetAccessPoint() const;
+
+    /// Install @p charging and all this on @p nodes, which are a @p device, for traffic @p from @p
+    /// until.
+    void Install(ChargingHelper& charging,
+                 const NodeContainer& nodes,
+                 const std::string& device,
+                 Time from,
+                 Time until);
+
+    /// Send the chosen share of @p connections to the access point.
+    void Redirect(std::vector<Connection>& connections) const;
+
+    /// @return The settings that the helper's own description lacks.
+    Json Describe() const;
+
+  private:
+    /// @throws ConfigError if the options contradict each other, or a network of @p nodes.
+    void Check(uint32_t nodes) const;
+
+    /// @return The cheats as one list.
+    std::string JoinCheats() const;
+
+    const Options* m_options{nullptr};           ///< The program's options
+    std::string m_signing{"every"};              ///< --signing
+    std::optional<double> m_accessPoint;         ///< --access-point
+    std::string m_accessPointDevice;             ///< --access-point-device
+    double m_accessPointShare{0};                ///< --access-point-share
+    std::string m_certificates{"pre-installed"}; ///< --certificates
+    uint32_t m_newcomers{0};                     ///< --newcomers
+    std::optional<double> m_joinWithin;          ///< --join-within
+    double m_openingBalance{0};                  ///< --opening-balance
+    std::optional<double> m_creditLimit;         ///< --credit-limit
+    std::optional<double> m_battery;             ///< --battery
+    double m_idlePowerMw{819};                   ///< --idle-power-mw
+    std::vector<std::string> m_cheats;           ///< --cheat
+    bool m_isCharged{true};                      ///< Whether there is a protocol
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_DEPLOYMENT_H

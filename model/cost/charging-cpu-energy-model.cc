@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-cpu-energy-model.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(CpuEnergyModel);
+
+TypeId
+CpuEnergyModel::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::CpuEnergyModel").SetParent<EnergyLoad>().SetGroupName("Charging");
+    return tid;
+}
+
+CpuEnergyModel::CpuEnergyModel(Ptr<Cpu> cpu)
+    : m_cpu(PeekPointer(cpu))
+{
+    cpu->TraceConnectWithoutContext("Energy", MakeCallback(&CpuEnergyModel::OnWork, this));
+}
+
+void
+CpuEnergyModel::OnWork(Time duration, double joules)
+{
+    Draw(duration, joules / duration.GetSeconds() / GetVoltage());
+}
+
+void
+CpuEnergyModel::SetPowered(bool isPowered)
+{
+    m_cpu->SetPowered(isPowered);
+}
+
+double
+CpuEnergyModel::GetIdleCurrent() const
+{
+    return 0;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-k-time-policy.h"
+
+#include "ns3/uinteger.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(KTimePolicy);
+
+namespace
+{
+
+/// The root of a hash tree.
+constexpr size_t KEY_BYTES = std::tuple_size_v<Digest>;
+
+/// Without this row the operations are free, like hashing.
+constexpr const char* COST_ROW = "k-time";
+
+} // namespace
+
+TypeId
+KTimePolicy::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::KTimePolicy")
+            .SetParent<SigningPolicy>()
+            .SetGroupName("Charging")
+            .AddConstructor<KTimePolicy>()
+            .AddAttribute(
+                "KTimeBytes",
+                "The size of a k-time signature. The study gives 270 or more at 80-bit security.",
+                UintegerValue(270),
+                MakeUintegerAccessor(&KTimePolicy::m_signatureBytes),
+                MakeUintegerChecker<uint32_t>(16, 20000));
+    return tid;
+}
+
+void
+KTimePolicy::Validate(const CostTable& device) const
+{
+    if (device.Find(COST_ROW))
+    {
+        device.GetSignatureCost(COST_ROW);
+    }
+}
+
+bool
+KTimePolicy::ProvesEveryPacket() const
+{
+    return true;
+}
+
+Bytes
+KTimePolicy::Sign(const Datagram& datagram, const Member& signer, const Key& key)
+{
+    Ptr<KeyPair>& secret = m_secrets[signer.nodeId];
+    if (!secret)
+    {
+        Scheme scheme;
+        scheme.signatureBytes = m_signatureBytes;
+        secret = KeyPair::Make(scheme, CryptoMode::MODELLED, signer.nodeId);
+    }
+    ChargingHeader bare = datagram.header;
+    bare.proof.clear();
+    Bytes message = key.bytes;
+    AppendBytes(message,
+                GetSignedMessage(datagram.flow, bare, datagram.digest, *datagram.extension));
+    return secret->Sign(message);
+}
+
+bool
+KTimePolicy::Prove(Ptr<Datagram> datagram, std::function<void()> /* proven */)
+{
+    Key& key = m_keys[datagram->flow];
+    Bytes proof;
+    if (datagram->isSigned)
+    {
+        AppendBytes(proof, Sha256(datagram->GetSignedMessage()));
+        key = {proof, datagram->header.sequence};
+    }
+    AppendBytes(proof, Sign(*datagram, *m_station->self, key));
+    datagram->header.proof = std::move(proof);
+    return true;
+}
+
+bool
+KTimePolicy::Accept(const Datagram& datagram, const Member& sender)
+{
+    const Bytes& proof = datagram.header.proof;
+    const uint32_t sequence = datagram.header.sequence;
+    if (proof.size() != m_signatureBytes + (datagram.isSigned ? KEY_BYTES : 0))
+    {
+        return false;
+    }
+    Key& latest = m_keys[datagram.flow];
+    const Key key =
+        datagram.isSigned ? Key{{proof.begin(), proof.begin() + KEY_BYTES}, sequence} : latest;
+    if (key.firstSequence > latest.firstSequence)
+    {
+        latest = key;
+    }
+    return !key.bytes.empty() && sequence - key.firstSequence < m_signEvery &&
+           Bytes(proof.end() - m_signatureBytes, proof.end()) == Sign(datagram, sender, key);
+}
+
+Effort
+KTimePolicy::Draw(Operation operation, uint32_t bytes) const
+{
+    const Cost* row = m_station->cpu->GetCostTable()->Find(COST_ROW);
+    return row ? m_station->cpu->Draw(operation, *row, bytes) : Effort{};
+}
+
+} // namespace ns3::charging

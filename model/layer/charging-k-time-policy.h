@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_K_TIME_POLICY_H
+#define CHARGING_K_TIME_POLICY_H
+
+#include "charging-signing-policy.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * k-time signatures, with k = l. Every l-th packet has a new k-time key under an ordinary
+ * signature, and every packet a k-time signature. That is always modelled: a keyed digest of its
+ * length.
+ */
+class KTimePolicy : public SigningPolicy
+{
+  public:
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    void Validate(const CostTable& device) const override;
+    bool ProvesEveryPacket() const override;
+    bool Prove(Ptr<Datagram> datagram, std::function<void()> proven) override;
+    bool Accept(const Datagram& datagram, const Member& sender) override;
+    Effort Draw(Operation operation, uint32_t bytes) const override;
+
+  private:
+    /// A flow's latest k-time key.
+    struct Key
+    {
+        Bytes bytes;               ///< The public key
+        uint32_t firstSequence{0}; ///< The packet that brought it
+    };
+
+    /// @return The k-time signature of @p datagram that @p signer makes under @p key.
+    Bytes Sign(const Datagram& datagram, const Member& signer, const Key& key);
+
+    uint32_t m_signatureBytes{0};               ///< Of a k-time signature
+    std::map<Flow, Key> m_keys;                 ///< Of own flows, and verified ones of others
+    std::map<uint32_t, Ptr<KeyPair>> m_secrets; ///< By node id; the model needs them to verify too
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_K_TIME_POLICY_H

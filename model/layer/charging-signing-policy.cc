@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-signing-policy.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(SigningPolicy);
+
+TypeId
+SigningPolicy::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::charging::SigningPolicy")
+                            .SetParent<Object>()
+                            .SetGroupName("Charging")
+                            .AddConstructor<SigningPolicy>();
+    return tid;
+}
+
+void
+SigningPolicy::Attach(const Station* station, uint32_t signEvery)
+{
+    m_station = station;
+    m_signEvery = signEvery;
+}
+
+void
+SigningPolicy::Validate(const CostTable& /* device */) const
+{
+}
+
+bool
+SigningPolicy::IsDue(const Flow& /* flow */, uint32_t sinceSignature) const
+{
+    return sinceSignature >= m_signEvery;
+}
+
+bool
+SigningPolicy::ProvesEveryPacket() const
+{
+    return false;
+}
+
+bool
+SigningPolicy::Prove(Ptr<Datagram> /* datagram */, std::function<void()> /* proven */)
+{
+    return true;
+}
+
+bool
+SigningPolicy::Accept(const Datagram& /* datagram */, const Member& /* sender */)
+{
+    return true;
+}
+
+Effort
+SigningPolicy::Draw(Operation /* operation */, uint32_t /* bytes */) const
+{
+    return {};
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-testbed.h"
+
+#include "ns3/boolean.h"
+#include "ns3/charging-layer.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::charging::test
+{
+
+namespace
+{
+
+Suite g_suite("adhoc-charging-signing");
+
+/// A line of four with one signature for four packets.
+struct Stream : Testbed
+{
+    explicit Stream(const char* signing, const char* protocol = "scp")
+        : Testbed(4)
+    {
+        charging.SetProtocol(protocol, "SignEvery", UintegerValue(4));
+        charging.SetSigning(signing);
+        charging.Install(nodes);
+    }
+
+    void Play(uint32_t packets = 12)
+    {
+        Send(packets, 100, MilliSeconds(100));
+        Simulate();
+    }
+};
+
+CHARGING_TEST(EveryPolicySignsOnceInLPacketsAndAddsItsBytes)
+{
+    // Bundles of four carry 2, 2, 1 and 0 hashes. A k-time key comes once in four. Lengths take two
+    // bytes.
+    const uint64_t plain = 3 * (12 * (20 + 9 + 17 + 108 + 4) + 3 * 42);
+    for (const auto& [signing, bytes] : {std::pair("every", plain),
+                                         std::pair("bundle", plain + 3 * 3 * (5 * 16 + 3 * 2)),
+                                         std::pair("k-time", plain + 3 * (12 * 272 + 3 * 32))})
+    {
+        Given(signing);
+        Stream stream(signing);
+        stream.Play();
+        EXPECT_EQ(stream.Signs(), "3 0 0 0");
+        EXPECT_EQ(stream.Verifies(), "0 3 3 3");
+        EXPECT_EQ(stream.statistics.dataBytesOnAir, bytes);
+        EXPECT_EQ(stream.Balances(), "-480 240 240 -240 | 240");
+    }
+}
+
+CHARGING_TEST(SpriteBillsAlikeUnderEveryPolicy)
+{
+    for (const char* signing : {"every", "bundle", "k-time"})
+    {
+        Given(signing);
+        Stream stream(signing, "sprite");
+        stream.Route({0, 2, 3}, 1.55); // In the middle of the second bundle.
+
+        stream.Play(15);
+        EXPECT_EQ(stream.statistics.nodes[0].signs, 5);
+        EXPECT_EQ(stream.statistics.refusedReports, 0);
+        EXPECT(stream.AddsUp());
+        EXPECT(stream.statistics.total.delivered >= 13);
+        EXPECT(stream.statistics.billed.packets >= 10);
+    }
+}
+
+CHARGING_TEST(ABundleWaitsUntilItIsFullOrTimesOut)
+{
+    Stream stream("bundle");
+    stream.Play(5);
+    const auto& delays = stream.statistics.total.delays;
+    EXPECT_EQ(delays.size(), 5);
+    EXPECT_NEAR(delays[3].GetSeconds(), 0.3 + 0.0594, 0.01);
+    EXPECT_NEAR(delays[4].GetSeconds(), 1 + 0.0594, 0.01);
+}
+
+CHARGING_TEST(OnlyTheLossOfTheSignedPacketCostsOthers)
+{
+    for (const char* signing : {"bundle", "k-time"})
+    {
+        for (const auto& [lost, refusal] :
+             {std::pair(6U, ""), std::pair(7U, ""), std::pair(5U, "unproven=3")})
+        {
+            Given(signing, "without packet", lost);
+            Stream stream(signing);
+            stream.Lose([lost = lost](const Frame& frame) { return frame.GetSequence() == lost; });
+            stream.Play();
+            EXPECT_EQ(stream.RefusedBy(1), refusal);
+        }
+    }
+}
+
+CHARGING_TEST(AProofProtectsTheUnsignedPackets)
+{
+    for (const char* signing : {"bundle", "k-time"})
+    {
+        Given(signing);
+        Stream stream(signing);
+        stream.charging.SetBehaviour(stream.nodes.Get(1),
+                                     "tamper",
+                                     "SpareSigned",
+                                     BooleanValue(true));
+        stream.Play();
+        EXPECT_EQ(stream.RefusedBy(2), "unproven=9");
+    }
+}
+
+CHARGING_TEST(NoByteOfAProofCanChange)
+{
+    for (const auto& [signing, proofBytes] : {std::pair("bundle", 32U), std::pair("k-time", 270U)})
+    {
+        for (uint32_t at : {0U, 17U, proofBytes - 1})
+        {
+            Given(signing, "byte", at);
+            Stream stream(signing);
+            stream.onLink = [at](Frame& frame) {
+                if (frame.IsData() && frame.from == 0 && frame.GetSequence() == 2)
+                {
+                    frame.payload[11 + at] ^= 1;
+                }
+            };
+            stream.Play();
+            EXPECT_EQ(stream.RefusedBy(1), "unproven=1");
+        }
+    }
+}
+
+CHARGING_TEST(TheFixedCostAndTheVerifiersShiftTheDelayExactly)
+{
+    std::vector<Time> delays;
+    for (const auto& [relays, destination, costMs] :
+         {std::tuple(true, true, 0), std::tuple(false, true, 0), std::tuple(true, false, 2)})
+    {
+        Testbed bed(4);
+        bed.charging.SetProtocol("sprite",
+                                 "RelaysVerify",
+                                 BooleanValue(relays),
+                                 "DestinationVerifies",
+                                 BooleanValue(destination));
+        bed.charging.Install(bed.nodes);
+        for (uint32_t i = 0; i < 4; ++i)
+        {
+            bed.nodes.Get(i)->GetObject<Layer>()->SetAttribute("PacketCost",
+                                                               TimeValue(MilliSeconds(costMs)));
+        }
+        bed.Send(1);
+        bed.Simulate();
+        EXPECT_EQ(bed.Balances(), "-220 100 100 20 | 0");
+        delays.push_back(bed.statistics.total.delays.at(0));
+    }
+    EXPECT_EQ(delays[0] - delays[1], MicroSeconds(2 * 17900));
+    EXPECT_EQ(delays[0] - delays[2], MicroSeconds(17900 - 3 * 2000));
+}
+
+} // namespace
+
+} // namespace ns3::charging::test
