@@ -294,9 +294,8 @@ ChargingHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
                               "; add them, or derive energy from time with --cpu-power-mw (the "
                               "attribute CpuPowerMw)");
         }
-        const auto model = CreateObject<CpuEnergyModel>(entry.node->GetObject<Cpu>());
-        model->Connect(*source);
-        entry.node->AggregateObject(model);
+        CreateObject<CpuEnergyModel>(entry.node->GetObject<Cpu>())
+            ->Connect(*source); // Which keeps it.
         entry.battery = *source;
     }
 }

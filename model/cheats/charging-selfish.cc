@@ -4,7 +4,6 @@
 
 #include "charging-cheats.h"
 
-#include "ns3/charging-cpu-energy-model.h"
 #include "ns3/charging-protocol.h"
 #include "ns3/double.h"
 
@@ -46,12 +45,12 @@ Selfish::Consider(Datagram& datagram)
 {
     const Protocol& protocol = GetProtocol();
     const auto price = static_cast<double>(protocol.GetPrice(datagram));
-    const auto battery = GetNode().GetObject<CpuEnergyModel>();
+    const auto cpu = GetNode().GetObject<Cpu>();
+    const auto battery = cpu->GetUsableEnergy();
     if (price == 0 || !battery)
     { // Free packets need no funds, and no funds outlast a battery that never empties.
         return price == 0 ? drop::CHEAT : nullptr;
     }
-    const auto cpu = GetNode().GetObject<Cpu>();
     const Cost& cost =
         cpu->GetCostTable()->GetSignatureCost(protocol.GetRegistry().GetScheme().name);
     const double signJoules =
@@ -59,7 +58,7 @@ Selfish::Consider(Datagram& datagram)
     const double packetJoules =
         m_joulesPerByte * datagram.segment->GetSize() + signJoules / protocol.GetSignEvery();
     const double affordable = static_cast<double>(protocol.GetFunds()) / price;
-    return affordable < battery->GetUsableEnergy() / packetJoules ? nullptr : drop::CHEAT;
+    return affordable < *battery / packetJoules ? nullptr : drop::CHEAT;
 }
 
 } // namespace ns3::charging

@@ -18,6 +18,7 @@ CpuEnergyModel::GetTypeId()
 CpuEnergyModel::CpuEnergyModel(Ptr<Cpu> cpu)
     : m_cpu(PeekPointer(cpu))
 {
+    cpu->SetGauge([this] { return GetUsableEnergy(); });
     cpu->TraceConnectWithoutContext("Energy", MakeCallback(&CpuEnergyModel::OnWork, this));
 }
 

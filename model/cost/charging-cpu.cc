@@ -94,6 +94,18 @@ Cpu::IsPowered() const
     return m_isPowered;
 }
 
+std::optional<double>
+Cpu::GetUsableEnergy() const
+{
+    return m_gauge ? std::optional(m_gauge()) : std::nullopt;
+}
+
+void
+Cpu::SetGauge(std::function<double()> gauge)
+{
+    m_gauge = std::move(gauge);
+}
+
 void
 Cpu::SetPowered(bool isPowered)
 {

@@ -90,6 +90,12 @@ class Cpu : public Object
     /// up.
     bool IsPowered() const;
 
+    /// @return The joules that the node can still use; nothing if it has no battery.
+    std::optional<double> GetUsableEnergy() const;
+
+    /// @param gauge Gives those joules.
+    void SetGauge(std::function<double()> gauge);
+
     /// @param isPowered Whether the node has energy.
     void SetPowered(bool isPowered);
 
@@ -125,6 +131,7 @@ class Cpu : public Object
     Ptr<const CostTable> m_costs;               ///< The device's table
     const Cost* m_keyedHashCost{nullptr};       ///< Its row for keyed hashes, if any
     uint32_t m_queueLimit{0};                   ///< Jobs that may wait
+    std::function<double()> m_gauge;            ///< Reads the battery, if there is one
     double m_powerMw{0};                        ///< While it works; zero if unknown
     std::deque<std::pair<Time, Job>> m_waiting; ///< Jobs with their arrival times
     bool m_busy{false};                         ///< Whether a job is running

@@ -11,11 +11,8 @@ namespace ns3::charging
 
 NS_OBJECT_ENSURE_REGISTERED(RoutingHook);
 
-namespace
-{
-
 /// Stands between the routing protocol's decision and IP's forwarding.
-struct CheckedForward : SimpleRefCount<CheckedForward>
+struct RoutingHook::CheckedForward : SimpleRefCount<CheckedForward>
 {
     void Call(Ptr<Ipv4Route> route, Ptr<const Packet> packet, const Ipv4Header& header) const
     {
@@ -28,8 +25,6 @@ struct CheckedForward : SimpleRefCount<CheckedForward>
     Layer::RouteCheck allows;
     Ipv4RoutingProtocol::UnicastForwardCallback forward;
 };
-
-} // namespace
 
 TypeId
 RoutingHook::GetTypeId()
@@ -45,6 +40,8 @@ RoutingHook::RoutingHook(Ptr<Ipv4RoutingProtocol> inner, Layer* layer)
       m_layer(layer)
 {
 }
+
+RoutingHook::~RoutingHook() = default;
 
 bool
 RoutingHook::RouteInput(Ptr<const Packet> packet,
@@ -63,22 +60,39 @@ RoutingHook::RouteInput(Ptr<const Packet> packet,
     auto resume = [this, device, forward, error](Ptr<const Packet> held,
                                                  const Ipv4Header& heldHeader,
                                                  const Layer::RouteCheck& allows) {
-        UnicastForwardCallback next = forward;
-        if (allows)
-        {
-            const auto checked = Create<CheckedForward>();
-            checked->allows = allows;
-            checked->forward = forward;
-            next = MakeCallback(&CheckedForward::Call, checked);
-        }
         // IP was told long ago that the packet is taken care of, so it will not report a refusal.
-        if (!m_inner->RouteInput(held, heldHeader, device, next, {}, {}, error))
+        if (!Resume(held, heldHeader, device, forward, error, allows))
         {
             error(held, heldHeader, Socket::ERROR_NOROUTETOHOST);
         }
     };
     m_layer->Relay(packet, header, std::move(resume));
     return true;
+}
+
+bool
+RoutingHook::Resume(Ptr<const Packet> packet,
+                    const Ipv4Header& header,
+                    Ptr<const NetDevice> device,
+                    const UnicastForwardCallback& forward,
+                    const ErrorCallback& error,
+                    const Layer::RouteCheck& allows)
+{
+    if (!allows)
+    {
+        return m_inner->RouteInput(packet, header, device, forward, {}, {}, error);
+    }
+    // Besides the member, only the result of GetImpl may refer to it: a protocol can keep a
+    // callback.
+    if (!m_spare || m_spareCallback.GetImpl()->GetReferenceCount() > 2)
+    {
+        m_spare = Create<CheckedForward>();
+        m_spareCallback = MakeCallback(&CheckedForward::Call, m_spare);
+    }
+    m_spare->allows = allows;
+    m_spare->forward = forward;
+    const UnicastForwardCallback inUse = m_spareCallback;
+    return m_inner->RouteInput(packet, header, device, inUse, {}, {}, error);
 }
 
 Ptr<Ipv4Route>
