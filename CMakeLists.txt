@@ -32,6 +32,9 @@ build_lib(
     helper/scenario/charging-cheat-list.cc
     helper/scenario/charging-deployment.cc
     helper/scenario/charging-experiment.cc
+    helper/scenario/charging-layout-file.cc
+    helper/scenario/charging-movement-file.cc
+    helper/scenario/charging-movement.cc
     helper/scenario/charging-network-builder.cc
     helper/scenario/charging-options.cc
     helper/scenario/charging-service-quality.cc
@@ -44,6 +47,7 @@ build_lib(
     helper/statistics/charging-node-monitor.cc
     helper/statistics/charging-packet-tracker.cc
     helper/statistics/charging-result.cc
+    helper/statistics/charging-route-counter.cc
     helper/statistics/charging-statistics.cc
     model/charging-build-info.cc
     model/charging-checked-header.cc
@@ -60,12 +64,14 @@ build_lib(
     model/cost/charging-cpu.cc
     model/cost/charging-csv.cc
     model/cost/charging-energy-load.cc
+    model/cost/charging-openssl-speed.cc
     model/cost/charging-text-file.cc
     model/crypto/charging-certificate.cc
     model/crypto/charging-hash.cc
     model/crypto/charging-key-pair.cc
     model/crypto/charging-openssl-key-pair.cc
     model/crypto/charging-scheme.cc
+    model/crypto/charging-stopwatch.cc
     model/layer/charging-access-point.cc
     model/layer/charging-behaviour.cc
     model/layer/charging-bundle-policy.cc
@@ -127,6 +133,9 @@ build_lib(
     helper/scenario/charging-cheat-list.h
     helper/scenario/charging-deployment.h
     helper/scenario/charging-experiment.h
+    helper/scenario/charging-layout-file.h
+    helper/scenario/charging-movement-file.h
+    helper/scenario/charging-movement.h
     helper/scenario/charging-network-builder.h
     helper/scenario/charging-options.h
     helper/scenario/charging-service-quality.h
@@ -139,6 +148,7 @@ build_lib(
     helper/statistics/charging-node-monitor.h
     helper/statistics/charging-packet-tracker.h
     helper/statistics/charging-result.h
+    helper/statistics/charging-route-counter.h
     helper/statistics/charging-statistics.h
     model/charging-build-info.h
     model/charging-bytes.h
@@ -158,12 +168,14 @@ build_lib(
     model/cost/charging-cpu.h
     model/cost/charging-csv.h
     model/cost/charging-energy-load.h
+    model/cost/charging-openssl-speed.h
     model/cost/charging-text-file.h
     model/crypto/charging-certificate.h
     model/crypto/charging-hash.h
     model/crypto/charging-key-pair.h
     model/crypto/charging-openssl-key-pair.h
     model/crypto/charging-scheme.h
+    model/crypto/charging-stopwatch.h
     model/layer/charging-access-point.h
     model/layer/charging-behaviour.h
     model/layer/charging-bundle-policy.h
@@ -240,6 +252,7 @@ build_lib(
     test/charging-integrity-test-suite.cc
     test/charging-layer-test-suite.cc
     test/charging-membership-test-suite.cc
+    test/charging-movement-test-suite.cc
     test/charging-operator-test-suite.cc
     test/charging-property-test-suite.cc
     test/charging-signing-test-suite.cc

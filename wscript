@@ -1,12 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The build in the contrib folder of ns-3.35, the last release that uses waf."""
 
+import hashlib
 import re
 
 NS3_MODULES = ["aodv", "applications", "dsdv", "energy", "internet", "mobility", "olsr", "wifi"]
 
 # They include OpenSSL or serve the tests, so users' programs must not see them.
 PRIVATE_HEADERS = ["**/charging-openssl.h"]
+
+
+DIGESTED = [
+    f"{folder}/**/*.{suffix}"
+    for folder in ("examples", "helper", "model")
+    for suffix in ("cc", "h")
+]
 
 
 def configure(conf):
@@ -40,7 +48,20 @@ def write_generated_header(bld):
     }
     template = bld.path.find_node("utils/charging-generated.h.in").read()
     text = re.sub(r"@(\w+)@", lambda match: values[match.group(1)], template)
-    header = bld.bldnode.make_node("ns3/charging-generated.h")
+    write_if_changed(bld, "charging-generated.h", text)
+
+
+def write_source_digest(bld):
+    """The same as utils/cmake/source-digest.cmake."""
+    sources = sorted(bld.path.ant_glob(DIGESTED), key=lambda node: node.path_from(bld.path))
+    hashes = "".join(hashlib.sha256(source.read("rb")).hexdigest() for source in sources)
+    digest = hashlib.sha256(hashes.encode()).hexdigest()[:12]
+    text = f'constexpr const char* NS3_CHARGING_SOURCE_DIGEST = "{digest}";\n'
+    write_if_changed(bld, "charging-source-digest.h", text)
+
+
+def write_if_changed(bld, name, text):
+    header = bld.bldnode.make_node(f"ns3/{name}")
     header.parent.mkdir()
     if not header.exists() or header.read() != text:
         header.write(text)
@@ -48,6 +69,7 @@ def write_generated_header(bld):
 
 def build(bld):
     write_generated_header(bld)
+    write_source_digest(bld)
 
     module = bld.create_ns3_module("adhoc-charging", NS3_MODULES)
     module.source = bld.path.ant_glob(["model/**/*.cc", "helper/**/*.cc"])

@@ -240,6 +240,7 @@ Network::Describe(const NetworkDesign& design) const
     config["seed"] = RngSeedManager::GetSeed();
     config["run"] = RngSeedManager::GetRun();
     config["module_version"] = GetModuleVersion();
+    config["source_digest"] = GetSourceDigest();
     config["ns3_version"] = GetNs3Version();
 
     Json result;

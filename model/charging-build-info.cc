@@ -4,6 +4,7 @@
 
 // Written by CMake or waf. The tables are compiled in, so a program runs from any folder.
 #include "ns3/charging-generated.h"
+#include "ns3/charging-source-digest.h"
 
 namespace ns3::charging
 {
@@ -12,6 +13,12 @@ std::string
 GetModuleVersion()
 {
     return NS3_CHARGING_MODULE_VERSION;
+}
+
+std::string
+GetSourceDigest()
+{
+    return NS3_CHARGING_SOURCE_DIGEST;
 }
 
 std::string

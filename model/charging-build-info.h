@@ -12,6 +12,9 @@ namespace ns3::charging
 /// @return This module's version.
 std::string GetModuleVersion();
 
+/// @return A digest of the module's sources, which tells builds of one version apart.
+std::string GetSourceDigest();
+
 /// @return The version of the ns-3 that the module was built against.
 std::string GetNs3Version();
 

@@ -4,12 +4,12 @@
 import itertools
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.programs import Json, ask
 
-KEYED_HASH = "hmac-sha256"
+NOT_SIGNATURE_SCHEMES = {"hmac-sha256", "k-time"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,22 @@ class Cost:
     def family(self) -> str:
         """The name without its key size: rsa for rsa-1024."""
         return re.sub(r"-\d+$", "", self.scheme)
+
+    def per_packet(self, sign_every: int) -> "Cost":
+        """With the times spread over the l packets that one signature serves."""
+        return replace(
+            self, sign_ms=self.sign_ms / sign_every, verify_ms=self.verify_ms / sign_every
+        )
+
+    def for_segment(self, segment_bytes: float) -> "Cost":
+        """With the time for each byte counted in."""
+        extra_ms = self.per_byte_us * segment_bytes / 1000
+        return replace(
+            self,
+            sign_ms=self.sign_ms + extra_ms,
+            verify_ms=self.verify_ms + extra_ms,
+            per_byte_us=0,
+        )
 
 
 Pair = tuple[Cost, Cost]
@@ -49,7 +65,7 @@ def signature_costs(rows: Iterable[Json]) -> list[Cost]:
             row.get("per_byte_us", 0),
         )
         for row in rows
-        if "sign_ms" in row and "verify_ms" in row and row["scheme"] != KEYED_HASH
+        if "sign_ms" in row and "verify_ms" in row and row["scheme"] not in NOT_SIGNATURE_SCHEMES
     ]
 
 
@@ -84,6 +100,25 @@ def all_pairs(costs: Sequence[Cost]) -> list[Pair]:
 
 
 def rival_pairs(costs: Sequence[Cost]) -> list[Pair]:
-    """The pairs worth a choice: the equally strong ones, or all if there are none."""
+    """The pairs worth a choice, or all if there are none.
+
+    Those are the equally strong ones. A scheme without an equal meets the next stronger ones.
+    """
     pairs = all_pairs(costs)
-    return [pair for pair in pairs if is_equally_strong(pair)] or pairs
+    equal = [pair for pair in pairs if is_equally_strong(pair)]
+    levels = {cost.security_bits for cost in costs if cost.security_bits}
+
+    def is_step_up(pair: Pair) -> bool:
+        low, high = sorted(pair, key=lambda cost: cost.security_bits or 0)
+        if (
+            not low.security_bits
+            or low.family == high.family
+            or any(low in other for other in equal)
+        ):
+            return False
+        return high.security_bits == min(
+            (bits for bits in levels if bits > low.security_bits), default=None
+        )
+
+    rivals = equal + [pair for pair in pairs if is_step_up(pair)]
+    return sorted(rivals, key=lambda pair: min(cost.security_bits or 0 for cost in pair)) or pairs

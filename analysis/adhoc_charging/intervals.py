@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 
 class Estimate(NamedTuple):
@@ -20,11 +20,28 @@ class Estimate(NamedTuple):
     def excludes_zero(self) -> bool:
         return abs(self.mean) > self.ci95
 
+    def format_significant(self) -> str:
+        return (
+            f"{self.mean:.4g}" + (f" ± {self.ci95:.2g}" if self.runs > 1 else "")
+            if self.runs
+            else "–"
+        )
+
     def format(self, digits: int, scale: float = 1) -> str:
         if self.runs == 0:
             return "–"
         mean = f"{scale * self.mean:.{digits}f}"
         return mean if self.runs == 1 else f"{mean} ± {scale * self.ci95:.{digits}f}"
+
+
+def count_runs_needed(deviation: float, half_width: float) -> int:
+    """The fewest runs whose interval is that narrow, if the pilot's deviation is the true one."""
+    runs = max(2, math.floor((special.ndtri(0.975) * deviation / half_width) ** 2))
+    while (
+        runs < 10**9 and special.stdtrit(runs - 1, 0.975) * deviation / math.sqrt(runs) > half_width
+    ):
+        runs += 1
+    return runs
 
 
 def estimate(values: Iterable[float]) -> Estimate:
@@ -34,5 +51,5 @@ def estimate(values: Iterable[float]) -> Estimate:
     count = len(sample)
     if count < 2:
         return Estimate(float(sample[0]) if count else math.nan, math.nan, count)
-    half_width = stats.t.ppf(0.975, count - 1) * sample.std(ddof=1) / math.sqrt(count)
+    half_width = special.stdtrit(count - 1, 0.975) * sample.std(ddof=1) / math.sqrt(count)
     return Estimate(float(sample.mean()), float(half_width), count)

@@ -16,25 +16,27 @@ def align(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in printable)
 
 
-def break_even_json(device: str, pairs: Sequence[Pair]) -> Json:
+def break_even_json(device: str, pairs: Sequence[Pair], sign_every: tuple[int, int]) -> Json:
     return {
         "device": device,
+        "sign_every": list(sign_every),
         "pairs": [
             {
                 "a": a.scheme,
                 "b": b.scheme,
                 "a_security_bits": a.security_bits,
                 "b_security_bits": b.security_bits,
-                "relays": break_even_relays(a, b),
+                "relays": break_even_relays(a, b, sign_every),
             }
             for a, b in pairs
         ],
     }
 
 
-def break_even_text(pairs: Sequence[Pair]) -> str:
+def break_even_text(pairs: Sequence[Pair], sign_every: tuple[int, int]) -> str:
     rows = [["Schemes", "Security (bits)", "Equal at (relays)", "Less CPU time"]]
-    for a, b in pairs:
+    for pair in pairs:
+        a, b = (cost.per_packet(every) for cost, every in zip(pair, sign_every, strict=True))
         relays = break_even_relays(a, b)
         long, short = sorted((a, b), key=lambda cost: (cost.verify_ms, cost.sign_ms))
         if relays is not None:

@@ -7,13 +7,26 @@ from dataclasses import dataclass
 import pandas as pd
 
 from adhoc_charging.costs import Cost, signature_costs
+from adhoc_charging.equations import network_cpu_ms
 from adhoc_charging.errors import UserError
-from adhoc_charging.runs import ROUTE_LENGTHS, Runs
+from adhoc_charging.plan import is_ns3_name
+from adhoc_charging.recommend import UDP_HEADER_BYTES
+from adhoc_charging.runs import ROUTE_LENGTHS, Runs, ratio
 
-AXES = {"protocol", "scheme", "signature_bytes", "crypto", "run", "radius", "relays"}
+AXES = {
+    "protocol",
+    "scheme",
+    "signature_bytes",
+    "certificate_bytes",
+    "crypto",
+    "run",
+    "radius",
+    "relays",
+}
 """What a report's figures show side by side. Both crypto modes give the same results."""
 
 MAX_SETUPS = 32
+ONE_NETWORK = "the_network"
 
 
 @dataclass(frozen=True)
@@ -25,9 +38,23 @@ class Setup:
     frame: pd.DataFrame
     costs: list[Cost]
 
+    axis: str = "radius"
+    """The setting that gives the size of the network."""
+
     @property
-    def axis(self) -> str:
-        return "relays" if self.get("scenario") == "line" else "radius"
+    def packet_size(self) -> float:
+        mean = (
+            ratio(self.frame["sent_bytes"].sum(), self.frame["sent"].sum())
+            if "sent_bytes" in self.frame
+            else math.nan
+        )
+        return self.number("packet_size", 0 if math.isnan(mean) else mean)
+
+    @property
+    def axis_label(self) -> str:
+        return {"radius": "Radius (m)", "relays": "Relays", ONE_NETWORK: ""}.get(
+            self.axis, self.axis
+        )
 
     @property
     def sizes(self) -> list[float]:
@@ -39,21 +66,47 @@ class Setup:
 
     @property
     def models(self) -> str:
-        radio = {"wifi": "ns-3 802.11b"}.get(self.get("radio"), f"{self.get('radio')} radio")
-        routing = self.get("routing")
-        return f"{radio}, {routing if routing in {'static', 'source'} else routing.upper()} routing"
+        radio, routing = self.get("radio", ""), self.get("routing", "")
+        if not (radio and routing):
+            return f"the program {self.get('scenario')}"
+        routing = routing if routing in {"static", "source"} else routing.upper()
+        return f"{'ns-3 802.11b' if radio == 'wifi' else f'{radio} radio'}, {routing} routing"
 
-    def get(self, setting: str) -> str:
-        return str(self.frame[setting].iloc[0])
+    def get(self, setting: str, default: str = "") -> str:
+        return str(self.frame[setting].iloc[0]) if setting in self.frame else default
 
     def number(self, setting: str, default: float = math.nan) -> float:
         values = self.frame[setting].dropna() if setting in self.frame else pd.Series()
         return float(values.iloc[0]) if len(values) else default
 
     def label(self, size: float) -> str:
-        return (
-            f"{size:g} m" if self.axis == "radius" else f"{size:g} relay{'' if size == 1 else 's'}"
+        if self.axis == "relays":
+            return f"{size:g} relay{'' if size == 1 else 's'}"
+        return {"radius": f"{size:g} m", ONE_NETWORK: "this network"}.get(
+            self.axis, f"{self.axis} {size:g}"
         )
+
+    def choose_examples(self, count: int) -> list[str]:
+        """Simulated schemes for figures without room for all: the study's two, or the first."""
+        simulated = [
+            cost.scheme for cost in self.costs if cost.scheme in set(self.charged["scheme"])
+        ]
+        return sorted(simulated, key=lambda scheme: scheme not in ("ecdsa-163", "rsa-1024"))[:count]
+
+    def predict_cpu_ms(self, runs: pd.DataFrame) -> "pd.Series[float]":
+        """For charged runs: Eq. 3 times n + 2, over each one's own delivered routes."""
+        costs = {
+            cost.scheme: cost.for_segment(self.packet_size + UDP_HEADER_BYTES)
+            for cost in self.costs
+        }
+        columns = runs.reindex(columns=["scheme", "mean_relays", "sign_every"]).to_numpy()
+        predictions = [
+            network_cpu_ms(costs[scheme], relays, every)
+            if scheme in costs and pd.notna(relays)
+            else math.nan
+            for scheme, relays, every in columns
+        ]
+        return pd.Series(predictions, runs.index, dtype=float)
 
     def at(self, size: float) -> pd.DataFrame:
         return self.frame[self.frame[self.axis] == size]
@@ -79,17 +132,56 @@ class Setup:
         )
 
 
-def split_setups(runs: Runs) -> list[Setup]:
-    frame = runs.frame
-    if "scenario" not in frame or frame["scenario"].isna().any():
-        raise UserError("a report needs runs of the scenarios line and manet, as sweep stores them")
-    frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
-    # A run of another protocol lacks that protocol's settings, and belongs with each value of them.
-    # A run that lacks an ns-3 attribute had its default, which is a value of its own.
-    attributes = [name for name in runs.settings if not name.islower() or "::" in name]
-    frame = frame.fillna(dict.fromkeys(attributes, "default"))
-    varying = [name for name in runs.settings if name not in AXES and frame[name].nunique() > 1]
+def show_value(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
+
+def spell_out_defaults(runs: Runs) -> pd.DataFrame:
+    """Give a value to the settings whose absence is a choice.
+
+    What is still missing then belongs to another protocol, and goes with each value.
+    """
+    frame = runs.frame.copy()
+    everywhere = pd.Series(True, frame.index)
+    choices = {name: ("default", everywhere) for name in runs.settings if is_ns3_name(name)}
+    choices |= dict.fromkeys(
+        ("access_point", "access_point_device", "battery"), ("none", everywhere)
+    )
+    choices["credit_limit"] = ("none", frame["protocol"] != "none")
+    for name, (text, rows) in choices.items():
+        if name in frame and frame[name][rows].isna().any():
+            shown = frame[name].astype(object).map(show_value, na_action="ignore").astype(object)
+            frame[name] = shown.where(shown.notna() | ~rows, text)
+    return frame
+
+
+def choose_axis(frame: pd.DataFrame, settings: list[str]) -> str:
+    """Of a user's program, its radius or relays, or else the first number that was swept."""
+    if frame["scenario"].iloc[0] == "line":
+        return "relays"
+    # The program's options come first, up to the module's own settings.
+    own = settings[: settings.index("protocol")] if "program_digest" in frame else []
+    swept = [name for name in own if frame[name].nunique() > 1]
+    for name in ["radius", "relays", *swept]:
+        if (
+            name in frame
+            and pd.api.types.is_numeric_dtype(frame[name])
+            and frame[name].notna().all()
+        ):
+            return name
+    return ONE_NETWORK
+
+
+def split_setups(runs: Runs) -> list[Setup]:
+    frame = spell_out_defaults(runs)
+    if "scenario" not in frame or frame["scenario"].isna().any():
+        raise UserError(
+            "a report needs runs as sweep stores them; for your own program, use sweep --program"
+        )
+    frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
+    varying = [name for name in runs.settings if name not in AXES and frame[name].nunique() > 1]
+    if frame["scenario"].nunique() == 1:
+        varying = [name for name in varying if name != choose_axis(frame, runs.settings)]
     combinations = frame[varying].drop_duplicates().to_dict("records") if varying else [{}]
     seen = [{name: value for name, value in row.items() if pd.notna(value)} for row in combinations]
     widest = [
@@ -106,11 +198,14 @@ def split_setups(runs: Runs) -> list[Setup]:
         part = frame
         for setting in varying:
             part = part[part[setting].isna() | (part[setting] == choice.get(setting))]
-        name = ", ".join(
-            f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
-            for name, value in choice.items()
-        )
+        title = ", ".join(f"{name} {show_value(value)}" for name, value in choice.items())
+        device = part["device"].iloc[0]
+        if device not in runs.provenance.cost_tables:
+            raise UserError(
+                "a report needs one cost table for all nodes but an access point; use runs.csv"
+            )
+        costs = signature_costs(runs.provenance.cost_tables[device])
         setups.append(
-            Setup(name, part, signature_costs(runs.provenance.cost_tables[part["device"].iloc[0]]))
+            Setup(title, part.assign(**{ONE_NETWORK: 1}), costs, choose_axis(part, runs.settings))
         )
     return setups

@@ -18,8 +18,17 @@ FORMAT = 1
 def settings_key(settings: Json) -> str:
     """Equal for runs that differ only in their number."""
     config = {name: value for name, value in settings["config"].items() if name != "run"}
-    text = json.dumps([config, settings["cost_tables"]], sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return hash_json([config, settings["cost_tables"]])
+
+
+def hash_json(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def describe_code(config: Json) -> str:
+    """Results of version 0.1.0 have no digest."""
+    digest = f" (sources {config['source_digest']})" if "source_digest" in config else ""
+    return f"module {config['module_version']}{digest} on ns-{config['ns3_version']}"
 
 
 def read_result(path: Path) -> Json:
@@ -40,18 +49,26 @@ def read_result(path: Path) -> Json:
 
 
 class Provenance:
-    """What the results in one folder must share: the code, and each device's figures."""
+    """What the results in one folder must share: the code, and the content of each file."""
 
     def __init__(self) -> None:
-        self.versions: tuple[str, str] | None = None
+        self.code: str | None = None
+        self._digests: dict[str, str] = {}
         self.cost_tables: dict[str, list[Json]] = {}
 
     def find_conflict(self, result: Json) -> str | None:
         """Take note of a result, and say how it contradicts the earlier ones if it does."""
-        versions = (result["config"]["module_version"], result["config"]["ns3_version"])
-        self.versions = self.versions or versions
-        if versions != self.versions:
-            return " and ".join(f"module {v[0]} on ns-{v[1]}" for v in (self.versions, versions))
+        config = result["config"]
+        for kind, key in (("layout", "places"), ("movement", "places"), ("scenario", "program")):
+            digest = config.get(f"{key}_digest") if kind in config else None
+            if digest and self._digests.setdefault(f"{kind} {config[kind]}", digest) != digest:
+                return f"two different files named {config[kind]}"
+        if "cost_tables" not in result and "program_digest" in config:
+            return None  # A user's program, which has yet to run.
+        code = describe_code(config)
+        self.code = self.code or code
+        if code != self.code:
+            return f"{self.code} and {code}"
         for device, rows in result["cost_tables"].items():
             if self.cost_tables.setdefault(device, rows) != rows:
                 return f"two different cost tables named {device}"
@@ -108,6 +125,8 @@ class Store:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise UserError(f"another sweep is writing to {self.folder}") from None
+            for leftover in self.folder.glob("*/.*.part"):  # Of a sweep that was killed.
+                leftover.unlink(missing_ok=True)
             yield
 
     def _failure_path(self, name: str) -> Path:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from adhoc_charging.costs import read_tables, signature_costs
 from adhoc_charging.errors import UserError
-from adhoc_charging.plan import Grid, Setting, plan_settings
+from adhoc_charging.plan import Grid, Setting, plan_settings, refuse_lost_options
 from adhoc_charging.programs import find_program
 
 NETWORK: Grid = {"radio": ["disk"], "routing": ["source"], "radius": ["100", "150", "200", "250"]}
@@ -43,6 +43,7 @@ def usable_schemes(devices: Sequence[str]) -> list[str]:
 def plan_study(changes: Grid, runs: int | None, jobs: int) -> list[Setting]:
     """Route lengths decide the answer and are cheap to get, so uncharged runs get more numbers."""
     grid = {**NETWORK, "protocol": PROTOCOLS, **changes}
+    refuse_lost_options(grid)
     if "scheme" not in grid:
         grid["scheme"] = usable_schemes(grid.get("device", ["zaurus"]))
     settings = []
@@ -70,7 +71,7 @@ def estimate_minutes(settings: Sequence[Setting], jobs: int) -> int:
         pilot = min(PILOT_SECONDS, duration)
         start = time.perf_counter()
         subprocess.run(
-            [find_program(setting.scenario), *setting.arguments, f"--duration={pilot}"],
+            [find_program(str(setting.scenario)), *setting.arguments, f"--duration={pilot}"],
             capture_output=True,
         )
         seconds += (time.perf_counter() - start) * duration / pilot * setting.runs

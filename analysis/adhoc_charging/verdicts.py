@@ -1,19 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Which of two schemes a network should use, and why."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
 from adhoc_charging.costs import Cost, Pair, rival_pairs
 from adhoc_charging.equations import network_cpu_ms, node_cpu_ms
 from adhoc_charging.intervals import Estimate, estimate
+from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
+from adhoc_charging.recommend import MAX_CPU_DROP_RATIO, UDP_HEADER_BYTES, Needs, find_load, weigh
 from adhoc_charging.setups import Setup
 
 MAX_PAIRS = 12
-MAX_CPU_DROP_RATIO = 0.05
-UDP_HEADER_BYTES = 8
-SAFE_SECURITY_BITS = 112
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Price:
     simulated_ms: "pd.Series[float]"
     """By run number: simulated CPU time per delivered packet; empty if it was not simulated."""
     flow_load: float
-    """The share of a CPU that one flow's slower operation needs."""
+    """The share of its busiest CPU that one flow needs."""
     cpu_drop_ratio: float
     """The share of packets that full CPU queues dropped; NaN if it was not simulated."""
 
@@ -57,34 +56,31 @@ class Verdict:
 
 
 def compared_pairs(setup: Setup) -> list[Pair]:
-    """The table's rival pairs, at the scenario's packet size; simulated ones first if too many."""
-    segment_bytes = setup.number("packet_size") + UDP_HEADER_BYTES
-    pairs = rival_pairs([for_segment(cost, segment_bytes) for cost in setup.costs])
-    simulated = set(setup.charged["scheme"])
-    kept = sorted(pairs, key=lambda pair: -sum(cost.scheme in simulated for cost in pair))[
-        :MAX_PAIRS
-    ]
-    return [pair for pair in pairs if pair in kept]
-
-
-def for_segment(cost: Cost, segment_bytes: float) -> Cost:
-    extra_ms = cost.per_byte_us * segment_bytes / 1000
-    return replace(
-        cost, sign_ms=cost.sign_ms + extra_ms, verify_ms=cost.verify_ms + extra_ms, per_byte_us=0
+    """The table's rival pairs at the packets' size; if too many, the simulated and safe ones."""
+    pairs = rival_pairs(
+        [cost.for_segment(setup.packet_size + UDP_HEADER_BYTES) for cost in setup.costs]
     )
+    simulated = set(setup.charged["scheme"])
+
+    def rank(pair: Pair) -> tuple[int, bool]:
+        is_weak = any((cost.security_bits or 0) < SAFE_SECURITY_BITS for cost in pair)
+        return -sum(cost.scheme in simulated for cost in pair), is_weak
+
+    kept = sorted(pairs, key=rank)[:MAX_PAIRS]
+    return [pair for pair in pairs if pair in kept]
 
 
 def price(setup: Setup, size: float, shares: pd.DataFrame, cost: Cost) -> Price:
     relays = range(shares.shape[1])
     runs = setup.at(size)
     simulated = runs[runs["scheme"] == cost.scheme]
-    signed_per_second = setup.number("rate") / setup.number("sign_every", 1)
+    needs = Needs(traffic=setup.get("traffic", "udp"), rate=setup.number("rate", 0))
     return Price(
         cost,
-        network_ms=shares.mul([network_cpu_ms(cost, n) for n in relays]).sum(axis=1),
-        node_ms=shares.mul([node_cpu_ms(cost, n) for n in relays]).sum(axis=1),
+        network_ms=weigh(shares, [network_cpu_ms(cost, n) for n in relays]),
+        node_ms=weigh(shares, [node_cpu_ms(cost, n) for n in relays]),
         simulated_ms=simulated.groupby("run")["cpu_ms_per_delivered"].mean().dropna(),
-        flow_load=signed_per_second * max(cost.sign_ms, cost.verify_ms) / 1000,
+        flow_load=find_load(cost, int(setup.number("sign_every", 1)), shares.shape[1] - 1, needs),
         cpu_drop_ratio=simulated["cpu_drop_ratio"].mean(),
     )
 

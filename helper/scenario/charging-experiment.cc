@@ -6,6 +6,7 @@
 #include "charging-summary.h"
 
 #include "ns3/charging-result.h"
+#include "ns3/charging-route-counter.h"
 #include "ns3/config.h"
 #include "ns3/global-value.h"
 #include "ns3/mobility-model.h"
@@ -45,6 +46,8 @@ RefuseOverriddenAttributes(const std::set<std::string>& names)
         {"ns3::GridPositionAllocator::", "use --relays"},
         {"ns3::RandomRectanglePositionAllocator::", "use --side"},
         {"ns3::RandomWaypointMobilityModel::", "use --min-speed, --max-speed and --pause"},
+        {"ns3::SteadyStateRandomWaypointMobilityModel::",
+         "use --side, --min-speed, --max-speed and --pause"},
         {"ns3::TcpSocket::SegmentSize", "use --packet-size"},
         {"ns3::ThresholdPreambleDetectionModel::MinimumRssi", "use --radius"},
         {"ns3::TwoRayGroundPropagationLossModel::", "use --radius"},
@@ -169,6 +172,9 @@ Experiment::Experiment(std::string scenario,
                     "Capture frames in files whose names start with this",
                     network.pcapPrefix);
     options.AddText("result", "Also write the result as JSON to this file", m_resultFile);
+    options.AddSwitch("routes",
+                      "Add the routes of the delivered packets to the result",
+                      m_countsRoutes);
     options.AddSwitch("json", "Print the result as JSON instead of a summary", m_json);
     options.AddSwitch("check", "Only check the options, and print the settings as JSON", m_check);
 }
@@ -246,6 +252,11 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     deployment.Redirect(connections);
     const Traffic applications(traffic, nodes, interfaces, connections);
 
+    RouteCounter routes;
+    if (m_countsRoutes)
+    {
+        routes.Watch(nodes);
+    }
     uint64_t frames = 0;
     Config::ConnectWithoutContext(std::string("/NodeList/*/DeviceList/0/") +
                                       (network.radio == "wifi"
@@ -266,6 +277,10 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         result["nodes"].At(i)["end_position"] = endPositions[i];
     }
     result["connections"] = ConnectionsToJson(connections);
+    if (m_countsRoutes)
+    {
+        result["routes"] = routes.ToJson();
+    }
     result["frames_received"] = frames;
     result["received_bytes"] = applications.GetReceivedBytes();
     result["goodput_kbps"] = applications.GetGoodputKbps();
@@ -282,6 +297,7 @@ Experiment::AddSettings(Json& result) const
     result["config"]["device"] =
         CostTable::Load(m_device)->GetName(); // Apart from the access point's.
     result["config"].Merge(m_options.GetSettings());
+    result["config"].Merge(ownSettings);
     result["config"].Merge(deployment.Describe());
     if (traffic.transport == "voip")
     {

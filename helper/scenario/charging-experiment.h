@@ -55,6 +55,7 @@ class Experiment
     NetworkSettings network; ///< Radio and routing
     TrafficSettings traffic; ///< What each connection sends
     Deployment deployment;   ///< Access point, certificates, credit, batteries and cheats
+    Json ownSettings;        ///< Those of the scenario that its options do not record
     double duration{300};    ///< Seconds of traffic
 
   private:
@@ -77,6 +78,7 @@ class Experiment
     double m_warmUp;                   ///< --warm-up
     double m_drain{120};               ///< --drain
     std::string m_resultFile;          ///< --result
+    bool m_countsRoutes{false};        ///< --routes
     bool m_json{false};                ///< --json
     bool m_check{false};               ///< --check
 };

@@ -3,6 +3,7 @@
 #include "charging-cost-table.h"
 
 #include "charging-cost-parser.h"
+#include "charging-openssl-speed.h"
 #include "charging-text-file.h"
 
 #include "ns3/charging-build-info.h"
@@ -74,7 +75,9 @@ CostTable::Load(const std::string& device)
                           "' is neither a file that exists nor a built-in table (" +
                           JoinNames(builtInNames) + ")");
     }
-    return Create<CostTable>(device, ParseCosts(device, ReadTextFile(device)));
+    const std::string text = ReadTextFile(device);
+    return Create<CostTable>(device,
+                             (IsOpenSslSpeed(text) ? ParseOpenSslSpeed : ParseCosts)(device, text));
 }
 
 CostTable::CostTable(std::string name, std::vector<Cost> rows)

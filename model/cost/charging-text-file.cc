@@ -4,10 +4,12 @@
 
 #include "ns3/charging-error.h"
 
+#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <iconv.h>
 #include <memory>
 #include <optional>
@@ -18,24 +20,27 @@ namespace ns3::charging
 namespace
 {
 
-constexpr size_t MAX_FILE_BYTES = 1 << 20;
-
 std::string
-ReadBytes(const std::string& path)
+ReadBytes(const std::string& path, size_t limitMib)
 {
     const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    std::string bytes(MAX_FILE_BYTES + 1, '\0');
-    if (file)
+    std::error_code noSize; // A pipe has none, and is read up to the limit.
+    bool isTooLarge = std::filesystem::file_size(path, noSize) > limitMib << 20 && !noSize;
+    std::string bytes;
+    std::array<char, 1 << 16> block{};
+    while (file && !isTooLarge && !std::feof(file.get()) && !std::ferror(file.get()))
     {
-        bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+        bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+        isTooLarge = bytes.size() > limitMib << 20;
     }
     if (!file || std::ferror(file.get()))
     {
         throw ConfigError("cannot read " + path + ": " + std::strerror(errno));
     }
-    if (bytes.size() > MAX_FILE_BYTES)
+    if (isTooLarge)
     {
-        throw ConfigError(path + " is larger than the limit of 1 MiB");
+        throw ConfigError(path + " is larger than the limit of " + std::to_string(limitMib) +
+                          " MiB");
     }
     return bytes;
 }
@@ -84,9 +89,9 @@ DecodeAny(const std::string& bytes)
 } // namespace
 
 std::string
-ReadTextFile(const std::string& path)
+ReadTextFile(const std::string& path, size_t limitMib)
 {
-    const auto decoded = DecodeAny(ReadBytes(path));
+    const auto decoded = DecodeAny(ReadBytes(path, limitMib));
     if (!decoded || decoded->find('\0') != std::string::npos)
     {
         throw ConfigError(path + " is not a text file; from a spreadsheet, save it as CSV");

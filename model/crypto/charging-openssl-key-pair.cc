@@ -222,6 +222,47 @@ MakeOpenSslKeyPair(const Scheme& scheme)
     return Create<OpenSslKeyPair>(scheme);
 }
 
+BareOperations
+PrepareBareOperations(const Scheme& scheme)
+{
+    const Bytes digest(32, 1);
+    if (scheme.curve.empty() && scheme.modulusBits == 0)
+    { // These take no digest, and a context serves one operation.
+        const auto keys = MakeOpenSslKeyPair(scheme);
+        return {[=] { keys->Sign(digest); },
+                [=, signature = keys->Sign(digest)] {
+                    RequireOpenSsl(keys->Verify(digest, signature), "verify");
+                }};
+    }
+    const Owned<EVP_PKEY> key(GenerateKey(scheme), EVP_PKEY_free);
+    const std::shared_ptr<EVP_PKEY_CTX> signer(EVP_PKEY_CTX_new(key.get(), nullptr),
+                                               EVP_PKEY_CTX_free);
+    const std::shared_ptr<EVP_PKEY_CTX> verifier(EVP_PKEY_CTX_new(key.get(), nullptr),
+                                                 EVP_PKEY_CTX_free);
+    RequireOpenSsl(signer && verifier && EVP_PKEY_sign_init(signer.get()) == 1 &&
+                       EVP_PKEY_verify_init(verifier.get()) == 1,
+                   "prepare a key");
+    const auto signature = std::make_shared<Bytes>();
+    const auto sign = [=, room = static_cast<size_t>(EVP_PKEY_get_size(key.get()))] {
+        size_t length = room;
+        signature->resize(room);
+        RequireOpenSsl(
+            EVP_PKEY_sign(signer.get(), signature->data(), &length, digest.data(), digest.size()) ==
+                1,
+            "sign");
+        signature->resize(length);
+    };
+    sign();
+    return {sign, [=] {
+                RequireOpenSsl(EVP_PKEY_verify(verifier.get(),
+                                               signature->data(),
+                                               signature->size(),
+                                               digest.data(),
+                                               digest.size()) == 1,
+                               "verify");
+            }};
+}
+
 bool
 HasOpenSslScheme(const Scheme& scheme)
 {

@@ -5,11 +5,24 @@
 
 #include "charging-key-pair.h"
 
+#include <functional>
+
 namespace ns3::charging
 {
 
 /// @return Keys of @p scheme that libcrypto makes when they are first used.
 Ptr<KeyPair> MakeOpenSslKeyPair(const Scheme& scheme);
+
+/// One signing and one verification of a digest, with the key's context kept, as `openssl speed`
+/// has it.
+struct BareOperations
+{
+    std::function<void()> sign;   ///< Signs
+    std::function<void()> verify; ///< Verifies the latest signature
+};
+
+/// @return The operations of @p scheme under a new key, to be timed.
+BareOperations PrepareBareOperations(const Scheme& scheme);
 
 /// @return Whether the installed OpenSSL can sign with @p scheme.
 bool HasOpenSslScheme(const Scheme& scheme);

@@ -17,3 +17,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${project_file} $
 configure_file(
   utils/charging-generated.h.in ${CMAKE_HEADER_OUTPUT_DIRECTORY}/charging-generated.h @ONLY
 )
+
+# The digest is made during the build, so that an edit does not make CMake configure all of ns-3.
+file(GLOB_RECURSE digested CONFIGURE_DEPENDS examples/*.cc helper/*.cc helper/*.h model/*.cc model/*.h)
+set(digest_header ${CMAKE_HEADER_OUTPUT_DIRECTORY}/charging-source-digest.h)
+add_custom_command(
+  OUTPUT ${digest_header}
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${digested}" -DHEADER=${digest_header} -P
+          ${CMAKE_CURRENT_LIST_DIR}/source-digest.cmake
+  DEPENDS ${digested}
+  VERBATIM
+)
+set_source_files_properties(model/charging-build-info.cc PROPERTIES OBJECT_DEPENDS ${digest_header})

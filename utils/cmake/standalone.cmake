@@ -30,6 +30,19 @@ elseif(NOT CMAKE_BUILD_TYPE)
   add_link_options(-Wl,-Bsymbolic-functions)
 endif()
 
+# What a user's own program needs to compile and link against this build, one argument a line.
+function(write_compiler_flags library)
+  string(REPLACE "-core" "-*" any_module ${core_name})
+  file(GLOB ns3_libraries ${ns3_library_dir}/${any_module})
+  list(FILTER ns3_libraries EXCLUDE REGEX "-(test|visualizer)[^/]*$")
+  string(
+    JOIN "\n" flags -std=c++${CMAKE_CXX_STANDARD} -I${PROJECT_BINARY_DIR}/include -I${ns3_include_dir}
+    -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,--no-as-needed -l${library} -Wl,--as-needed ${ns3_libraries}
+    -Wl,-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,-rpath,${ns3_library_dir}
+  )
+  file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/compiler-flags.txt "${flags}\n")
+endfunction()
+
 function(build_lib)
   cmake_parse_arguments(
     ARG "" "LIBNAME" "SOURCE_FILES;HEADER_FILES;LIBRARIES_TO_LINK;TEST_SOURCES" ${ARGN}
@@ -52,6 +65,8 @@ function(build_lib)
   target_link_libraries(${ARG_LIBNAME} PUBLIC ${ARG_LIBRARIES_TO_LINK})
   set(lib${ARG_LIBNAME} ${ARG_LIBNAME})
   add_subdirectory(examples)
+
+  write_compiler_flags(${ARG_LIBNAME})
 
   add_executable(charging-test-runner EXCLUDE_FROM_ALL utils/test-runner.cc ${ARG_TEST_SOURCES})
   target_link_libraries(charging-test-runner PRIVATE ${ARG_LIBNAME})

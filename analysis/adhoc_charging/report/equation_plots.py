@@ -6,16 +6,37 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
 from adhoc_charging.costs import Pair, is_equally_strong
 from adhoc_charging.equations import break_even_relays, node_cpu_ms
-from adhoc_charging.report.style import Plot, make_panels, pair_label, shorten, stamp
+from adhoc_charging.report.style import Plot, label_data, make_panels, pair_label, shorten, stamp
+from adhoc_charging.setups import Setup
 
 MAX_PLOTTED_RELAYS = 100
 
 
-def plot_equation_3(pairs: Sequence[Pair], colours: Mapping[str, str], device: str) -> Plot:
+def mark_simulations(panel: Axes, setup: Setup, scheme: str, colour: str) -> None:
+    """Each network's simulated time per signed packet, shared among the nodes of its mean route."""
+    runs = setup.charged[setup.charged["scheme"] == scheme]
+    means = (
+        runs[[setup.axis, "mean_relays", "cpu_ms_per_delivered"]]
+        .astype(float)
+        .groupby(setup.axis)
+        .mean()
+    )
+    signed_ms = means["cpu_ms_per_delivered"] * setup.number("sign_every", 1)
+    panel.plot(
+        means["mean_relays"],
+        signed_ms / (means["mean_relays"] + 2),
+        "x",
+        color=colour,
+        markersize=5,
+    )
+
+
+def plot_equation_3(setup: Setup, pairs: Sequence[Pair], colours: Mapping[str, str]) -> Plot:
     figure, panels = make_panels(len(pairs), 3, 2.1)
     rows = []
     for panel, pair in zip(panels, pairs, strict=True):
@@ -30,6 +51,7 @@ def plot_equation_3(pairs: Sequence[Pair], colours: Mapping[str, str], device: s
                 color=colours[cost.scheme],
                 label=shorten(cost.scheme),
             )
+            mark_simulations(panel, setup, cost.scheme, colours[cost.scheme])
             rows += [(cost.scheme, n, node_cpu_ms(cost, n)) for n in range(longest + 1)]
         if crossing is not None and crossing <= longest:
             panel.plot(
@@ -51,19 +73,22 @@ def plot_equation_3(pairs: Sequence[Pair], colours: Mapping[str, str], device: s
         panel.legend(loc="upper right", fontsize=8, labelspacing=0.2)
     figure.supxlabel("Relays on the route", fontsize=9)
     figure.supylabel("CPU time per node and packet (ms)", fontsize=9)
-    stamp(figure, f"Eq. 3 with the costs of {device}; analytic")
+    counts = setup.charged.groupby([setup.axis, "scheme"])["run"].nunique()
+    crosses = f"; crosses: simulated, the mean of {counts.max()} runs" if len(counts) else ""
+    stamp(figure, f"Lines: Eq. 3 with the costs of {shorten(setup.get('device'), 40)}{crosses}")
     return Plot(
-        "equation-3",
         "CPU time per node over route length",
         "Eq. 3 shares one signing and n + 1 verifications among the n + 2 nodes of a route. The "
         "faster signer wins on short routes, and the faster verifier on long ones. As the "
         "study's Fig. 3.",
         figure,
-        pd.DataFrame(rows, columns=["scheme", "relays", "node_cpu_ms"]).drop_duplicates(),
+        label_data(
+            pd.DataFrame(rows, columns=["scheme", "relays", "node_cpu_ms"]).drop_duplicates(), setup
+        ),
     )
 
 
-def plot_break_even(pairs: Sequence[Pair], colours: Mapping[str, str], device: str) -> Plot:
+def plot_break_even(setup: Setup, pairs: Sequence[Pair], colours: Mapping[str, str]) -> Plot:
     figure, (panel,) = make_panels(1, 1, 3.2)
     crossings = [break_even_relays(*pair) for pair in pairs]
     heights = np.array([math.nan if crossing is None else crossing for crossing in crossings])
@@ -113,9 +138,8 @@ def plot_break_even(pairs: Sequence[Pair], colours: Mapping[str, str], device: s
     handles, labels = panel.get_legend_handles_labels()
     entries = dict(zip(labels, handles, strict=True))
     panel.legend(entries.values(), entries.keys(), loc="lower left", bbox_to_anchor=(0, 1), ncols=4)
-    stamp(figure, f"Eq. 3 with the costs of {device}; analytic")
+    stamp(figure, f"Eq. 3 with the costs of {shorten(setup.get('device'), 60)}; analytic")
     return Plot(
-        "break-even",
         "Break-even route length over key size",
         "The number of relays at which two schemes cost the same CPU time. As the study's Fig. 4.",
         figure,
@@ -125,5 +149,5 @@ def plot_break_even(pairs: Sequence[Pair], colours: Mapping[str, str], device: s
                 "b": [b.scheme for _, b in pairs],
                 "relays": heights,
             }
-        ),
+        ).pipe(label_data, setup),
     )

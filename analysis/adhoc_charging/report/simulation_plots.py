@@ -2,7 +2,7 @@
 """The figures of what was simulated."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +12,50 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from adhoc_charging.costs import Pair
+from adhoc_charging.equations import break_even_relays
 from adhoc_charging.intervals import estimate
-from adhoc_charging.report.style import MARKERS, Plot, count_runs, make_panels, shorten, stamp
+from adhoc_charging.report.style import (
+    MARKERS,
+    Plot,
+    count_runs,
+    label_data,
+    make_panels,
+    name_protocol,
+    shorten,
+    stamp,
+)
 from adhoc_charging.setups import Setup
 
-PROTOCOL_NAMES = {"scp": "SCP", "sprite": "Sprite"}
 RARE_SHARE = 0.0005
 
 
-def plot_route_lengths(setup: Setup) -> Plot:
+def mark_break_evens(panel: Axes, pairs: Sequence[Pair], longest: float) -> None:
+    """Leave out those beyond the axis, and those whose label would lie on another."""
+    marked: list[float] = []
+    for a, b in pairs:
+        relays = break_even_relays(a, b)
+        if (
+            relays is not None
+            and relays <= longest + 0.3
+            and all(abs(relays - other) > longest / 35 for other in marked)
+        ):
+            marked.append(relays)
+            panel.axvline(relays, color="#555555", linestyle="--", linewidth=0.8, zorder=1)
+            panel.annotate(
+                f"{shorten(a.scheme, 14)} = {shorten(b.scheme, 14)}",
+                (relays, 1),
+                (2, 0),
+                xycoords=("data", "axes fraction"),
+                textcoords="offset points",
+                rotation=90,
+                va="top",
+                size=7,
+                color="#555555",
+            )
+
+
+def plot_route_lengths(setup: Setup, pairs: Sequence[Pair]) -> Plot:
     figure, (panel,) = make_panels(1, 1, 3.2)
     shades = colormaps["viridis"](np.linspace(0, 0.8, len(setup.sizes)))
     tables = []
@@ -49,9 +84,10 @@ def plot_route_lengths(setup: Setup) -> Plot:
         xlabel="Relays on the route",
         ylabel="Share of delivered packets (%)",
     )
-    panel.set_ylim(bottom=0)
+    panel.set_ylim(0, 1.25 * panel.get_ylim()[1])
+    mark_break_evens(panel, pairs, longest)
     panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    panel.legend(title="Radius" if setup.axis == "radius" else None)
+    figure.legend(title="Radius" if setup.axis == "radius" else None, loc="outside right center")
 
     uncharged = all((setup.route_runs(size)["protocol"] == "none").all() for size in setup.sizes)
     source = (
@@ -61,13 +97,13 @@ def plot_route_lengths(setup: Setup) -> Plot:
     )
     stamp(figure, f"{setup.models}; {source}; {count_runs(list(data['runs']))}")
     return Plot(
-        "route-lengths",
         "Traffic by route length",
-        "How delivered packets divide among route lengths, as the mean over runs. The axis ends "
+        "How delivered packets divide among route lengths, as the mean over runs. To the right of "
+        "a dashed line, the faster verifier of those two schemes is cheaper. The axis ends "
         f"where shares stay below {RARE_SHARE:.2%}; the CSV file has them all. As the study's "
         "Fig. 7.",
         figure,
-        data,
+        label_data(data, setup),
     )
 
 
@@ -92,6 +128,16 @@ METRICS = [
         "lost later.",
     ),
     Metric(
+        "cpu-over-prediction",
+        "cpu_over_prediction",
+        "Simulation against Eq. 3",
+        "Simulated CPU time over the prediction for the delivered packets",
+        "At 1 the simulation spends what Eq. 3 predicts for the routes of its delivered packets. "
+        "Above 1 is the work on packets that were lost later; the next table says why they were.",
+        1,
+        False,
+    ),
+    Metric(
         "delivery",
         "delivery_ratio",
         "Delivery",
@@ -114,6 +160,7 @@ METRICS = [
 def summarize(setup: Setup, metric: Metric) -> pd.DataFrame:
     # Uncharged runs beyond the charged ones' numbers would meet other networks.
     runs = setup.frame[setup.frame["run"].isin(setup.charged["run"])].fillna({"scheme": ""})
+    runs["cpu_over_prediction"] = runs["cpu_ms_per_delivered"] / setup.predict_cpu_ms(runs)
     groups = runs.groupby([setup.axis, "protocol", "scheme"])[metric.column]
     rows = [(*keys, *estimate(values.astype(float) * metric.scale)) for keys, values in groups]
     return pd.DataFrame(rows, columns=[setup.axis, "protocol", "scheme", "mean", "ci95", "runs"])
@@ -131,6 +178,9 @@ def format_value_axis(panel: Axes, metric: Metric, means: "pd.Series[float]") ->
         panel.xaxis.set_minor_formatter(NullFormatter())
     elif metric.scale == 100:
         panel.set_xlim(0, 104)
+    elif len(positive):
+        panel.axvline(1, color="black", linewidth=0.8)
+        panel.set_xlim(0.9 * min(1, positive.min()), 1.15 * max(1, positive.max()))
 
 
 def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plot:
@@ -174,7 +224,7 @@ def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plo
             marker=marker,
             fillstyle="none" if fills[name] == "none" else "full",
             markersize=4.5,
-            label=PROTOCOL_NAMES.get(name, name),
+            label=name_protocol(name),
         )
         for name, marker in markers.items()
     ]
@@ -197,9 +247,8 @@ def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plo
         f"{shorten(setup.get('device'), 16)}; {setup.models}; {count_runs(list(data['runs']))}",
     )
     return Plot(
-        metric.name,
         metric.title,
         metric.caption,
         figure,
-        data.rename(columns={"mean": metric.name.replace("-", "_") + "_mean"}),
+        label_data(data.rename(columns={"mean": metric.name.replace("-", "_") + "_mean"}), setup),
     )

@@ -1,16 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What all figures share."""
 
+import io
 import itertools
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from adhoc_charging.costs import Cost, Pair, is_equally_strong
+from adhoc_charging.setups import Setup
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -35,11 +40,35 @@ MARKERS = "osD^vP*X"
 
 @dataclass(frozen=True)
 class Plot:
-    name: str
     title: str
     caption: str
     figure: Figure
     data: pd.DataFrame
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    with mpl.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The page and the CSV have the name.
+        yield
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    """Without a date, so that the same results give the same file."""
+    undated: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+    content = io.BytesIO()
+    figure.savefig(content, format=kind, dpi=200, metadata=undated.get(kind))
+    figure.set_layout_engine("none")  # Half the time of a drawing, and the next has the same.
+    return content.getvalue()
+
+
+def label_data(data: pd.DataFrame, setup: Setup) -> pd.DataFrame:
+    """Say in a figure's CSV what made it."""
+    return data.assign(**{name: setup.get(name) for name in ("device", "radio", "routing")})
+
+
+def name_protocol(protocol: str) -> str:
+    return {"scp": "SCP", "sprite": "Sprite", "none": "No charging"}.get(protocol, protocol)
 
 
 def scheme_colours(costs: Iterable[Cost]) -> dict[str, str]:
@@ -82,7 +111,7 @@ def pair_label(pair: Pair) -> str:
 
 
 def count_runs(counts: Sequence[int]) -> str:
-    low, high = min(counts), max(counts)
+    low, high = min(counts, default=0), max(counts, default=0)
     if high < 2:
         return "one run, so no intervals"
     return f"{high if low == high else f'{low} to {high}'} runs, 95% intervals"

@@ -4,9 +4,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from adhoc_charging.advice import find_routes, make_needs, state_choice
 from adhoc_charging.intervals import estimate
+from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
+from adhoc_charging.recommend import MAX_CPU_DROP_RATIO, recommend
 from adhoc_charging.setups import Setup
-from adhoc_charging.verdicts import SAFE_SECURITY_BITS, Verdict
+from adhoc_charging.verdicts import Verdict
+
+NOTABLE_DEPARTURE = 0.1
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,36 @@ class Table:
     note: str
     headings: list[str]
     rows: list[list[str]]
+
+
+def introduce(setup: Setup) -> str:
+    rate = (
+        f" at {setup.number('rate'):g} packets a second in each flow"
+        if "rate" in setup.frame
+        else ""
+    )
+    scenario = "" if "program_digest" in setup.frame else f"the scenario {setup.get('scenario')}, "
+    return f"For the device {setup.get('device')}{rate} ({scenario}{setup.models}):"
+
+
+def state_safe_choice(setup: Setup) -> list[str]:
+    """What the command recommend says without constraints, if any scheme is strong enough."""
+    if all((cost.security_bits or 0) < SAFE_SECURITY_BITS for cost in setup.costs):
+        return []
+    needs = make_needs({}, setup)
+    choices: dict[str, list[str]] = {}
+    for size in setup.sizes:
+        routes = find_routes(setup, size, setup.get("device"), needs)
+        if not routes.shares.empty:
+            choices.setdefault(state_choice(recommend(setup.costs, routes, needs)), []).append(
+                setup.label(size)
+            )
+    parts = [f"{choice} at {', '.join(sizes)}" for choice, sizes in choices.items()]
+    return (
+        [f"For today's security, of {SAFE_SECURITY_BITS} bits or more: {'; '.join(parts)}."]
+        if parts
+        else []
+    )
 
 
 def state_answer(setup: Setup, verdicts: Sequence[Verdict]) -> list[str]:
@@ -87,6 +122,50 @@ def tabulate_verdicts(setup: Setup, verdicts: Sequence[Verdict]) -> Table:
         "of Eq. 3 over the same packets. The third is simulated time per delivered packet, over "
         "all protocols.",
         ["Network", "Schemes", "Network CPU", "Eq. 3", "Simulated", "Choice", "Remarks"],
+        rows,
+    )
+
+
+def tabulate_departures(setup: Setup) -> Table:
+    runs = setup.charged
+    runs = runs.assign(ratio=runs["cpu_ms_per_delivered"] / setup.predict_cpu_ms(runs))
+    rows = []
+    for (size, scheme), group in runs.groupby([setup.axis, "scheme"]):
+        by_run = group.groupby("run")[["ratio", "delivery_ratio", "cpu_drop_ratio"]].mean()
+        ratio = estimate(by_run["ratio"])
+        if abs(ratio.mean - 1) > NOTABLE_DEPARTURE:
+            dropped, delivered = by_run["cpu_drop_ratio"].mean(), by_run["delivery_ratio"].mean()
+            cause = (
+                "saturation"
+                if dropped > MAX_CPU_DROP_RATIO
+                else "loss"
+                if ratio.mean > 1 and delivered < 0.99
+                else "other work, or less"
+            )
+            rows.append(
+                [
+                    setup.label(float(str(size))),
+                    str(scheme),
+                    str(ratio.runs),
+                    ratio.format(2),
+                    f"{100 * delivered:.0f}",
+                    f"{100 * dropped:.0f}",
+                    cause,
+                ]
+            )
+    return Table(
+        "Where simulation and Eq. 3 part",
+        f"By more than {NOTABLE_DEPARTURE:.0%}, over all protocols, with 95% intervals. A "
+        "saturated CPU drops packets that other nodes have worked on already.",
+        [
+            "Network",
+            "Scheme",
+            "Runs",
+            "Simulated / predicted",
+            "Delivered (%)",
+            "Dropped by a CPU (%)",
+            "Cause",
+        ],
         rows,
     )
 

@@ -7,9 +7,18 @@ import pandas as pd
 from matplotlib.patches import Rectangle
 
 from adhoc_charging.intervals import estimate
-from adhoc_charging.report.style import Plot, count_runs, make_panels, pair_label, shorten, stamp
+from adhoc_charging.recommend import MAX_CPU_DROP_RATIO
+from adhoc_charging.report.style import (
+    Plot,
+    count_runs,
+    label_data,
+    make_panels,
+    pair_label,
+    shorten,
+    stamp,
+)
 from adhoc_charging.setups import Setup
-from adhoc_charging.verdicts import MAX_CPU_DROP_RATIO, Verdict
+from adhoc_charging.verdicts import Verdict
 
 UNDECIDED_COLOUR = "#e0e0e0"
 
@@ -70,7 +79,7 @@ def plot_verdicts(setup: Setup, verdicts: Sequence[Verdict], colours: Mapping[st
         xlim=(-0.5, columns - 0.5),
         ylim=(len(sizes) - 0.5, -0.5),
         xlabel="Key sizes (security level)",
-        ylabel="Radius" if setup.axis == "radius" else "Route",
+        ylabel={"radius": "Radius", "relays": "Route"}.get(setup.axis, ""),
     )
     panel.grid(visible=False)
     panel.tick_params(length=0)
@@ -84,12 +93,11 @@ def plot_verdicts(setup: Setup, verdicts: Sequence[Verdict], colours: Mapping[st
     runs = count_runs([len(verdict.prices[0].network_ms) for verdict in verdicts])
     stamp(figure, f"{shorten(setup.get('device'))}; {setup.models}; {runs}{unsimulated}")
     return Plot(
-        "recommendation",
         "Which scheme to use",
         "The scheme that takes less of the network's CPU time per packet on the routes that "
         "packets were delivered over. It is too close to call if the 95% interval of the per-run "
         "differences includes zero. A scheme overloads if one flow needs a whole CPU, or if full "
         f"CPU queues dropped over {MAX_CPU_DROP_RATIO:.0%} of the packets in its simulations.",
         figure,
-        pd.DataFrame([verdict_row(setup, verdict) for verdict in verdicts]),
+        label_data(pd.DataFrame([verdict_row(setup, verdict) for verdict in verdicts]), setup),
     )

@@ -7,6 +7,8 @@ import shlex
 import shutil
 import subprocess
 
+from adhoc_charging.errors import UserError
+
 PACKAGES = {
     "apt-get": ("sudo apt-get install", "g++", "libssl-dev", "python3-venv"),
     "dnf": ("sudo dnf install", "gcc-c++", "openssl-devel", "python3-pip"),
@@ -22,7 +24,7 @@ OPENSSL_PROBE = """
 """
 
 
-class SetupError(Exception):
+class SetupError(UserError):
     """The set-up cannot go on; the message says what the user can do."""
 
 

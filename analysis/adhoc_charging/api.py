@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The functions for notebooks. They import pandas and matplotlib only when they are called."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from adhoc_charging import plan, programs
+from adhoc_charging.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+Value = str | float | bool | Path
+
+
+def run(scenario: str = "manet", **options: Value) -> dict[str, Any]:
+    """Simulate `line` or `manet` once, and return the result.
+
+    Options are those of the command line with underscores, as in `sign_every=2`.
+    """
+    programs.require_scenario(scenario)
+    arguments = [f"--{name}={value}" for name, (value,) in plan.make_grid(options).items()]
+    return programs.ask(scenario, [*arguments, "--json"])
+
+
+def sweep(
+    out: str | Path,
+    runs: int,
+    *,
+    scenario: str = "manet",
+    program: str | Path | None = None,
+    jobs: int | None = None,
+    timeout: float | None = None,
+    scheduler: str | None = None,
+    **options: Value | Iterable[Value],
+) -> "pd.DataFrame":
+    """Run what the folder `out` lacks of every combination, for run numbers 1 to `runs`.
+
+    Any option may be a list. Returns all runs in the folder, and warns if some have failed.
+    """
+    from adhoc_charging import sweeps
+
+    grid = plan.make_grid(options)
+    means = sweeps.Means(jobs or plan.count_cores(), timeout, scheduler)
+    settings = plan.plan_sweep(Path(program) if program else scenario, grid, runs, means.jobs)
+    outcome = sweeps.sweep(
+        settings, Path(out), means, as_command(scenario, program, grid, runs, out)
+    )
+    if outcome.failures:
+        warnings.warn(f"{outcome.failures} runs failed; see {Path(out) / 'failed'}", stacklevel=2)
+    return outcome.runs.scalars
+
+
+def as_command(
+    scenario: str,
+    program: str | Path | None,
+    grid: Mapping[str, Iterable[str]],
+    runs: int,
+    out: str | Path,
+) -> str:
+    options = [f"--{name}={','.join(values)}" for name, values in grid.items()]
+    what = f"--program={program}" if program else f"--scenario={scenario}"
+    return programs.as_typed(["sweep", what, *options, f"--runs={runs}", f"--out={out}"])
+
+
+def load(folder: str | Path) -> "pd.DataFrame":
+    """The runs in a results folder, with the columns of its runs.csv."""
+    from adhoc_charging.runs import require_runs
+
+    return require_runs(Path(folder)).scalars
+
+
+def plot(folder: str | Path, name: str = "recommendation") -> "Figure":
+    """One figure of the folder's report, by the name of its file, such as "route-lengths"."""
+    from adhoc_charging.report.contents import list_figures
+    from adhoc_charging.report.style import styled
+    from adhoc_charging.runs import load_runs
+
+    figures = list_figures(Path(folder), load_runs(Path(folder)))
+    if name not in figures:
+        raise UserError(f"{folder} has no figure '{name}'; choose from {', '.join(figures)}")
+    with styled():
+        return figures[name]().figure

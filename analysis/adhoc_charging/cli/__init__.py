@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The command line. Commands import pandas and matplotlib only if they need them."""
+
+import signal
+import sys
+
+import click
+
+from adhoc_charging import programs
+from adhoc_charging.cli import devices, questions, simulating
+from adhoc_charging.errors import UserError
+
+INTERRUPTED = 130
+
+
+@click.group(commands=[*simulating.COMMANDS, *questions.COMMANDS, *devices.COMMANDS])
+@click.version_option(package_name="adhoc-charging")
+def commands() -> None:
+    """Simulate ad hoc networks whose relays are paid, and find the signature that suits them."""
+
+
+def main() -> None:
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # So that running children are ended.
+        if signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, signal.default_int_handler)
+    try:
+        commands.main(prog_name=programs.as_typed([]), standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except (click.ClickException, UserError) as error:
+        click.echo(f"error: {describe(error)}", err=True)
+        sys.exit(programs.USER_MISTAKE)
+    except click.Abort:
+        click.echo("interrupted; finished runs are kept", err=True)
+        sys.exit(INTERRUPTED)
+
+
+def describe(error: click.ClickException | UserError) -> str:
+    """One line, with the valid choices where click leaves them out."""
+    if isinstance(error, UserError):
+        return str(error)
+    message = " ".join(error.format_message().split())
+    context = error.ctx if isinstance(error, click.UsageError) else None
+    if context and isinstance(error, click.NoSuchOption):
+        names = [
+            name
+            for option in context.command.get_params(context)
+            for name in option.opts
+            if name.startswith("--")
+        ]
+        return f"{message} Choose from {', '.join(names)}."
+    if context and context.command is commands:
+        return f"{message} Choose from {', '.join(commands.list_commands(context))}."
+    return message

@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The commands about cost tables, and about this machine's build."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from adhoc_charging import costs, listings, ns3_tree, programs
+from adhoc_charging.cli.options import Number
+from adhoc_charging.errors import UserError
+from adhoc_charging.files import write_atomically
+
+
+@click.command()
+@click.argument("device", required=False)
+def devices(device: str | None) -> None:
+    """List the built-in cost tables, or show one table or file as it is understood."""
+    tables = costs.read_tables(device)
+    if device is None:
+        click.echo(
+            listings.align(
+                [[name, ", ".join(row["scheme"] for row in rows)] for name, rows in tables.items()]
+            )
+        )
+    else:
+        click.echo(listings.table_text(*tables.values()))
+
+
+@click.command()
+@click.option(
+    "--out", type=Path, required=True, metavar="FILE.csv", help="Where to write the table."
+)
+@click.option("--schemes", default="", metavar="A,B", help="[default: all that OpenSSL has]")
+@click.option(
+    "--seconds", type=Number(0.001, 60), default=0.3, show_default=True, help="For each operation."
+)
+def measure(out: Path, schemes: str, seconds: float) -> None:
+    """Time this machine's libcrypto, and write a cost table for --device. Keep the machine idle."""
+    if out.is_dir() or not os.access(
+        next(p for p in out.absolute().parents if p.exists()), os.W_OK
+    ):
+        raise UserError(f"cannot write {out}: it is a folder, or its folder is not writable")
+    command = [programs.find_program("measure"), f"--schemes={schemes}", f"--seconds={seconds}"]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    if done.returncode != 0:
+        sys.exit(done.returncode)
+    write_atomically(out, done.stdout)
+    click.echo(out)
+
+
+@click.command("programs")
+@click.option(
+    "--tree", type=Path, metavar="DIR", help="Build them in this ns-3 source tree's contrib folder."
+)
+def programs_command(tree: Path | None) -> None:
+    """Build the C++ programs if need be, and print a value for ADHOC_CHARGING_PROGRAMS."""
+    if tree:
+        ns3_tree.build_in_tree(tree.resolve())
+    click.echo(tree.resolve() if tree else programs.find_programs_folder())
+
+
+@click.command()
+def flags() -> None:
+    """Print what compiles a program of your own: g++ mine.cc $(adhoc-charging flags)."""
+    path = programs.find_programs_folder() / "compiler-flags.txt"
+    if not path.exists():
+        raise UserError(
+            f"{path.parent} is not a stand-alone build; in an ns-3 tree, put your program into "
+            "scratch/"
+        )
+    click.echo(" ".join(path.read_text().splitlines()))
+
+
+COMMANDS = [devices, measure, programs_command, flags]

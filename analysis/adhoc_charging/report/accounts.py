@@ -1,0 +1,184 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Who earns and who pays, and what the cheats of a sweep gained."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from adhoc_charging.compare import label, list_varied
+from adhoc_charging.intervals import estimate
+from adhoc_charging.report.style import (
+    MARKERS,
+    Plot,
+    count_runs,
+    label_data,
+    make_panels,
+    name_protocol,
+    shorten,
+    stamp,
+)
+from adhoc_charging.report.tables import Table
+from adhoc_charging.runs import ACCOUNTS, Accounts, Runs
+from adhoc_charging.setups import Setup, spell_out_defaults
+
+GROUPS = 5
+FEW_NODES = 12
+PROTOCOL_COLOURS = ["#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
+
+
+def example_runs(setup: Setup) -> pd.DataFrame:
+    return setup.charged[setup.charged["scheme"].isin(setup.choose_examples(1))]
+
+
+def is_by_node(setup: Setup) -> bool:
+    """Whether a node's number says more about its role than its place does."""
+    first: Accounts = setup.charged[ACCOUNTS].iloc[0]
+    return (
+        setup.get("scenario") == "line"
+        or len(first.balances) <= FEW_NODES
+        or bool(np.isnan(first.distances).any())
+    )
+
+
+def group_balances(accounts: Accounts, by_node: bool) -> NDArray[np.float64]:
+    if by_node:
+        return accounts.balances
+    inside_out = accounts.balances[np.argsort(accounts.distances, kind="stable")]
+    return np.array([group.mean() for group in np.array_split(inside_out, GROUPS)])
+
+
+def plot_balances(setup: Setup) -> Plot:
+    runs, by_node = example_runs(setup), is_by_node(setup)
+    names = sorted(runs["protocol"].unique())
+    figure, panels = make_panels(len(setup.sizes), 4, 2.3, share=True)
+    rows = []
+    for panel, size in zip(panels, setup.sizes, strict=True):
+        for index, (name, colour, marker) in enumerate(
+            zip(names, itertools.cycle(PROTOCOL_COLOURS), itertools.cycle(MARKERS))
+        ):
+            chosen = runs[(runs[setup.axis] == size) & (runs["protocol"] == name)]
+            table = pd.DataFrame(
+                [group_balances(accounts, by_node) for accounts in chosen[ACCOUNTS]]
+            )
+            means = [estimate(table[group]) for group in table.columns]
+            groups = np.arange(len(means)) + (0 if by_node else 1)
+            rows += [(size, name, group, *mean) for group, mean in zip(groups, means, strict=True)]
+            panel.errorbar(
+                groups + 0.16 * (index - (len(names) - 1) / 2),
+                [m.mean / 1000 for m in means],
+                [m.ci95 / 1000 for m in means],
+                color=colour,
+                marker=marker,
+                markersize=4,
+                linewidth=1,
+                label=name_protocol(name),
+            )
+        panel.axhline(0, color="black", linewidth=0.8)
+        panel.set_title(setup.label(size))
+        panel.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    figure.legend(
+        *panels[0].get_legend_handles_labels(),
+        loc="upper left",
+        ncols=4,
+        fontsize=8,
+        borderaxespad=0,
+    )
+    figure.supxlabel(
+        "Node"
+        if by_node
+        else "Fifth of the nodes, from the middle of the network (1) to its edge (5)",
+        fontsize=9,
+    )
+    figure.supylabel("Balance per node (1000 credits)", fontsize=9)
+    data = pd.DataFrame(
+        rows,
+        columns=[setup.axis, "protocol", "node" if by_node else "fifth", "balance", "ci95", "runs"],
+    )
+    stamp(
+        figure,
+        f"{shorten(runs['scheme'].iloc[0])}; {setup.models}; {count_runs(list(data['runs']))}",
+    )
+    return Plot(
+        "Who earns and who pays",
+        "The change of the accounts over a run."
+        + (
+            ""
+            if by_node
+            else " A node's place is taken to be halfway between where it starts and ends."
+        ),
+        figure,
+        label_data(data, setup),
+    )
+
+
+def tabulate_payments(setup: Setup) -> Table:
+    rows = [
+        [
+            setup.label(float(str(size))),
+            name_protocol(str(name)),
+            str(len(group)),
+            estimate((accounts.balances > 0).mean() for accounts in group[ACCOUNTS]).format(0, 100),
+            estimate(accounts.balances.max() for accounts in group[ACCOUNTS]).format(1, 1e-3),
+            estimate(accounts.balances.min() for accounts in group[ACCOUNTS]).format(1, 1e-3),
+            estimate(group["operator_balance"]).format(1, 1e-3),
+        ]
+        for (size, name), group in example_runs(setup).groupby([setup.axis, "protocol"])
+    ]
+    return Table(
+        "Balances",
+        "Thousands of credits, with 95% intervals over runs. SCP's operator loses on long "
+        "routes, since it rewards every relay out of fixed prices. Sprite's service keeps what "
+        "it does not pay out for lost packets.",
+        [
+            "Network",
+            "Protocol",
+            "Runs",
+            "Nodes that earn (%)",
+            "Top earner",
+            "Top payer",
+            "Operator",
+        ],
+        rows,
+    )
+
+
+def tabulate_cheats(runs: Runs) -> Table:
+    """Each run with cheats against the honest one that has the same other settings and number."""
+    rows = []
+    if "cheat" in runs.settings and runs.frame["cheat"].nunique() > 1:
+        frame = spell_out_defaults(runs)
+        keys = [name for name in list_varied(frame, runs.settings) if name != "cheat"]
+        honest = frame[frame["cheat"] == "none"][[*keys, "run", "delivery_ratio", ACCOUNTS]]
+        pairs = frame[frame["cheat"] != "none"].merge(
+            honest, on=[*keys, "run"], suffixes=("", "_honest")
+        )
+        for _, group in pairs.groupby(["cheat", *keys], dropna=False):
+            gains = [
+                (now.balances - before.balances, now.cheats)
+                for now, before in zip(group[ACCOUNTS], group[f"{ACCOUNTS}_honest"], strict=True)
+            ]
+            rows.append(
+                [
+                    group["cheat"].iloc[0],
+                    label(group.iloc[0], keys),
+                    str(len(group)),
+                    estimate(gain[cheats].mean() for gain, cheats in gains if cheats.any()).format(
+                        0
+                    ),
+                    estimate(
+                        gain[~cheats].mean() for gain, cheats in gains if not cheats.all()
+                    ).format(0),
+                    estimate(group["delivery_ratio"] - group["delivery_ratio_honest"]).format(
+                        1, 100
+                    ),
+                ]
+            )
+    return Table(
+        "Gain against honest play",
+        "Credits per node, paired by run number, with 95% intervals. A sender whose packets no "
+        "longer arrive also pays less, so read gains beside delivery.",
+        ["Cheat", "At", "Runs", "Each cheat", "Each honest node", "Delivered (points)"],
+        rows,
+    )

@@ -1,0 +1,320 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The figures and tables of the fixed experiments."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import NullLocator
+
+from adhoc_charging import membership
+from adhoc_charging.intervals import estimate
+from adhoc_charging.key_sizes import STUDY_CERTIFICATE_BYTES
+from adhoc_charging.programs import Json
+from adhoc_charging.report.style import (
+    FAMILY_COLOURS,
+    MARKERS,
+    OTHER_COLOURS,
+    Plot,
+    count_runs,
+    make_panels,
+    name_protocol,
+    stamp,
+)
+from adhoc_charging.report.tables import Table
+
+ROLES = ["sender", "relay 1", "relay 2", "relay 3", "destination", "bystander"]
+
+
+def name_ratio(sign_every: float) -> str:
+    return "No SCP" if pd.isna(sign_every) else f"l = {sign_every:g}"
+
+
+def plot_demonstrator(data: pd.DataFrame, echoes: int) -> Plot:
+    figure, panels = make_panels(2, 2, 2.8, share=True)
+    trips = data.dropna(subset="bytes")
+    for panel, (profile, title) in zip(
+        panels, (("table_ii", "Predicted from Table II"), ("calibrated", "Calibrated")), strict=True
+    ):
+        for index, (_, rows) in enumerate(trips.groupby("sign_every", dropna=False)):
+            sizes, mean = rows["bytes"] * 1.06 ** (index - 1), rows[profile]
+            spread = [mean - rows[f"{profile}_min"], rows[f"{profile}_max"] - mean]
+            panel.errorbar(
+                sizes,
+                mean,
+                spread,
+                color=OTHER_COLOURS[index],
+                marker="o",
+                markersize=3.5,
+                capsize=2,
+                linewidth=1,
+                label=name_ratio(rows["sign_every"].iloc[0]),
+            )
+            panel.plot(
+                sizes,
+                rows["measured"],
+                "x",
+                color="black",
+                markersize=6,
+                zorder=3,
+                label=None if index else "Measured by the study",
+            )
+        panel.set(xscale="log", title=title)
+        panel.set_xticks(
+            sorted(set(trips["bytes"])), [f"{size:g}" for size in sorted(set(trips["bytes"]))]
+        )
+        panel.xaxis.set_minor_locator(NullLocator())
+    panels[0].set(ylabel="Round trip (ms)", ylim=(0, None))
+    figure.supxlabel("Payload of an echo (bytes)", fontsize=9)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", fontsize=8)
+    stamp(
+        figure, f"zaurus, ecdsa-163; ns-3 802.11b; one run: least, mean and most of {echoes} echoes"
+    )
+    return Plot(
+        "The demonstrator",
+        "Four PDAs in a line, all within earshot. At l = 2 every other echo is signed, hence the "
+        "spread. As the study's Fig. 6.",
+        figure,
+        data,
+    )
+
+
+def tabulate_demonstrator(data: pd.DataFrame, profile: Json) -> Table:
+    rows = [
+        [
+            name_ratio(row["sign_every"]),
+            "HTTP (kB/s)" if pd.isna(row["bytes"]) else f"Echo of {row['bytes']:g} B (ms)",
+            *(f"{row[column]:.1f}" for column in ("measured", "table_ii", "calibrated")),
+            f"{row['calibrated'] / row['measured'] - 1:+.1%}"
+            + (", fitted" if row["fitted"] else ""),
+        ]
+        for row in data.dropna(subset="measured").to_dict("records")
+    ]
+    verifiers = " and ".join(
+        name
+        for name, key in (("relays", "relays_verify"), ("the destination", "destination_verifies"))
+        if profile[key]
+    )
+    return Table(
+        "The demonstrator's figures",
+        f"The last columns are a calibration, not a validation: {profile['link_rate']:g} Mb/s, "
+        f"verification by {verifiers}, and a fixed cost for each packet and hop of "
+        f"{profile['scp_cost_ms']:.2f} ms with SCP and {profile['plain_cost_ms']:.2f} ms without.",
+        ["", "Figure", "Measured", "From Table II", "Calibrated", "Its error"],
+        rows,
+    )
+
+
+def plot_cheats(data: pd.DataFrame, packets: int) -> Plot:
+    cases = [rows for _, rows in data.groupby(["protocol", "case"], sort=False)]
+    gains = np.array([rows["gain"] for rows in cases]) / packets
+    figure, (panel,) = make_panels(1, 1, 0.6 + 0.215 * len(cases))
+    limit = np.abs(gains).max() or 1
+    panel.imshow(gains, cmap="PuOr_r", vmin=-1.8 * limit, vmax=1.8 * limit, aspect="auto")
+    for place, rows in enumerate(cases):
+        for node, cheats in enumerate(rows["cheats"]):
+            gain = gains[place, node]
+            panel.text(
+                node,
+                place,
+                f"{gain:+.3g}" if gain else "0",
+                ha="center",
+                va="center",
+                size=7.5,
+                weight="bold" if cheats else "normal",
+            )
+            if cheats:
+                panel.add_patch(
+                    Rectangle((node - 0.46, place - 0.42), 0.92, 0.84, fill=False, linewidth=1)
+                )
+        first = rows.iloc[0]
+        altered = f", {first['altered']} altered" if first["altered"] else ""
+        panel.text(
+            len(ROLES) - 0.4,
+            place,
+            f"{first['delivered_honestly']} → {first['delivered']}{altered}",
+            va="center",
+            size=7.5,
+        )
+    firsts = [rows.iloc[0] for rows in cases]
+    titles = [
+        f"{name_protocol(row['protocol'])}: {row['case']}"
+        + (f" (l = {row['sign_every']})" if row["sign_every"] > 1 else "")
+        for row in firsts
+    ]
+    panel.set_yticks(range(len(cases)), titles, fontsize=7.5)
+    panel.set_xticks([*range(len(ROLES)), len(ROLES) + 0.1], [*ROLES, "delivered"], fontsize=7)
+    panel.set(
+        xlim=(-0.5, len(ROLES) + 1.6),
+        xlabel="Gain against honest play (credits per packet sent); cheats are framed",
+    )
+    panel.tick_params(length=0, labeltop=True, labelbottom=False)
+    panel.grid(visible=False)
+    panel.spines[["left", "bottom"]].set_visible(False)
+    stamp(figure, f"A line with three relays; one paired run of {packets} packets, so no intervals")
+    return Plot(
+        "What cheats gain",
+        "A sender that pays less has gained only if its packets still arrive. The CSV file also "
+        "has the CPU and air time that each node saved, which is all the gain of those who pass "
+        "on receipts instead of messages.",
+        figure,
+        data,
+    )
+
+
+def plot_signing(data: pd.DataFrame) -> Plot:
+    names = {"every": "Every l-th packet", "bundle": "Bundle of l", "k-time": "k-time, k = l"}
+    metrics = {
+        "cpu_ms_per_packet": "Network CPU per packet (ms)",
+        "bytes_per_hop": "IP bytes per packet",
+        "jitter_ms": "Jitter (ms)",
+        "delay_ms": "Mean delay (ms)",
+    }
+    ratios = sorted(set(data["sign_every"]))
+    figure, panels = make_panels(len(metrics), 4, 2.3)
+    for panel, (metric, title) in zip(panels, metrics.items(), strict=True):
+        for index, (policy, name) in enumerate(names.items()):
+            rows = data[data["policy"] == policy]
+            panel.plot(
+                np.arange(len(rows)) + 0.1 * (index - 1),
+                rows[metric],
+                color=OTHER_COLOURS[index],
+                marker=MARKERS[index],
+                markersize=4,
+                linewidth=1,
+                label=name,
+            )
+        panel.set(ylabel=title, xlabel="l", ylim=(0, None))
+        panel.set_xticks(range(len(ratios)), list(map(str, ratios)))
+    figure.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, fontsize=8
+    )
+    stamp(
+        figure,
+        "G.711 over two relays; zaurus, ecdsa-163, SCP; disk radio; one run, so no intervals",
+    )
+    return Plot(
+        "Ways to save signatures",
+        "All three sign once in l packets. Bundles and k-time signatures also protect the other "
+        "packets: bundles at the price of buffering, k-time signatures at that of bytes. Their "
+        "hashing is free here, as in the study.",
+        figure,
+        data,
+    )
+
+
+def plot_newcomer(data: pd.DataFrame) -> Plot:
+    figure, (panel,) = make_panels(1, 1, 2.8)
+    data = data.assign(
+        study_flood_bytes=[
+            membership.certificate_flood_bytes(row["rings"], STUDY_CERTIFICATE_BYTES[row["scheme"]])
+            for row in data.to_dict("records")
+        ]
+    )
+    for scheme, rows in data.groupby("scheme"):
+        colour = FAMILY_COLOURS[str(scheme).split("-")[0]]
+        panel.plot(
+            rows["members"],
+            rows["flood_bytes"] / 1000,
+            "o-",
+            color=colour,
+            markersize=4,
+            label=f"{scheme} certificate, simulated flood",
+        )
+        panel.plot(
+            rows["members"],
+            rows["study_flood_bytes"] / 1000,
+            "s:",
+            color=colour,
+            markersize=4,
+            fillstyle="none",
+            label=f"{scheme} certificate, by Table V",
+        )
+    panel.plot(
+        rows["members"],
+        rows["pairwise_bytes"] / 1000,
+        "D-",
+        color="black",
+        markersize=3.5,
+        label="Pairwise keys, by Eq. 4",
+    )
+    panel.set(
+        xlabel="Members",
+        ylabel="Bytes on air for one newcomer (kB)",
+        xlim=(0, None),
+        ylim=(0, None),
+    )
+    panel.legend(fontsize=8)
+    stamp(figure, "A grid with four neighbours; disk radio; one run, so no intervals")
+    return Plot(
+        "What it costs to join",
+        "In the simulated flood every member passes the certificate on, under 29 bytes of "
+        "headers. Table V assumes that only chosen nodes do, and it and Eq. 4 count no headers.",
+        figure,
+        data,
+    )
+
+
+def plot_selfish(data: pd.DataFrame) -> Plot:
+    figure, (panel,) = make_panels(1, 1, 2.9)
+    groups = data.groupby(["case", "battery_j"], sort=False)["delivery_ratio"]
+    means = pd.DataFrame(
+        [(*keys, *estimate(100 * values)) for keys, values in groups],
+        columns=["case", "battery_j", "delivered_percent", "ci95", "runs"],
+    )
+    colours = ["#000000", "#999999", *OTHER_COLOURS]
+    for index, (case, rows) in enumerate(means.groupby("case", sort=False)):
+        panel.errorbar(
+            rows["battery_j"] * math.pow(1.025, index - 2),
+            rows["delivered_percent"],
+            rows["ci95"],
+            color=colours[index],
+            marker=MARKERS[index],
+            markersize=4,
+            capsize=2,
+            linewidth=1.1,
+            label=case,
+        )
+    batteries = sorted(set(means["battery_j"]))
+    panel.set(xscale="log", xlabel="Battery (J)", ylabel="Packets delivered (%)", ylim=(0, 104))
+    panel.set_xticks(batteries, list(map(str, batteries)))
+    panel.xaxis.set_minor_locator(NullLocator())
+    figure.legend(loc="outside right center", fontsize=8, title="Nodes are")
+    stamp(
+        figure,
+        "50 nodes for 100 s; zaurus at 400 mW, SCP; disk radio, source routing; "
+        f"{count_runs(list(means['runs']))}",
+    )
+    return Plot(
+        "What payment is for",
+        "Unpaid, selfish nodes deliver only to their neighbours. Paid, they forward until their "
+        "credits would buy more packets than their battery can send. All start with the same "
+        "credits, so higher prices and larger batteries keep them in need for longer.",
+        figure,
+        means,
+    )
+
+
+def list_items(name: str, result: Json) -> dict[str, Table | Callable[[], Plot]]:
+    if name == "cheats":
+        nodes = [
+            {**{key: case[key] for key in case if key != "nodes"}, "node": node, **gains}
+            for case in result["cases"]
+            for node, gains in enumerate(case["nodes"])
+        ]
+        return {name: partial(plot_cheats, pd.DataFrame(nodes), result["packets"])}
+    data = pd.DataFrame(result["rows"])
+    if name == "demonstrator":
+        return {
+            name: partial(plot_demonstrator, data, result["echoes"]),
+            "demonstrator-figures": tabulate_demonstrator(data, result["calibrated"]),
+        }
+    return {
+        name: partial(
+            {"signing": plot_signing, "newcomer": plot_newcomer, "selfish": plot_selfish}[name],
+            data,
+        )
+    }

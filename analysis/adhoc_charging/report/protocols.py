@@ -1,0 +1,169 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""What each protocol changes against no charging and against the other, paired by run number."""
+
+import itertools
+from collections.abc import Mapping
+
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from adhoc_charging.intervals import Estimate, estimate
+from adhoc_charging.report.style import (
+    MARKERS,
+    Plot,
+    count_runs,
+    label_data,
+    make_panels,
+    name_protocol,
+    shorten,
+    stamp,
+)
+from adhoc_charging.report.tables import Table
+from adhoc_charging.setups import Setup
+
+TRANSMIT_WATTS = 1.14
+"""ns-3's default for wifi: 380 mA at 3 V."""
+
+METRICS = {
+    "delivery": "Delivered\n(points)",
+    "delay": "Median delay\n(ms)",
+    "bytes": "Bytes on air per\npacket sent",
+    "energy": "Energy per\npacket sent (mJ)",
+}
+
+
+def can_pair(setup: Setup) -> bool:
+    return bool((setup.frame["protocol"] == "none").any())
+
+
+def knows_cpu_energy(setup: Setup) -> bool:
+    return "cpu_j" in setup.frame and bool(setup.frame["cpu_j"].notna().all())
+
+
+def measure(setup: Setup) -> pd.DataFrame:
+    runs = setup.frame
+    transmit = runs["transmit_s"] if "transmit_s" in runs else float("nan")
+    joules = TRANSMIT_WATTS * transmit + (
+        runs["cpu_j"].astype(float) if knows_cpu_energy(setup) else 0
+    )
+    return runs[[setup.axis, "protocol", "scheme", "run"]].assign(
+        delivery=100 * runs["delivery_ratio"],
+        delay=runs["delay_p50_ms"].astype(float),
+        bytes=(runs["data_bytes_on_air"] + runs["other_bytes_on_air"]) / runs["sent"],
+        energy=1000 * joules / runs["sent"],
+    )
+
+
+def list_differences(setup: Setup, protocol: str, baseline: str) -> pd.DataFrame:
+    runs = measure(setup)
+    keys = [setup.axis, "run"] + ([] if baseline == "none" else ["scheme"])
+    theirs = runs[runs["protocol"] == baseline][[*keys, *METRICS]]
+    pairs = runs[runs["protocol"] == protocol].merge(theirs, on=keys, suffixes=("", "_base"))
+    rows = [
+        (
+            size,
+            scheme,
+            protocol,
+            baseline,
+            metric,
+            *estimate(group[metric] - group[f"{metric}_base"]),
+        )
+        for (size, scheme), group in pairs.groupby([setup.axis, "scheme"])
+        for metric in METRICS
+    ]
+    return pd.DataFrame(
+        rows, columns=[setup.axis, "scheme", "protocol", "minus", "metric", "mean", "ci95", "runs"]
+    )
+
+
+def describe_energy(setup: Setup) -> str:
+    radio = f"Energy is the radios' time on air at ns-3's default of {TRANSMIT_WATTS} W"
+    if not knows_cpu_energy(setup):
+        return f"{radio}. The table has none for the CPUs; --cpu-power-mw would add theirs."
+    is_derived = setup.frame["cpu_j_is_derived"].any()
+    basis = "derived from time and --cpu-power-mw" if is_derived else "from the table"
+    return f"{radio}, and the CPUs' work, {basis}."
+
+
+def plot_protocols(setup: Setup, colours: Mapping[str, str]) -> Plot:
+    names = sorted(setup.charged["protocol"].unique())
+    data = pd.concat([list_differences(setup, name, "none") for name in names])
+    schemes = setup.choose_examples(2)
+    series = list(itertools.product(schemes, enumerate(names)))
+    figure, panels = make_panels(len(METRICS), 4, 1.3 + 0.14 * len(series) * len(setup.sizes))
+    for panel, (metric, title) in zip(panels, METRICS.items(), strict=True):
+        for index, (scheme, (number, name)) in enumerate(series):
+            rows = data[
+                (data["metric"] == metric) & (data["scheme"] == scheme) & (data["protocol"] == name)
+            ]
+            places = [
+                setup.sizes.index(size) + 0.7 * ((index + 0.5) / len(series) - 0.5)
+                for size in rows[setup.axis]
+            ]
+            panel.errorbar(
+                rows["mean"].astype(float),
+                places,
+                xerr=rows["ci95"].astype(float),
+                linestyle="",
+                color=colours[scheme],
+                marker=MARKERS[number % len(MARKERS)],
+                fillstyle="none" if number % 2 else "full",
+                markersize=4.5,
+                linewidth=0.9,
+                label=f"{name_protocol(name)}, {shorten(scheme, 14)}",
+            )
+        panel.axvline(0, color="black", linewidth=0.8)
+        panel.set(
+            xlabel=title.replace("Energy", "Energy" if knows_cpu_energy(setup) else "Radio energy"),
+            ylim=(len(setup.sizes) - 0.5, -0.5),
+        )
+        panel.set_yticks(
+            range(len(setup.sizes)),
+            [setup.label(size) if panel is panels[0] else "" for size in setup.sizes],
+        )
+        panel.xaxis.set_major_locator(MaxNLocator(3))
+    figure.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, fontsize=8
+    )
+    stamp(
+        figure,
+        f"Minus the same run without charging; {shorten(setup.get('device'), 16)}; "
+        f"{setup.models}; {count_runs(list(data['runs']))}",
+    )
+    return Plot(
+        "What charging changes",
+        f"Each run minus the uncharged run of the same number. {describe_energy(setup)} The CSV "
+        "file has every scheme.",
+        figure,
+        label_data(data, setup),
+    )
+
+
+def tabulate_protocols(setup: Setup) -> Table:
+    data = list_differences(setup, "sprite", "scp")
+    rows = [
+        [
+            setup.label(float(str(size))),
+            str(scheme),
+            str(group["runs"].max()),
+            *(
+                Estimate(*row).format(1)
+                for row in group[["mean", "ci95", "runs"]].itertuples(index=False)
+            ),
+        ]
+        for (size, scheme), group in data[data["scheme"].isin(setup.choose_examples(2))].groupby(
+            [setup.axis, "scheme"]
+        )
+    ]
+    headings = [
+        "Network",
+        "Scheme",
+        "Runs",
+        *(title.replace("\n", " ") for title in METRICS.values()),
+    ]
+    return Table(
+        "Sprite minus SCP",
+        f"Paired by run number, with 95% intervals. {describe_energy(setup)}",
+        headings,
+        rows,
+    )

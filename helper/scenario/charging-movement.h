@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_MOVEMENT_H
+#define CHARGING_MOVEMENT_H
+
+#include "charging-movement-file.h"
+#include "charging-options.h"
+
+#include "ns3/node-container.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Where the nodes of a mobile scenario are: on random waypoints, or as a user's file says.
+ */
+class Movement
+{
+  public:
+    /// Add its options to @p options.
+    void AddOptions(Options& options);
+
+    /// @return The nodes, with mobility. On random waypoints, the @p accessPoint stands in the
+    /// middle.
+    NodeContainer CreateNodes(std::optional<uint32_t> accessPoint);
+
+    /// @return The settings that have an effect, once the nodes are made.
+    Json Describe() const;
+
+  private:
+    /// @return The nodes of the layout or movement file.
+    NodeContainer ReadNodes();
+
+    /// Let @p node walk on random waypoints, from the random @p stream on.
+    void InstallWalk(Ptr<Node> node, int64_t stream) const;
+
+    const Options* m_options{nullptr}; ///< The program's options
+    uint32_t m_nodes{100};             ///< --nodes
+    std::string m_model{"waypoint"};   ///< --mobility
+    double m_side{1000};               ///< --side
+    double m_minSpeed{1};              ///< --min-speed
+    double m_maxSpeed{2};              ///< --max-speed
+    double m_pause{0};                 ///< --pause
+    std::string m_layoutFile;          ///< --layout
+    std::string m_movementFile;        ///< --movement
+    std::string m_fileDigest;          ///< Of the places and steps in that file
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_MOVEMENT_H

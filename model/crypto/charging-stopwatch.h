@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_STOPWATCH_H
+#define CHARGING_STOPWATCH_H
+
+#include <functional>
+
+namespace ns3::charging
+{
+
+/// How long an operation takes on the host.
+struct HostTiming
+{
+    double
+        medianMs; ///< Of the means of batches, which keeps the rare slow signatures of some schemes
+    double spreadMs; ///< The standard deviation of one operation, estimated so as to ignore
+                     ///< interruptions
+};
+
+/**
+ * Time an operation by the host's clock, after a warm-up. No simulation depends on this: it is for
+ * making cost tables.
+ *
+ * @param operation What to time.
+ * @param seconds About how long to take, though never fewer than nine batches.
+ * @return The timing.
+ */
+HostTiming TimeOnHost(const std::function<void()>& operation, double seconds);
+
+} // namespace ns3::charging
+
+#endif // CHARGING_STOPWATCH_H
