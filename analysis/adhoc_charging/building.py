@@ -132,7 +132,7 @@ def ensure_pypi_ns3(workshop: Workshop) -> Path:
 
 
 def ensure_build(workshop: Workshop, targets: Sequence[str] = ("all",)) -> Path:
-    """Build in a folder of its own for each ns-3 and set of options. Return the programs' folder."""
+    """Build apart for each ns-3 and set of options, and return the folder of the programs."""
     options = [
         f"-D{name}=ON"
         for name in ("CHARGING_SANITIZE", "CHARGING_WERROR")

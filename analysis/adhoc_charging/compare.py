@@ -52,7 +52,7 @@ def matches(column: "pd.Series[str]", text: str) -> "pd.Series[bool]":
 
 def select(frame: pd.DataFrame, settings: list[str], selector: str) -> pd.DataFrame:
     """By `name=value,name=value`. A value alone will do if only one setting has it."""
-    varied = [name for name in settings if name != "run" and frame[name].nunique(dropna=False) > 1]
+    varied = list_varied(frame, settings)
     chosen = frame
     for term in selector.split(","):
         name, equals, text = (part.strip() for part in term.partition("="))
@@ -60,6 +60,7 @@ def select(frame: pd.DataFrame, settings: list[str], selector: str) -> pd.DataFr
         if not (equals and column in settings):
             text = term.strip()
             owners = [other for other in varied if matches(frame[other], text).any()]
+            owners = owners or [other for other in settings if matches(frame[other], text).any()]
             if len(owners) != 1:
                 fault = f"a value of {' and '.join(owners)}" if owners else "in none of these runs"
                 raise UserError(

@@ -5,6 +5,7 @@ import itertools
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from adhoc_charging.compare import label, list_varied
@@ -77,7 +78,7 @@ def plot_balances(setup: Setup) -> Plot:
             )
         panel.axhline(0, color="black", linewidth=0.8)
         panel.set_title(setup.label(size))
-        panel.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+        panel.xaxis.set_major_locator(MaxNLocator(GROUPS + 1, integer=True))
     figure.legend(
         *panels[0].get_legend_handles_labels(),
         loc="upper left",

@@ -56,9 +56,11 @@ def plot_demonstrator(data: pd.DataFrame, echoes: int) -> Plot:
             panel.plot(
                 sizes,
                 rows["measured"],
-                "x",
-                color="black",
-                markersize=6,
+                "*",
+                color=OTHER_COLOURS[index],
+                markeredgecolor="black",
+                markeredgewidth=0.5,
+                markersize=9,
                 zorder=3,
                 label=None if index else "Measured by the study",
             )
@@ -187,7 +189,7 @@ def plot_signing(data: pd.DataFrame) -> Plot:
                 linewidth=1,
                 label=name,
             )
-        panel.set(ylabel=title, xlabel="l", ylim=(0, None))
+        panel.set(ylabel=title, xlabel="l (packets)", ylim=(0, None))
         panel.set_xticks(range(len(ratios)), list(map(str, ratios)))
     figure.legend(
         *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, fontsize=8

@@ -84,7 +84,7 @@ def plot_route_lengths(setup: Setup, pairs: Sequence[Pair]) -> Plot:
         xlabel="Relays on the route",
         ylabel="Share of delivered packets (%)",
     )
-    panel.set_ylim(0, 1.25 * panel.get_ylim()[1])
+    panel.set_ylim(0, 1.45 * panel.get_ylim()[1])
     mark_break_evens(panel, pairs, longest)
     panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     figure.legend(title="Radius" if setup.axis == "radius" else None, loc="outside right center")
@@ -242,9 +242,10 @@ def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plo
         handletextpad=0.3,
     )
     figure.supxlabel(metric.axis_label, fontsize=9)
+    counts = list(data[data["protocol"] != "none"]["runs"])
     stamp(
         figure,
-        f"{shorten(setup.get('device'), 16)}; {setup.models}; {count_runs(list(data['runs']))}",
+        f"{shorten(setup.get('device'), 16)}; {setup.models}; {count_runs(counts)}",
     )
     return Plot(
         metric.title,
