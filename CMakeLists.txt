@@ -41,6 +41,7 @@ build_lib(
     helper/scenario/charging-summary.cc
     helper/scenario/charging-traffic.cc
     helper/scenario/charging-wifi-radio.cc
+    helper/scenario/coding-grid.cc
     helper/source-routing-helper.cc
     helper/statistics/charging-json.cc
     helper/statistics/charging-loss-sources.cc
@@ -58,6 +59,11 @@ build_lib(
     model/cheats/charging-selfish.cc
     model/cheats/charging-sender-cheats.cc
     model/cheats/charging-sprite-cheats.cc
+    model/coding/coding-block.cc
+    model/coding/coding-costs.cc
+    model/coding/coding-generation.cc
+    model/coding/coding-peer.cc
+    model/coding/coding-protection.cc
     model/cost/charging-cost-parser.cc
     model/cost/charging-cost-table.cc
     model/cost/charging-cpu-energy-model.cc
@@ -66,6 +72,7 @@ build_lib(
     model/cost/charging-energy-load.cc
     model/cost/charging-openssl-speed.cc
     model/cost/charging-text-file.cc
+    model/crypto/charging-big-int.cc
     model/crypto/charging-certificate.cc
     model/crypto/charging-hash.cc
     model/crypto/charging-key-pair.cc
@@ -142,6 +149,7 @@ build_lib(
     helper/scenario/charging-summary.h
     helper/scenario/charging-traffic.h
     helper/scenario/charging-wifi-radio.h
+    helper/scenario/coding-grid.h
     helper/source-routing-helper.h
     helper/statistics/charging-json.h
     helper/statistics/charging-loss-sources.h
@@ -162,6 +170,11 @@ build_lib(
     model/cheats/charging-selfish.h
     model/cheats/charging-sender-cheats.h
     model/cheats/charging-sprite-cheats.h
+    model/coding/coding-block.h
+    model/coding/coding-costs.h
+    model/coding/coding-generation.h
+    model/coding/coding-peer.h
+    model/coding/coding-protection.h
     model/cost/charging-cost-parser.h
     model/cost/charging-cost-table.h
     model/cost/charging-cpu-energy-model.h
@@ -170,6 +183,7 @@ build_lib(
     model/cost/charging-energy-load.h
     model/cost/charging-openssl-speed.h
     model/cost/charging-text-file.h
+    model/crypto/charging-big-int.h
     model/crypto/charging-certificate.h
     model/crypto/charging-hash.h
     model/crypto/charging-key-pair.h
@@ -258,6 +272,7 @@ build_lib(
     test/charging-signing-test-suite.cc
     test/charging-testbed.cc
     test/charging-wireless-test-suite.cc
+    test/coding-test-suite.cc
     test/disk-radio-test-suite.cc
     test/scp-test-suite.cc
     test/source-routing-test-suite.cc

@@ -34,16 +34,19 @@ def configure(conf):
         conf.env["MODULES_NOT_BUILT"].append("adhoc-charging")
 
 
+def name_table(table):
+    return ("coding/" if table.parent.parent.name == "coding" else "") + table.name[: -len(".csv")]
+
+
 def write_generated_header(bld):
     """Fill in the template that CMake uses too."""
     project = bld.path.find_node("pyproject.toml").read()
-    tables = bld.path.ant_glob("model/cost/tables/*.csv")
+    tables = bld.path.ant_glob("model/*/tables/*.csv")
     values = {
         "charging_version": re.search(r'^version = "(.*)"', project, re.MULTILINE).group(1),
         "charging_ns3_version": bld.srcnode.find_node("VERSION").read().strip(),
         "charging_tables": "".join(
-            '{{"{}", R"csv({})csv"}},'.format(table.name[: -len(".csv")], table.read())
-            for table in tables
+            f'{{"{name_table(table)}", R"csv({table.read()})csv"}},' for table in tables
         ),
     }
     template = bld.path.find_node("utils/charging-generated.h.in").read()

@@ -3,7 +3,6 @@
 // Prints cost tables as JSON. The analysis package reads tables through this program, so it cannot
 // understand a file differently from the simulator.
 
-#include "ns3/charging-build-info.h"
 #include "ns3/charging-options.h"
 #include "ns3/charging-result.h"
 
@@ -35,9 +34,9 @@ PrintTables(int argc, char* argv[])
     }
     else
     {
-        for (const auto& entry : GetBuiltInTables())
+        for (const auto& name : CostTable::ListBuiltIn())
         {
-            add(entry.first);
+            add(name);
         }
     }
     tables.Write(std::cout);

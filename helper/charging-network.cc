@@ -30,7 +30,7 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
     if (sample)
     {
         sample->Validate();
-        design.signing.Create<SigningPolicy>()->Validate(*design.device);
+        design.signing.Create<SigningPolicy>()->Validate(*design.device, sample->GetSignEvery());
         if (!sample->UsesSignatures() &&
             (design.signingName != "every" || design.membership.IsTypeIdSet()))
         {

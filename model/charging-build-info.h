@@ -18,7 +18,7 @@ std::string GetSourceDigest();
 /// @return The version of the ns-3 that the module was built against.
 std::string GetNs3Version();
 
-/// @return The text of each CSV file in model/cost/tables, by name without the extension.
+/// @return The text of each CSV file in the folders "tables", by name without the extension.
 const std::map<std::string, std::string>& GetBuiltInTables();
 
 } // namespace ns3::charging

@@ -82,9 +82,34 @@ CHARGING_TEST(UnderScpTheLastRelayStopsServingADestinationThatWithholds)
     EXPECT_EQ(Game("scp", "3:withhold").Play(), NOTHING);
     Game game("scp", "5:withhold");
     EXPECT_EQ(game.Play(200), NOTHING);
-    EXPECT_EQ(game.statistics.total.delivered,
-              22 + 20); // In the first four seconds, and then overdue.
-    EXPECT_EQ(game.RefusedBy(3), "unconfirmed=158");
+    // In the first four seconds, then overdue, and as trials 4, 8 and 16 s apart.
+    EXPECT_EQ(game.statistics.total.delivered, 22 + 20 + 3);
+    EXPECT_EQ(game.RefusedBy(3), "unconfirmed=155");
+}
+
+CHARGING_TEST(AnHonestDestinationThatWasOutOfReachIsServedAgain)
+{
+    Game game("scp", "none");
+    game.Lose([](const Frame& frame) { return frame.from == 3 && Simulator::Now() < Seconds(12); });
+    game.Play(200);
+    EXPECT(game.statistics.total.dropped["unconfirmed"] > 0);
+    EXPECT(game.statistics.total.delivered >=
+           120); // The first trial is at 13 s, and confirmed by 15 s.
+}
+
+CHARGING_TEST(ABurstAfterALostOneIsServed)
+{
+    Game game("scp", "none");
+    game.Lose([](const Frame& frame) { return frame.from == 3 && frame.GetSequence() == 1; });
+    game.onLink = [lose = game.onLink](Frame& frame) {
+        lose(frame);
+        frame.delay =
+            Seconds(frame.IsData() && frame.from == 2 && frame.GetSequence() > 1 ? 10 : 0);
+        frame.copies = frame.IsControl() && Simulator::Now() < Seconds(14) ? 0 : frame.copies;
+    };
+    game.Send(50, 100, MilliSeconds(20));
+    game.Simulate();
+    EXPECT_EQ(game.statistics.total.delivered, 49);
 }
 
 CHARGING_TEST(ALateConfirmationRestoresTheService)

@@ -42,7 +42,7 @@ MakeCpu(const std::string& table)
 CHARGING_TEST(ZaurusHasTheStudysFigures)
 {
     const auto table = CostTable::Load("zaurus");
-    EXPECT_EQ(table->GetRows().size(), 10);
+    EXPECT_EQ(table->GetRows().size(), 11);
     EXPECT_EQ(table->GetSignatureCost("ecdsa-163").verifyMs.value_or(0), 17.9);
     EXPECT_EQ(table->GetSignatureCost("RSA 1536").signMs.value_or(0), 251.9);
     EXPECT(table->GetKeyedHashCost() == nullptr);

@@ -54,7 +54,7 @@ CHARGING_TEST(WrongSettingsAreRefusedWithTheChoices)
     EXPECT_REFUSED(bed.charging.SetProtocol("ns3::Node"), "choose scp, sprite, none");
     EXPECT_REFUSED(bed.charging.SetProtocol("ns3::charging::Protocol"), "unknown protocol");
     EXPECT_REFUSED(bed.charging.SetProtocol("none", "Alpha", DoubleValue(1)), "no attributes");
-    EXPECT_REFUSED(bed.charging.SetDevice("psion"), "(zaurus)");
+    EXPECT_REFUSED(bed.charging.SetDevice("psion"), "stm32f446-wolfssl, zaurus)");
     EXPECT_REFUSED(bed.charging.SetCrypto("fake"), "real or modelled");
     bed.charging.SetProtocol("sprite", "Beta", DoubleValue(100));
     EXPECT_REFUSED(bed.charging.Install(bed.nodes), "alpha above beta");

@@ -170,7 +170,7 @@ CHARGING_TEST(EveryTruncationOfTheHeadersIsDroppedAndCounted)
                     frame.payload.resize(frame.GetSequence() - 1);
                 }
             };
-            bed.Send(headerBytes, 512, MilliSeconds(100));
+            bed.Send(headerBytes, 512, MilliSeconds(40)); // Before SCP's last relay loses patience.
             bed.Simulate();
             EXPECT_EQ(bed.Drops(), "malformed=" + std::to_string(headerBytes));
         }

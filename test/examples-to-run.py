@@ -2,6 +2,7 @@
 """What ns-3's test.py runs: (command, whether to run it, whether to run it under valgrind)."""
 
 cpp_examples = [
+    ("charging-coding --generations=2 --modulus=64 --polluter=1", "True", "False"),
     ("charging-costs", "True", "True"),
     ("charging-cheats --packets=10", "True", "False"),
     ("charging-demonstrator --segments=10", "True", "False"),

@@ -16,13 +16,17 @@ if TYPE_CHECKING:
 Value = str | float | bool | Path
 
 
-def run(scenario: str = "manet", **options: Value) -> dict[str, Any]:
+def run(scenario: str = "manet", **options: Value | Iterable[Value]) -> dict[str, Any]:
     """Simulate `line` or `manet` once, and return the result.
 
-    Options are those of the command line with underscores, as in `sign_every=2`.
+    Options are those of the command line with underscores, as in `sign_every=2`. Only `cheat`
+    may be a list.
     """
     programs.require_scenario(scenario)
-    arguments = [f"--{name}={value}" for name, (value,) in plan.make_grid(options).items()]
+    grid = plan.make_grid(options)
+    for name in [name for name, values in grid.items() if len(values) > 1 and name != "cheat"]:
+        raise UserError(f"one run takes one value of {name}; sweep takes a list")
+    arguments = [f"--{name}={value}" for name, values in grid.items() for value in values]
     return programs.ask(scenario, [*arguments, "--json"])
 
 

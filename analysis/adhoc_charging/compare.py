@@ -61,6 +61,7 @@ def select(frame: pd.DataFrame, settings: list[str], selector: str) -> pd.DataFr
             text = term.strip()
             owners = [other for other in varied if matches(frame[other], text).any()]
             owners = owners or [other for other in settings if matches(frame[other], text).any()]
+            owners = ["protocol"] if "protocol" in owners else owners  # As for none.
             if len(owners) != 1:
                 fault = f"a value of {' and '.join(owners)}" if owners else "in none of these runs"
                 raise UserError(

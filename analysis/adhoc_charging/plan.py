@@ -46,7 +46,7 @@ class Setting:
     @property
     def key(self) -> str:
         if isinstance(self.scenario, Path):
-            return hash_json([self.description, sorted(self.arguments)])
+            return hash_json([self.description["config"]["program_digest"], sorted(self.arguments)])
         return settings_key(self.description)
 
 
@@ -161,18 +161,38 @@ def plan_program(program: Path, grid: Grid, runs: int) -> list[Setting]:
     """A user's program cannot be asked what its options mean, so they are recorded as given."""
     if not (program.is_file() and os.access(program, os.X_OK)):
         raise UserError(f"--program must be an executable file, and {program} is not")
-    digest = hashlib.sha256(program.read_bytes()).hexdigest()[:12]
+    combinations = combine(grid, runs)
+    keys = {name: name if is_ns3_name(name) else name.replace("-", "_") for name in grid}
+    shared = {
+        "scenario": program.name,
+        "program_path": str(program.resolve()),
+        "program_digest": digest_file(program),
+        "program_options": " ".join(keys.values()),
+    }
+    inputs = {
+        value: digest_file(Path(value))
+        for values in grid.values()
+        for value in values
+        if is_file(value)
+    }
     settings = []
-    for arguments in combine(grid, runs):
-        config: Json = {"scenario": program.name, "program_digest": digest}
+    for arguments in combinations:
+        config: Json = dict(shared)
         for argument in arguments:
             name, _, text = argument[2:].partition("=")
             is_numeric = all(map(is_number, grid[name]))
-            config[name if is_ns3_name(name) else name.replace("-", "_")] = (
-                float(text) if is_numeric else text
-            )
-        settings.append(Setting(program.absolute(), arguments, {"config": config}, runs))
+            config[keys[name]] = float(text) if is_numeric else text
+        settings.append(
+            Setting(program.absolute(), arguments, {"config": config, "inputs": inputs}, runs)
+        )
     return settings
+
+
+def digest_file(path: Path) -> str:
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
 
 
 def is_number(text: str) -> bool:

@@ -16,8 +16,7 @@ UDP_HEADER_BYTES = 8
 HEADER_BYTES = 20 + 9 + UDP_HEADER_BYTES
 HOPS_SHARING_THE_AIR = 3
 
-RETURN_PACKETS = {"udp": 0.0, "voip": 0.0, "echo": 1.0, "tcp": 0.5}
-"""For each packet, how many signed ones come back."""
+DELAYED_ACK_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -27,12 +26,27 @@ class Needs:
     rate: float = 5
     packet_size: float = 512
     link_rate: float = 2
+    exempt_acks: bool = False
     delay_budget_ms: float | None = None
     max_signature_bytes: int | None = None
     joins_per_hour: float = 0
     nodes: float = 100
     flows: float = 8
     sign_every: tuple[int, ...] = (1, 2)
+
+    @property
+    def return_packets(self) -> float:
+        """For each packet, how many signed ones come back."""
+        if self.traffic == "tcp" and not self.exempt_acks:
+            # TCP acknowledges every second segment, unless that takes too long to come.
+            return 1 if self.rate * DELAYED_ACK_SECONDS <= 1 else 0.5
+        return 1 if self.traffic == "echo" else 0
+
+
+@dataclass(frozen=True)
+class Simulated:
+    cpu_drop_ratio: float
+    median_delay_ms: float
 
 
 @dataclass(frozen=True)
@@ -41,7 +55,7 @@ class Routes:
 
     shares: pd.DataFrame
     """Of delivered packets, by run number (rows) and number of relays (columns)."""
-    cpu_drop_ratios: dict[tuple[str, int], float] = field(default_factory=dict)
+    simulated: dict[tuple[str, int], Simulated] = field(default_factory=dict)
     """By scheme and l, where these were simulated with the same device and traffic."""
 
     @property
@@ -60,7 +74,10 @@ class Candidate:
     load: float
     """The share of its busiest CPU that one flow needs."""
     delay_ms: float
-    """Of a signed packet on the mean route: its signature work and its bytes' air time."""
+    """Of a signed packet on the mean route: at least its signature work and its air time.
+
+    Where the simulated median is longer, it is that.
+    """
     exclusion: tuple[str, str] | None
     """The kind of reason, and the reason."""
 
@@ -115,7 +132,7 @@ def count_join_verifications(needs: Needs) -> float:
 
 
 def find_load(cost: Cost, sign_every: int, relays: float, needs: Needs) -> float:
-    back = RETURN_PACKETS[needs.traffic]
+    back = needs.return_packets
     roles = [cost.sign_ms + back * cost.verify_ms, cost.verify_ms + back * cost.sign_ms]
     if relays > 0:
         roles.append((1 + back) * cost.verify_ms)
@@ -134,7 +151,8 @@ def find_exclusion(
     size = cost.signature_bytes or 0
     hops = min(routes.mean_relays + 1, HOPS_SHARING_THE_AIR)
     air_load = hops * needs.rate * air_ms(needs.packet_size + size / sign_every, needs) / 1000
-    dropped = routes.cpu_drop_ratios.get((cost.scheme, sign_every), 0)
+    simulated = routes.simulated.get((cost.scheme, sign_every), Simulated(0, 0))
+    dropped = simulated.cpu_drop_ratio
     if needs.security_bits > 0 and cost.security_bits is None:
         return "too weak", "its strength is unknown; give it in the column security_bits"
     if (cost.security_bits or 0) < needs.security_bits:
@@ -151,9 +169,14 @@ def find_exclusion(
     if air_load >= 1:
         return "too large", f"one flow needs {air_load:.0%} of the channel"
     if needs.delay_budget_ms is not None and delay_ms > needs.delay_budget_ms:
+        subject = (
+            "the median simulated packet"
+            if delay_ms == simulated.median_delay_ms
+            else "a signed packet"
+        )
         return (
             "too slow",
-            f"a signed packet takes {delay_ms:.1f} ms, and {needs.delay_budget_ms:g} are allowed",
+            f"{subject} takes {delay_ms:.1f} ms, and {needs.delay_budget_ms:g} are allowed",
         )
     return None
 
@@ -166,6 +189,8 @@ def assess(cost: Cost, sign_every: int, routes: Routes, needs: Needs) -> Candida
     delay_ms = network_cpu_ms(cost, relays) + (relays + 1) * air_ms(
         needs.packet_size + (cost.signature_bytes or 0), needs
     )
+    if simulated := routes.simulated.get((cost.scheme, sign_every)):
+        delay_ms = max(delay_ms, simulated.median_delay_ms)
     return Candidate(
         cost,
         sign_every,

@@ -14,6 +14,8 @@ from adhoc_charging.recommend import UDP_HEADER_BYTES
 from adhoc_charging.runs import ROUTE_LENGTHS, Runs, ratio
 
 AXES = {
+    "program_path",
+    "program_options",
     "protocol",
     "scheme",
     "signature_bytes",
@@ -112,10 +114,13 @@ class Setup:
         return self.frame[self.frame[self.axis] == size]
 
     def route_runs(self, size: float) -> pd.DataFrame:
-        """The runs that show route lengths: uncharged ones, which no scheme distorts."""
+        """The runs that show route lengths: uncharged ones, which no scheme distorts.
+
+        But selfish nodes relay only when they are paid.
+        """
         runs = self.at(size)
-        uncharged = runs[runs["protocol"] == "none"]
-        return uncharged if len(uncharged) else runs
+        is_wanted = (runs["protocol"] == "none") != ("selfish" in self.get("cheat").lower())
+        return runs[is_wanted] if is_wanted.any() else runs
 
     def route_shares(self, size: float) -> pd.DataFrame:
         """The share of delivered packets by run number (rows) and number of relays (columns)."""
@@ -155,13 +160,13 @@ def spell_out_defaults(runs: Runs) -> pd.DataFrame:
     return frame
 
 
-def choose_axis(frame: pd.DataFrame, settings: list[str]) -> str:
+def choose_axis(frame: pd.DataFrame) -> str:
     """Of a user's program, its radius or relays, or else the first number that was swept."""
     if frame["scenario"].iloc[0] == "line":
         return "relays"
-    # The program's options come first, up to the module's own settings.
-    own = settings[: settings.index("protocol")] if "program_digest" in frame else []
-    swept = [name for name in own if frame[name].nunique() > 1]
+
+    own = str(frame["program_options"].iloc[0]).split() if "program_options" in frame else []
+    swept = [name for name in own if name in frame and frame[name].nunique() > 1]
     for name in ["radius", "relays", *swept]:
         if (
             name in frame
@@ -181,7 +186,7 @@ def split_setups(runs: Runs) -> list[Setup]:
     frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
     varying = [name for name in runs.settings if name not in AXES and frame[name].nunique() > 1]
     if frame["scenario"].nunique() == 1:
-        varying = [name for name in varying if name != choose_axis(frame, runs.settings)]
+        varying = [name for name in varying if name != choose_axis(frame)]
     combinations = frame[varying].drop_duplicates().to_dict("records") if varying else [{}]
     seen = [{name: value for name, value in row.items() if pd.notna(value)} for row in combinations]
     widest = [
@@ -205,7 +210,5 @@ def split_setups(runs: Runs) -> list[Setup]:
                 "a report needs one cost table for all nodes but an access point; use runs.csv"
             )
         costs = signature_costs(runs.provenance.cost_tables[device])
-        setups.append(
-            Setup(title, part.assign(**{ONE_NETWORK: 1}), costs, choose_axis(part, runs.settings))
-        )
+        setups.append(Setup(title, part.assign(**{ONE_NETWORK: 1}), costs, choose_axis(part)))
     return setups

@@ -53,16 +53,19 @@ class Provenance:
 
     def __init__(self) -> None:
         self.code: str | None = None
-        self._digests: dict[str, str] = {}
+        self._digests: dict[tuple[str, str], str] = {}
         self.cost_tables: dict[str, list[Json]] = {}
 
     def find_conflict(self, result: Json) -> str | None:
         """Take note of a result, and say how it contradicts the earlier ones if it does."""
         config = result["config"]
+        files = {("input", name): digest for name, digest in result.get("inputs", {}).items()}
         for kind, key in (("layout", "places"), ("movement", "places"), ("scenario", "program")):
-            digest = config.get(f"{key}_digest") if kind in config else None
-            if digest and self._digests.setdefault(f"{kind} {config[kind]}", digest) != digest:
-                return f"two different files named {config[kind]}"
+            if kind in config and f"{key}_digest" in config:
+                files[kind, config[kind]] = config[f"{key}_digest"]
+        for file, digest in files.items():
+            if self._digests.setdefault(file, digest) != digest:
+                return f"two different files named {file[1]}"
         if "cost_tables" not in result and "program_digest" in config:
             return None  # A user's program, which has yet to run.
         code = describe_code(config)

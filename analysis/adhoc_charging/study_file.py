@@ -83,7 +83,8 @@ def read_study_file(path: Path) -> StudyFile:
         raise UserError(f"{path}: {error}") from error
     grid |= more
     for name in grid.keys() & FILE_OPTIONS:
-        beside = [str(path.parent / value) for value in grid[name]]
+        # In full, so that the name in the results does not depend on where the sweep is started.
+        beside = [str(path.parent.resolve() / value) for value in grid[name]]
         grid[name] = [
             new if is_file(new) else old for new, old in zip(beside, grid[name], strict=True)
         ]

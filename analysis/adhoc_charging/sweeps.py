@@ -92,7 +92,7 @@ def accept(wanted: Wanted, ending: Ending, provenance: Provenance) -> Ending:
         result["config"] = (
             setting.description["config"] | result["config"] | {"scenario": setting.scenario.name}
         )
-        result["sweep_key"] = setting.key
+        result |= {"sweep_key": setting.key, "inputs": setting.description["inputs"]}
         ending, is_as_checked = Ending(json.dumps(result)), True
     conflict = provenance.find_conflict(result)
     if conflict or not is_as_checked:

@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Which of two schemes a network should use, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from adhoc_charging.advice import make_needs
 from adhoc_charging.costs import Cost, Pair, rival_pairs
 from adhoc_charging.equations import network_cpu_ms, node_cpu_ms
 from adhoc_charging.intervals import Estimate, estimate
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
-from adhoc_charging.recommend import MAX_CPU_DROP_RATIO, UDP_HEADER_BYTES, Needs, find_load, weigh
+from adhoc_charging.recommend import MAX_CPU_DROP_RATIO, UDP_HEADER_BYTES, find_load, weigh
 from adhoc_charging.setups import Setup
 
 MAX_PAIRS = 12
@@ -74,7 +75,7 @@ def price(setup: Setup, size: float, shares: pd.DataFrame, cost: Cost) -> Price:
     relays = range(shares.shape[1])
     runs = setup.at(size)
     simulated = runs[runs["scheme"] == cost.scheme]
-    needs = Needs(traffic=setup.get("traffic", "udp"), rate=setup.number("rate", 0))
+    needs = replace(make_needs({}, setup), rate=setup.number("rate", 0))
     return Price(
         cost,
         network_ms=weigh(shares, [network_cpu_ms(cost, n) for n in relays]),
@@ -87,6 +88,9 @@ def price(setup: Setup, size: float, shares: pd.DataFrame, cost: Cost) -> Price:
 
 def decide(size: float, a: Price, b: Price) -> Verdict:
     """Paired by run number, since both schemes meet the same routes in one run."""
+    difference = estimate(a.network_ms - b.network_ms)
+    if difference.runs == 0:
+        return Verdict(size, (a, b), None, "nothing was delivered", [])
     caveats = [f"{p.cost.scheme} overloads the device: {p.overload}." for p in (a, b) if p.overload]
     if a.overload and b.overload:
         return Verdict(size, (a, b), None, "neither keeps up", caveats)
@@ -95,10 +99,6 @@ def decide(size: float, a: Price, b: Price) -> Verdict:
         if loser.flow_load < 1 and winner.simulated_ms.empty:  # It may fail the same test.
             return Verdict(size, (a, b), None, f"simulate {winner.cost.scheme}", caveats)
         return Verdict(size, (a, b), winner.cost, f"{loser.cost.scheme} overloads", caveats)
-
-    difference = estimate(a.network_ms - b.network_ms)
-    if difference.runs == 0:
-        return Verdict(size, (a, b), None, "nothing was delivered", [])
     if difference.mean == 0 or (difference.runs > 1 and not difference.excludes_zero):
         return Verdict(size, (a, b), None, "too close to call", [])
     winner, loser = (a, b) if difference.mean < 0 else (b, a)

@@ -4,6 +4,9 @@ import re
 import pandas as pd
 import pytest
 
+from adhoc_charging.report.contents import list_sections
+from adhoc_charging.runs import load_runs
+
 SMALL = "--nodes 15 --side 400 --duration 5 --flows 3"
 
 
@@ -22,9 +25,14 @@ def test_the_report_holds_every_figure_and_needs_no_other_file(study):
         "route-lengths",
         "equation-3",
         "break-even",
+        "two-metrics",
         "simulated-cpu",
+        "cpu-over-prediction",
         "delivery",
         "delay",
+        "protocols",
+        "balances",
+        "lengths",
     ]
     assert re.findall(r'href="figures/([\w-]+)\.pdf"', page) == names
     assert re.findall(r'src="(.{5})', page) == ["data:"] * len(names)
@@ -54,6 +62,58 @@ def test_simulated_cpu_time_is_the_equations_where_nothing_is_lost(study):
     )
 
 
+def test_the_paired_figures_agree_with_the_runs(study):
+    folder, _ = study
+    runs = pd.read_csv(folder / "runs.csv").query("radius == 120").fillna({"scheme": ""})
+    means = runs.groupby(["protocol", "scheme"])[["delay_p50_ms", "operator_balance"]].mean()
+    figure = pd.read_csv(folder / "figures/protocols.csv").query(
+        "radius == 120 and metric == 'delay'"
+    )
+    for row in figure.itertuples():
+        assert row.mean == pytest.approx(
+            means["delay_p50_ms"][row.protocol, row.scheme] - means["delay_p50_ms"]["none", ""]
+        )
+    assert len(figure) == 4
+    fifths = pd.read_csv(folder / "figures/balances.csv").query(
+        "radius == 120 and protocol == 'scp'"
+    )
+    assert 3 * fifths["balance"].sum() == pytest.approx(
+        -means["operator_balance"]["scp", "ecdsa-163"]
+    )
+
+
+def test_tables_come_as_latex(study):
+    table = (study[0] / "tables/routes.tex").read_text()
+    assert r"Network & Runs & Delivered (\%) &" in table
+    assert r"$\pm$" in table
+    assert table.isascii()
+
+
+def test_cheats_are_set_against_the_same_run_played_honestly(cli, tmp_path):
+    cli(
+        "sweep --scenario line --packets 10 --protocol sprite --cheat none,2:drop --runs 1 --out",
+        tmp_path,
+    )
+    gains = list_sections(tmp_path, load_runs(tmp_path))[2].items["cheat-gains"]
+    # Relay 2 gets 2 for 100, relay 1 gets 10, the destination nothing, and the sender pays 2 less.
+    assert gains.rows == [["2:drop", "", "1", "-980", "-360", "-100.0"]]
+
+
+def test_experiments_get_a_report_of_their_own(cli, tmp_path):
+    cli("experiment cheats signing newcomer --out", tmp_path)
+    cheats = pd.read_csv(tmp_path / "figures/cheats.csv").set_index(["protocol", "case", "node"])[
+        "gain"
+    ]
+    assert cheats["scp", "relay has a bystander's key", 5] == 100 * 512 * 0.2
+    signing = (
+        pd.read_csv(tmp_path / "figures/signing.csv").query("sign_every == 8").set_index("policy")
+    )
+    assert list(signing["cpu_ms_per_packet"]) == pytest.approx([59.4 / 8] * 3)
+    assert signing["jitter_ms"].idxmax() == "bundle"
+    assert signing["bytes_per_hop"]["k-time"] - signing["bytes_per_hop"]["every"] > 270
+    assert "What it costs to join" in (tmp_path / "report.html").read_text()
+
+
 def test_unlike_networks_get_sections_of_their_own(cli, tmp_path):
     cli(
         "sweep --scenario line --relays 6 --packets 5 --rate 15 --protocol none,scp --sign-every "
@@ -76,6 +136,7 @@ def test_names_from_a_users_table_stay_text(cli, tmp_path):
     assert "=cmd()&lt;script&gt;" in page
     assert "<script>" not in page
     assert "<i>" not in page
+    assert r"\$\textbackslash{}oops\{\$" in (tmp_path / "tables/costs.tex").read_text()
     for path in [tmp_path / "runs.csv", tmp_path / "figures/break-even.csv"]:
         assert "'=cmd()<script>" in path.read_text()
 

@@ -15,7 +15,8 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture
 def run_with(tmp_path):
     shutil.copy(ROOT / "run", tmp_path)
-    shutil.copytree(ROOT / "utils", tmp_path / "utils")
+    for folder in ("utils", "analysis/adhoc_charging"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
 
     def run(**environment):
         done = subprocess.run(

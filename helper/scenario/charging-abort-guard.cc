@@ -25,6 +25,7 @@ Exit()
 
 AbortAsMistake::AbortAsMistake(const std::string& message)
     : m_stream(std::cerr.rdbuf(m_muted.rdbuf())),
+      m_log(std::clog.rdbuf(m_muted.rdbuf())),
       m_handler(std::set_terminate(Exit))
 {
     g_message = message;
@@ -33,6 +34,7 @@ AbortAsMistake::AbortAsMistake(const std::string& message)
 AbortAsMistake::~AbortAsMistake()
 {
     std::set_terminate(m_handler);
+    std::clog.rdbuf(m_log);
     std::cerr.rdbuf(m_stream);
 }
 

@@ -26,6 +26,7 @@ class AbortAsMistake
   private:
     std::ostringstream m_muted;       ///< Takes what ns-3 prints
     std::streambuf* m_stream;         ///< Standard error
+    std::streambuf* m_log;            ///< Likewise, for the time that ns-3 puts before its message
     std::terminate_handler m_handler; ///< The earlier handler
 };
 

@@ -9,6 +9,8 @@
 #include "ns3/charging-protocol.h"
 #include "ns3/random-variable-stream.h"
 
+#include <iostream>
+
 namespace ns3::charging
 {
 
@@ -147,6 +149,13 @@ Deployment::Install(ChargingHelper& charging,
     if (m_battery)
     {
         InstallBatteries(charging, others, *m_battery, m_idlePowerMw);
+        if (const double idleJoules = from.GetSeconds() * m_idlePowerMw / 1e3;
+            idleJoules > *m_battery / 2)
+        {
+            std::cerr
+                << "warning: listening takes " << idleJoules
+                << " J of --battery before traffic starts; see --warm-up and --idle-power-mw\n";
+        }
     }
     InstallCheats(charging, nodes, accessPoint, JoinCheats(), FIRST_CHEAT_STREAM);
 }

@@ -22,7 +22,7 @@ template <typename T, typename Parent = Behaviour>
 TypeId
 MakeBehaviourType(const std::string& name)
 {
-    return TypeId("ns3::charging::" + name)
+    return TypeId(("ns3::charging::" + name).c_str())
         .SetParent<Parent>()
         .SetGroupName("Charging")
         .template AddConstructor<T>();

@@ -56,24 +56,34 @@ CanonicalScheme(const std::string& name)
     return canonical;
 }
 
+std::vector<std::string>
+CostTable::ListBuiltIn()
+{
+    std::vector<std::string> names;
+    for (const auto& entry : GetBuiltInTables())
+    {
+        if (entry.first.find('/') == std::string::npos)
+        {
+            names.push_back(entry.first);
+        }
+    }
+    return names;
+}
+
 Ptr<const CostTable>
 CostTable::Load(const std::string& device)
 {
-    std::vector<std::string> builtInNames;
-    for (const auto& [name, text] : GetBuiltInTables())
+    if (const auto builtIn = GetBuiltInTables().find(CanonicalScheme(device));
+        builtIn != GetBuiltInTables().end())
     {
-        if (name == CanonicalScheme(device))
-        {
-            return Create<CostTable>(name, ParseCosts(name, text));
-        }
-        builtInNames.push_back(name);
+        return Create<CostTable>(builtIn->first, ParseCosts(builtIn->first, builtIn->second));
     }
     std::error_code error;
     if (!std::filesystem::exists(device, error) && !error)
     {
         throw ConfigError("device '" + device +
                           "' is neither a file that exists nor a built-in table (" +
-                          JoinNames(builtInNames) + ")");
+                          JoinNames(ListBuiltIn()) + ")");
     }
     const std::string text = ReadTextFile(device);
     return Create<CostTable>(device,

@@ -62,6 +62,10 @@ class CostTable : public SimpleRefCount<CostTable>
      */
     static Ptr<const CostTable> Load(const std::string& device);
 
+    /// @return The built-in tables of signatures. Those of other operations have a slash in their
+    /// name.
+    static std::vector<std::string> ListBuiltIn();
+
     /**
      * @param name What messages and results call the table.
      * @param rows Its rows.

@@ -2,7 +2,9 @@
 
 #include "charging-bundle-policy.h"
 
+#include "ns3/charging-error.h"
 #include "ns3/simulator.h"
+#include "ns3/uinteger.h"
 
 namespace ns3::charging
 {
@@ -52,6 +54,19 @@ BundlePolicy::DoDispose()
     }
     m_open.clear();
     SigningPolicy::DoDispose();
+}
+
+void
+BundlePolicy::Validate(const CostTable& /* device */, uint32_t signEvery) const
+{
+    UintegerValue queue;
+    CreateObject<Cpu>()->GetAttribute("CpuQueue", queue);
+    if (signEvery > queue.Get() + 1)
+    {
+        throw ConfigError("a bundle of " + std::to_string(signEvery) +
+                          " packets enters the CPU's queue at once, so CpuQueue must be at least " +
+                          std::to_string(signEvery - 1));
+    }
 }
 
 bool

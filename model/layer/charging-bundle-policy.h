@@ -19,6 +19,7 @@ class BundlePolicy : public SigningPolicy
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
+    void Validate(const CostTable& device, uint32_t signEvery) const override;
     bool IsDue(const Flow& flow, uint32_t sinceSignature) const override;
     bool ProvesEveryPacket() const override;
     bool Prove(Ptr<Datagram> datagram, std::function<void()> proven) override;

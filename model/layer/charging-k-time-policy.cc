@@ -38,7 +38,7 @@ KTimePolicy::GetTypeId()
 }
 
 void
-KTimePolicy::Validate(const CostTable& device) const
+KTimePolicy::Validate(const CostTable& device, uint32_t /* signEvery */) const
 {
     if (device.Find(COST_ROW))
     {

@@ -20,7 +20,7 @@ class KTimePolicy : public SigningPolicy
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    void Validate(const CostTable& device) const override;
+    void Validate(const CostTable& device, uint32_t signEvery) const override;
     bool ProvesEveryPacket() const override;
     bool Prove(Ptr<Datagram> datagram, std::function<void()> proven) override;
     bool Accept(const Datagram& datagram, const Member& sender) override;

@@ -25,7 +25,7 @@ SigningPolicy::Attach(const Station* station, uint32_t signEvery)
 }
 
 void
-SigningPolicy::Validate(const CostTable& /* device */) const
+SigningPolicy::Validate(const CostTable& /* device */, uint32_t /* signEvery */) const
 {
 }
 

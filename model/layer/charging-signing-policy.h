@@ -23,8 +23,9 @@ class SigningPolicy : public Object
     /// Serve @p station, with one signature for @p signEvery packets.
     void Attach(const Station* station, uint32_t signEvery);
 
-    /// @throws ConfigError if @p device lacks a figure that the policy needs.
-    virtual void Validate(const CostTable& device) const;
+    /// @throws ConfigError if the policy cannot work on @p device with one signature in @p
+    /// signEvery.
+    virtual void Validate(const CostTable& device, uint32_t signEvery) const;
 
     /// @return Whether the next packet of @p flow, @p sinceSignature after the last signed one, is
     /// signed.

@@ -4,6 +4,8 @@
 
 #include "ns3/simulator.h"
 
+#include <utility>
+
 namespace ns3::charging
 {
 
@@ -11,21 +13,27 @@ bool
 ScpCreditor::Serve(Ipv4Address destination, const Patience& patience)
 {
     const Time now = Simulator::Now();
-    Debt& debt = m_debts.try_emplace(destination, Debt{now, now}).first->second;
-    if (now - debt.latest > patience.forgetAfter)
+    const Debt fresh{now, now, patience.overdueAfter};
+    Debt& debt = m_debts.try_emplace(destination, fresh).first->second;
+    const Time pause = now - std::exchange(debt.latest, now);
+    if (pause > patience.forgetAfter)
     {
-        debt = {now, now};
+        debt = fresh;
     }
-    debt.latest = now;
-    if (now - debt.since <= patience.overdueAfter)
+    if (debt.isStopped)
     {
-        return true;
+        if (now - debt.since < debt.trialInterval)
+        {
+            return false;
+        }
+        debt.since = now;
+        debt.trialInterval = debt.trialInterval * 2;
     }
-    if (debt.overduePackets >= patience.packets)
+    else if (now - debt.since > patience.overdueAfter)
     {
-        return false;
+        debt.isStopped = ++debt.overduePackets >= patience.packets;
+        debt.since = debt.isStopped || pause > patience.overdueAfter ? now : debt.since;
     }
-    ++debt.overduePackets;
     return true;
 }
 

@@ -15,8 +15,10 @@ namespace ns3::charging
  * @ingroup charging
  * The last relay's side of SCP: it stops serving a destination that does not confirm.
  *
- * Only packets that it forwards while a confirmation is overdue count, so that a burst cannot
- * trip it. A confirmation, or a long pause in the traffic, clears the count.
+ * A burst that is lost on a broken link must not trip it, so only packets that it forwards while a
+ * confirmation is overdue count. Nor must an honest destination stay cut off, so single packets
+ * still pass, at intervals that double. A confirmation, or a long pause in the traffic, clears the
+ * count.
  */
 class ScpCreditor
 {
@@ -39,9 +41,11 @@ class ScpCreditor
     /// What one destination has not confirmed.
     struct Debt
     {
-        Time since;                 ///< The first packet
+        Time since;                 ///< The first packet after a pause, or the latest trial
         Time latest;                ///< The latest, served or not
+        Time trialInterval;         ///< Once it is stopped
         uint32_t overduePackets{0}; ///< Served while overdue
+        bool isStopped{false};      ///< Whether those are used up
     };
 
     std::map<Ipv4Address, Debt> m_debts; ///< By destination

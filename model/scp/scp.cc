@@ -60,7 +60,7 @@ Scp::GetTypeId()
                           "has confirmed nothing for twice ConfirmTimeout.",
                           UintegerValue(20),
                           MakeUintegerAccessor(&Scp::m_overduePackets),
-                          MakeUintegerChecker<uint32_t>())
+                          MakeUintegerChecker<uint32_t>(1))
             .AddAttribute(
                 "ForgetDebtsAfter",
                 "SCP: the pause in the traffic after which it serves that destination again.",

@@ -7,13 +7,13 @@ import sys
 import click
 
 from adhoc_charging import programs
-from adhoc_charging.cli import devices, questions, simulating
+from adhoc_charging.cli import devices, papers, questions, simulating
 from adhoc_charging.errors import UserError
 
 INTERRUPTED = 130
 
 
-@click.group(commands=[*simulating.COMMANDS, *questions.COMMANDS, *devices.COMMANDS])
+@click.group(commands=[*simulating.COMMANDS, *questions.COMMANDS, *devices.COMMANDS, papers.papers])
 @click.version_option(package_name="adhoc-charging")
 def commands() -> None:
     """Simulate ad hoc networks whose relays are paid, and find the signature that suits them."""
@@ -49,6 +49,6 @@ def describe(error: click.ClickException | UserError) -> str:
             if name.startswith("--")
         ]
         return f"{message} Choose from {', '.join(names)}."
-    if context and context.command is commands:
-        return f"{message} Choose from {', '.join(commands.list_commands(context))}."
+    if context and isinstance(context.command, click.Group):
+        return f"{message} Choose from {', '.join(context.command.list_commands(context))}."
     return message

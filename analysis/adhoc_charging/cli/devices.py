@@ -37,13 +37,18 @@ def devices(device: str | None) -> None:
 @click.option(
     "--seconds", type=Number(0.001, 60), default=0.3, show_default=True, help="For each operation."
 )
-def measure(out: Path, schemes: str, seconds: float) -> None:
+@click.option("--coding", is_flag=True, help="Time the operations of network coding instead.")
+def measure(out: Path, schemes: str, seconds: float, coding: bool) -> None:
     """Time this machine's libcrypto, and write a cost table for --device. Keep the machine idle."""
     if out.is_dir() or not os.access(
         next(p for p in out.absolute().parents if p.exists()), os.W_OK
     ):
         raise UserError(f"cannot write {out}: it is a folder, or its folder is not writable")
     command = [programs.find_program("measure"), f"--schemes={schemes}", f"--seconds={seconds}"]
+    if coding:
+        if schemes:
+            raise UserError("--schemes is for signatures, and does not go with --coding")
+        command = [programs.find_program("coding"), f"--measure={seconds}"]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if done.returncode != 0:
         sys.exit(done.returncode)

@@ -64,6 +64,9 @@ def break_even(device: str, pair: str | None, sign_every: tuple[int, ...], as_js
 @click.option("--traffic", type=click.Choice(["udp", "echo", "tcp", "voip"]))
 @click.option("--rate", type=POSITIVE, help="Packets a second in each flow.")
 @click.option("--packet-size", type=click.IntRange(1, 60000), help="Bytes of payload.")
+@click.option(
+    "--exempt-acks", is_flag=True, default=None, help="TCP's acknowledgements go unsigned."
+)
 @click.option("--link-rate", type=POSITIVE, help="Mb/s.")
 @click.option(
     "--delay-budget", "delay_budget_ms", type=POSITIVE, help="Milliseconds, one way.  [voip: 70]"
@@ -87,7 +90,7 @@ def recommend(
     **constraints: Any,
 ) -> None:
     """Say which scheme, key size and l suit the networks in DIR, or routes of some length."""
-    from adhoc_charging import advice
+    from adhoc_charging import advice, advice_output
     from adhoc_charging.runs import require_runs
 
     given = {name: value for name, value in constraints.items() if value is not None}
@@ -98,17 +101,19 @@ def recommend(
     if "sign_every" in given:
         given["sign_every"] = tuple(sorted(set(given["sign_every"])))
     if folder and relays is None:
-        answers = list(advice.advise_for_sweep(folder, require_runs(folder), device, given))
+        answers = list(advice.advise_for_sweep(require_runs(folder), device, given))
     elif relays is not None and not folder:
         answers = [advice.advise_for_length(relays, device or "zaurus", given)]
     else:
         raise UserError("give either a results folder or a mean route length, as in --relays 4")
     if as_json:
         click.echo(
-            json.dumps({"networks": [advice.advice_json(answer) for answer in answers]}, indent=2)
+            json.dumps(
+                {"networks": [advice_output.advice_json(answer) for answer in answers]}, indent=2
+            )
         )
     else:
-        click.echo("\n\n\n".join(map(advice.advice_text, answers)))
+        click.echo("\n\n\n".join(map(advice_output.advice_text, answers)))
 
 
 def or_null(number: float) -> float | None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import jinja2
 
-from adhoc_charging.files import write_atomically, write_csv
+from adhoc_charging.files import write_atomically
 from adhoc_charging.report.contents import Item, list_sections
 from adhoc_charging.report.latex import to_latex
-from adhoc_charging.report.style import render, styled
+from adhoc_charging.report.style import save_plot
 from adhoc_charging.report.tables import Table
 from adhoc_charging.runs import Runs
 from adhoc_charging.store import Store
@@ -20,12 +20,7 @@ def save_item(item: Item, folder: Path, stem: str) -> dict[str, object]:
     if isinstance(item, Table):
         write_atomically(folder / "tables" / f"{stem}.tex", to_latex(item))
         return {"stem": stem, "table": item}
-    with styled():
-        plot = item()
-        png, pdf = render(plot.figure, "png"), render(plot.figure, "pdf")
-    write_atomically(folder / "figures" / f"{stem}.png", png)
-    write_atomically(folder / "figures" / f"{stem}.pdf", pdf)
-    write_csv(folder / "figures" / f"{stem}.csv", plot.data)
+    plot, png = save_plot(item, folder / "figures", stem)
     return {
         "stem": stem,
         "table": None,

@@ -90,11 +90,7 @@ def plot_route_lengths(setup: Setup, pairs: Sequence[Pair]) -> Plot:
     figure.legend(title="Radius" if setup.axis == "radius" else None, loc="outside right center")
 
     uncharged = all((setup.route_runs(size)["protocol"] == "none").all() for size in setup.sizes)
-    source = (
-        "without charging"
-        if uncharged
-        else "charged runs pooled by run number where no uncharged ones exist"
-    )
+    source = "without charging" if uncharged else "from charged runs, pooled by run number"
     stamp(figure, f"{setup.models}; {source}; {count_runs(list(data['runs']))}")
     return Plot(
         "Traffic by route length",

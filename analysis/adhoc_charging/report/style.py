@@ -4,9 +4,10 @@
 import io
 import itertools
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -15,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from adhoc_charging.costs import Cost, Pair, is_equally_strong
+from adhoc_charging.files import write_atomically, write_csv
 from adhoc_charging.setups import Setup
 
 STYLE: dict[Any, Any] = {
@@ -60,6 +62,17 @@ def render(figure: Figure, kind: str) -> bytes:
     figure.savefig(content, format=kind, dpi=200, metadata=undated.get(kind))
     figure.set_layout_engine("none")  # Half the time of a drawing, and the next has the same.
     return content.getvalue()
+
+
+def save_plot(draw: Callable[[], Plot], folder: Path, stem: str) -> tuple[Plot, bytes]:
+    """Write it as PNG, PDF and CSV, and return it with its PNG."""
+    with styled():
+        plot = draw()
+        png, pdf = render(plot.figure, "png"), render(plot.figure, "pdf")
+    write_atomically(folder / f"{stem}.png", png)
+    write_atomically(folder / f"{stem}.pdf", pdf)
+    write_csv(folder / f"{stem}.csv", plot.data)
+    return plot, png
 
 
 def label_data(data: pd.DataFrame, setup: Setup) -> pd.DataFrame:

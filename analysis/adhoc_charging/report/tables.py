@@ -4,7 +4,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from adhoc_charging.advice import find_routes, make_needs, state_choice
+from adhoc_charging.advice import find_routes, make_needs
+from adhoc_charging.advice_output import state_choice
 from adhoc_charging.intervals import estimate
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
 from adhoc_charging.recommend import MAX_CPU_DROP_RATIO, recommend
@@ -39,7 +40,7 @@ def state_safe_choice(setup: Setup) -> list[str]:
     needs = make_needs({}, setup)
     choices: dict[str, list[str]] = {}
     for size in setup.sizes:
-        routes = find_routes(setup, size, setup.get("device"), needs)
+        routes = find_routes(setup, size, needs)
         if not routes.shares.empty:
             choices.setdefault(state_choice(recommend(setup.costs, routes, needs)), []).append(
                 setup.label(size)

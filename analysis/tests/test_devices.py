@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The built-in tables, and tables from this machine or from `openssl speed`."""
+
+from pathlib import Path
+
+import pytest
+
+from adhoc_charging.costs import read_tables, rival_pairs, signature_costs
+
+FIXTURES = Path(__file__).with_name("fixtures")
+SPEED = (FIXTURES / "openssl-3.0-speed.txt").read_text()
+
+
+def times(device):
+    (rows,) = read_tables(str(device)).values()
+    return {row["scheme"]: (row.get("sign_ms"), row.get("verify_ms")) for row in rows}
+
+
+def test_every_built_in_figure_has_its_source_and_gaps_stay_empty(cli):
+    assert all(row.get("source") for rows in read_tables().values() for row in rows)
+    assert times("htc-s620")["ecdsa-160"] == (None, 4500)
+    assert "no sign_ms for ecdsa-160" in cli.refusal(
+        "simulate line --device htc-s620 --scheme ecdsa-160"
+    )
+
+
+def test_a_scheme_without_an_equal_meets_the_next_stronger():
+    pairs = rival_pairs(signature_costs(read_tables("esp32-wolfssl")["esp32-wolfssl"]))
+    assert {(a.scheme, b.scheme) for a, b in pairs} == {
+        ("ed25519", "ecdsa-256"),
+        ("ed25519", "rsa-2048"),
+        ("rsa-2048", "ecdsa-256"),
+    }
+
+
+@pytest.mark.parametrize("network", ["--routing aodv", "--routing source --radio disk"])
+@pytest.mark.parametrize("protocol", ["scp", "sprite"])
+def test_signatures_larger_than_the_mtu_cross_several_relays(cli, protocol, network):
+    result = cli.json(
+        "simulate line --relays 4 --packets 10 --rate 1 --device cortex-m4-pqm4 --scheme "
+        f"ml-dsa-65 --protocol {protocol} {network}"
+    )
+    assert result["config"]["signature_bytes"] == 3309
+    assert result["delivered_by_relays"] == {"4": 10}
+    assert result["billing"]["billed_packets"] == 10
+
+
+def test_a_scheme_that_openssl_lacks_is_modelled_and_says_so(cli):
+    done = cli("simulate line --packets 1 --device cortex-m4-pqm4 --scheme fn-dsa-512 --json")
+    assert '"crypto": "modelled"' in done.stdout
+    assert "666-byte fn-dsa-512 signatures here, so they are modelled" in done.stderr
+
+
+def test_openssl_speed_is_read_by_its_more_exact_figure(tmp_path):
+    found = times(FIXTURES / "openssl-3.0-speed.txt")
+    assert list(found) == [
+        "rsa-1024",
+        "rsa-2048",
+        "dsa-1024",
+        "dsa-2048",
+        "ecdsa-256",
+        "ecdsa-384",
+        "ecdsa-163",
+        "ed25519",
+    ]
+    assert found["ecdsa-256"] == pytest.approx((1000 / 36635, 1000 / 12728), rel=1e-4)
+    slow = tmp_path / "slow.txt"
+    slow.write_bytes(
+        "    sign verify sign/s verify/s\r\nrsa 4096 bits 6.125000s 0.083333s 0.2 12.0\r\n".encode(
+            "utf-16"
+        )
+    )
+    assert times(slow) == {"rsa-4096": (6125, 83.333)}
+
+
+def test_the_newer_layout_of_openssl_speed_is_read():
+    found = times(FIXTURES / "openssl-4.0-speed.txt")
+    assert list(found) == ["rsa-2048", "ecdsa-256", "ed25519", "ml-dsa-44"]
+    assert found["rsa-2048"] == pytest.approx((1000 / 1125, 1000 / 49125), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (SPEED + SPEED, "rsa-1024 is already in line"),
+        ("Forked child 0\n" + SPEED, "line 1: -multi adds up several cores"),
+        (SPEED.replace("1040.0", "-1040.0"), "'-1040.0' is not a time or a rate"),
+        (SPEED.replace("  38747.0", ""), "has 3 figures under 4 headings"),
+        ("sign verify sign/s verify/s\n", "no scheme that the module knows"),
+    ],
+)
+def test_a_doubtful_openssl_speed_is_refused(cli, tmp_path, text, cause):
+    (tmp_path / "speed.txt").write_text(text)
+    assert cause in cli.refusal("devices", tmp_path / "speed.txt")
+
+
+def test_measure_writes_a_table_that_simulates(cli, tmp_path):
+    table = tmp_path / "mine.csv"
+    cli("measure --seconds 0.01 --schemes rsa-1024,ed25519,dsa-1024 --out", table)
+    found = times(table)
+    assert list(found) == ["rsa-1024", "ed25519", "dsa-1024", "hmac-sha256"]
+    result = cli.json("simulate line --scheme ed25519 --device", table)
+    assert (result["delivered"], result["config"]["crypto"]) == (50, "real")
+    assert "cannot time 'rsa-7'" in cli.refusal("measure --schemes rsa-7 --out", table)
+    assert times(table) == found

@@ -1,0 +1,237 @@
+# SPDX-License-Identifier: GPL-2.0-only
+import json
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from adhoc_charging.costs import Cost
+from adhoc_charging.intervals import count_runs_needed
+from adhoc_charging.recommend import Needs, Routes, Simulated, recommend
+
+ECDSA = Cost("ecdsa-163", 5.7, 17.9, 80, 42)
+RSA = Cost("rsa-1024", 78, 4.3, 80, 128)
+NEEDS = Needs(security_bits=80)
+
+
+def routes(*mean_relays, **more):
+    return Routes(pd.DataFrame([{relays: 1.0} for relays in mean_relays]).fillna(0), **more)
+
+
+def reasons(result):
+    return {(c.cost.scheme, c.sign_every): c.exclusion[0] for c in result.excluded}
+
+
+def test_the_choice_turns_at_the_break_even():
+    assert [recommend([ECDSA, RSA], routes(n), NEEDS).choice.cost for n in (4.3, 4.33)] == [
+        ECDSA,
+        RSA,
+    ]
+
+
+def test_an_interval_that_includes_zero_is_too_close_to_call():
+    assert recommend([ECDSA, RSA], routes(3, 4, 5), NEEDS).too_close[0].cost == RSA
+    assert recommend([ECDSA, RSA], routes(3.9, 4, 4.1), NEEDS).too_close == []
+
+
+@pytest.mark.parametrize("joins", [0, 3000])
+def test_at_each_margin_the_rival_draws_level(joins):
+    needs = replace(NEEDS, joins_per_hour=joins, sign_every=(1,))
+    margin = recommend([ECDSA, RSA], routes(1), needs).margin
+    changes = [
+        (replace(ECDSA, sign_ms=5.7 * margin.signing), 1),
+        (replace(ECDSA, verify_ms=17.9 * margin.verifying), 1),
+        (replace(ECDSA, sign_ms=5.7 * margin.all_costs, verify_ms=17.9 * margin.all_costs), 1),
+        (ECDSA, margin.relays),
+    ]
+    for cost, relays in changes:
+        first, second = recommend([cost, RSA], routes(relays), needs).ranking
+        assert first.mean_ms == pytest.approx(second.mean_ms)
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"security_bits": 81}, {("ecdsa-163", 1): "too weak", ("rsa-1024", 1): "too weak"}),
+        ({"rate": 13}, {("rsa-1024", 1): "CPU saturated"}),
+        ({"rate": 12.5}, {}),
+        ({"rate": 12.5, "traffic": "echo"}, {("rsa-1024", 1): "CPU saturated"}),
+        ({"delay_budget_ms": 70}, {("rsa-1024", 1): "too slow"}),
+        ({"max_signature_bytes": 100}, {("rsa-1024", 1): "too large"}),
+        ({"link_rate": 0.075}, {("rsa-1024", 1): "too large"}),
+        ({"joins_per_hour": 190_000}, {("ecdsa-163", 1): "CPU saturated"}),
+    ],
+)
+def test_each_constraint_excludes_with_its_reason(change, expected):
+    assert (
+        reasons(recommend([ECDSA, RSA], routes(2), replace(NEEDS, sign_every=(1,), **change)))
+        == expected
+    )
+
+
+def test_a_larger_l_is_chosen_only_where_it_is_needed():
+    assert recommend([RSA], routes(2), NEEDS).choice.sign_every == 1
+    assert (
+        recommend(
+            [RSA], routes(2, simulated={("rsa-1024", 1): Simulated(0.2, 0)}), NEEDS
+        ).choice.sign_every
+        == 2
+    )
+
+
+def test_from_openssl_speed_to_a_recommendation(cli):
+    speed = Path(__file__).with_name("fixtures") / "openssl-3.0-speed.txt"
+    for relays, scheme in ((3, "ecdsa-256"), (30, "rsa-2048")):
+        (answer,) = cli.json(f"recommend --relays {relays} --device", speed)["networks"]
+        assert (answer["choice"]["scheme"], answer["basis"], answer["warnings"]) == (
+            scheme,
+            "analytic",
+            [],
+        )
+
+
+def test_a_weak_key_gets_a_warning_and_no_fit_is_said(cli):
+    assert "Count it as broken today" in cli("recommend --relays 6 --year 2015").stdout
+    assert "no scheme meets the constraints" in cli("recommend --relays 2 --traffic voip").stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("", "either a results folder or a mean route length"),
+        ("--relays nan", "not a finite number"),
+        ("--relays 1 --year 2050", "end in 2039"),
+        ("--relays 1 --year 2020 --security-bits 80", "give only one"),
+        ("--relays 1 --device htc-s620", "no scheme with both"),
+    ],
+)
+def test_a_mistake_is_named(cli, options, cause):
+    assert cause in cli.refusal(f"recommend {options}")
+
+
+@pytest.fixture(scope="module")
+def swept(cli, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("swept")
+    cli(
+        "sweep --radio disk --routing source --nodes 15 --side 400 --duration 5 --flows 3 "
+        "--radius 150,250 --protocol none,scp --scheme ecdsa-163,rsa-1024 --runs 3 --out",
+        folder,
+    )
+    return folder
+
+
+def test_another_device_is_priced_on_uncharged_routes_and_its_sweep_confirms_it(
+    cli, swept, tmp_path
+):
+    runs = pd.read_csv(swept / "runs.csv").query("protocol == 'none' and radius == 150")
+    assert cli.json("recommend --security-bits 80", swept)["networks"][0]["basis"] == "simulated"
+    answer = cli.json("recommend --device rt1060-wolfssl", swept)["networks"][0]
+    assert answer["basis"] == "analytic"
+    assert answer["choice"]["network_cpu_ms"] == pytest.approx(
+        2.46 + (runs["mean_relays"].mean() + 1) * 5.18
+    )
+
+    cli("", *shlex.split(answer["confirm_with"])[1:], cwd=tmp_path)
+    confirmed = cli.json("recommend", tmp_path / "results/confirm")["networks"][0]
+    assert (confirmed["basis"], confirmed["choice"]["scheme"]) == ("simulated", "ecdsa-256")
+    again = pd.read_csv(tmp_path / "results/confirm/runs.csv").query(
+        "protocol == 'none' and run <= 3"
+    )
+    assert list(again["mean_relays"]) == list(runs["mean_relays"])
+
+
+def test_a_simulation_can_refute_the_delay_budget(cli, tmp_path):
+    cli(
+        "sweep --scenario line --traffic voip --device rt1060-wolfssl --scheme ecdsa-256 "
+        "--packet-cost 0.017 --runs 1 --out",
+        tmp_path,
+    )
+    (answer,) = cli.json("recommend", tmp_path)["networks"]
+    (refuted,) = [
+        row for row in answer["excluded"] if (row["scheme"], row["sign_every"]) == ("ecdsa-256", 1)
+    ]
+    assert refuted["detail"].startswith("the median simulated packet takes")
+    assert "--packet-cost 0.017" in answer["confirm_with"]
+
+
+def test_selfish_networks_are_priced_on_paid_routes_and_empty_ones_are_named(cli, tmp_path):
+    cli(
+        "sweep --radio disk --routing source --nodes 20 --side 500 --duration 5 --radius 1,170",
+        "--protocol=none,scp",
+        "--cheat=100%:selfish",
+        "--runs=1",
+        "--out",
+        tmp_path,
+    )
+    empty, paid = cli.json("recommend", tmp_path)["networks"]
+    assert (empty["choice"], empty["mean_relays"]) == (None, None)
+    assert paid["mean_relays"] == pytest.approx(
+        pd.read_csv(tmp_path / "runs.csv")["mean_relays"].max()
+    )
+    assert "1 m: nothing was delivered" in cli("recommend", tmp_path).stdout
+
+
+def test_slow_tcp_acknowledges_every_segment():
+    slow, fast, exempt = (
+        Needs(traffic="tcp", **more).return_packets
+        for more in ({"rate": 4}, {"rate": 50}, {"exempt_acks": True})
+    )
+    assert (slow, fast, exempt) == (1, 0.5, 0)
+
+
+def test_charged_routes_do_not_price_another_device(cli, tmp_path):
+    cli("sweep --scenario line --packets 2 --runs 1 --out", tmp_path)
+    assert "needs uncharged runs" in cli.refusal("recommend --device ipaq", tmp_path)
+
+
+def test_compare_pairs_by_run_number_and_the_other_settings(cli, swept):
+    runs = (
+        pd.read_csv(swept / "runs.csv")
+        .fillna({"scheme": "none"})
+        .set_index(["scheme", "radius", "run"])
+        .sort_index()["delay_mean_ms"]
+    )
+    found = json.loads(cli("compare --json --metric delay_mean_ms", swept, "scp", "none").stdout)[
+        "differences"
+    ]
+    assert [row["at"] for row in found] == [
+        f"scheme {scheme}, radius {radius}"
+        for scheme in ("ecdsa-163", "rsa-1024")
+        for radius in (150, 250)
+    ]
+    gaps = runs["rsa-1024", 250] - runs["none", 250]
+    assert found[3]["difference"] == pytest.approx(gaps.mean())
+    assert found[3]["ci95"] == pytest.approx(4.303 * gaps.std() / 3**0.5, rel=1e-3)
+    assert (
+        "too close to call"
+        in cli("compare --metric sent", swept, "radius=150", "radius=250").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--metric speed scp none", "unknown metric 'speed'; choose from sent"),
+        ("--metric sent scp sprite", "'sprite' is in none of these runs"),
+        ("--metric sent scp radius=100", "radius is 150, 250"),
+        ("--metric sent scp radius=150", "have runs in common"),
+    ],
+)
+def test_a_comparison_that_cannot_be_made_is_refused(cli, swept, words, cause):
+    assert cause in cli.refusal("compare", swept, *words.split())
+
+
+def test_a_pilot_says_how_many_runs_are_needed(cli, swept):
+    assert count_runs_needed(1, 0.5) == 18  # t is 2.110 for 18 runs, and 2.120 for 17.
+    deviation = (
+        pd.read_csv(swept / "runs.csv")
+        .groupby(["protocol", "scheme", "radius"], dropna=False)["mean_relays"]
+        .std()
+        .max()
+    )
+    assert (
+        f"--runs {count_runs_needed(deviation, 0.05)}."
+        in cli("runs-needed --metric mean_relays --half-width 0.05", swept).stdout
+    )
