@@ -81,7 +81,7 @@ def test_a_measured_coding_table_simulates(cli, tmp_path):
 def test_delay_grows_with_hops_and_modulus_in_the_papers_order(monkeypatch):
     monkeypatch.setattr(coding, "BLOCKS", (8,))
     monkeypatch.setattr(coding, "HOPS", (1, 3))
-    monkeypatch.setattr(coding, "MODULI", (64, 512))
+    monkeypatch.setattr(coding, "MODULI", (128, 512))
     # One row at a low rate leaves little but the CPUs' time.
     runs = coding.sweep_coding(
         1, ["--radio=disk", "--rows=1", "--stream-rate=64", "--generations=1"], 2
@@ -94,7 +94,7 @@ def test_delay_grows_with_hops_and_modulus_in_the_papers_order(monkeypatch):
         < delay["bfkw", 3, 512]
     )
     assert all(delay[scheme, 1, 512] < delay[scheme, 3, 512] for scheme in coding.SCHEMES)
-    assert all(delay[scheme, 3, 64] < delay[scheme, 3, 512] for scheme in ("nhash", "nsig"))
+    assert all(delay[scheme, 3, 128] < delay[scheme, 3, 512] for scheme in ("nhash", "nsig"))
 
 
 def test_a_mistake_in_the_coding_sweep_is_named(cli, tmp_path):
