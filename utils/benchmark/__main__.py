@@ -8,14 +8,14 @@ import click
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.listings import align
-from utils.benchmark import agreement, timings
+from utils.benchmark import agreement, libcrypto, storage, timings
 
 COUNT = click.IntRange(min=1)
 
 
 @click.group(context_settings={"show_default": True})
 def benchmark() -> None:
-    """Measure speed and agreement. Keep the machine idle during speed, overhead and scale."""
+    """Measure speed and agreement. Keep the machine idle, except for routes and throughput."""
 
 
 @benchmark.command()
@@ -57,6 +57,20 @@ def routes(runs: int, out: Path) -> None:
 def throughput(runs: int) -> None:
     """Compare the two radios on saturated lines."""
     click.echo(align(agreement.throughput(runs)))
+
+
+@benchmark.command()
+@click.option("--rounds", type=COUNT, default=3)
+def openssl(rounds: int) -> None:
+    """Compare the command measure with openssl speed."""
+    click.echo(align(libcrypto.against_openssl_speed(rounds)))
+
+
+@benchmark.command()
+@click.option("--runs", type=COUNT, default=10000)
+def report(runs: int) -> None:
+    """Time the loading and reporting of many stored runs."""
+    click.echo(align(storage.report_many(runs)))
 
 
 benchmark(prog_name="./run benchmark")

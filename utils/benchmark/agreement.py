@@ -16,7 +16,7 @@ from adhoc_charging.plan import plan_settings
 from adhoc_charging.programs import Json
 from adhoc_charging.runs import SHORT_ROUTE_RELAYS, ratio
 from adhoc_charging.store import Store, read_result
-from adhoc_charging.sweep import sweep
+from adhoc_charging.sweeps import Means, sweep
 from utils.benchmark.measure import run_ns2, run_ours
 
 Table = list[list[str]]
@@ -65,7 +65,7 @@ def route_lengths(runs: int, folder: Path, jobs: int) -> Table:
         ),
         *plan_settings("manet", shared | {"radius": list(map(str, STUDY_RADII))}, runs, jobs),
     ]
-    sweep(settings, folder, jobs, "./run benchmark routes")
+    sweep(settings, folder, Means(jobs), "./run benchmark routes")
     groups: dict[tuple[int, str], list[Json]] = {}
     for result in map(read_result, Store(folder).paths()):
         config = result["config"]

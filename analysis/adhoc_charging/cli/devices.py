@@ -44,12 +44,13 @@ def measure(out: Path, schemes: str, seconds: float, coding: bool) -> None:
         next(p for p in out.absolute().parents if p.exists()), os.W_OK
     ):
         raise UserError(f"cannot write {out}: it is a folder, or its folder is not writable")
-    command = [programs.find_program("measure"), f"--schemes={schemes}", f"--seconds={seconds}"]
-    if coding:
-        if schemes:
-            raise UserError("--schemes is for signatures, and does not go with --coding")
-        command = [programs.find_program("coding"), f"--measure={seconds}"]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    if coding and schemes:
+        raise UserError("--schemes is for signatures, and does not go with --coding")
+    program = programs.find_program("coding" if coding else "measure")
+    options = (
+        [f"--measure={seconds}"] if coding else [f"--schemes={schemes}", f"--seconds={seconds}"]
+    )
+    done = subprocess.run([program, *options], stdout=subprocess.PIPE, text=True)
     if done.returncode != 0:
         sys.exit(done.returncode)
     write_atomically(out, done.stdout)

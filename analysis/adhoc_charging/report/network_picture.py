@@ -55,7 +55,8 @@ def draw_network(result: Json) -> Figure:
     size = 130 if len(nodes) <= NUMBERED_NODES else max(6, 4500 / len(nodes))
     for marker, chosen in (("o", ~cheats), ("s", cheats)):
         dots = panel.scatter(
-            *places[chosen].T,
+            places[chosen, 0],
+            places[chosen, 1],
             c=balances[chosen],
             s=size,
             marker=marker,
