@@ -10,6 +10,10 @@ from adhoc_charging.programs import Json
 from adhoc_charging.recommend import Candidate, Recommendation
 
 
+def show_factor(factor: float) -> str:
+    return f"{factor:.3g}" if factor < 100 else f"{factor:,.0f}"
+
+
 def list_warnings(advice: Advice) -> list[str]:
     choice, margin = advice.recommendation.choice, advice.recommendation.margin
     if choice is None:
@@ -90,20 +94,22 @@ def explain_margin(result: Recommendation) -> list[str]:
     if choice is None:
         return []
     lines = (
-        [f"One flow would saturate a CPU if its times were {1 / choice.load:.3g} times as long."]
+        [
+            f"One flow would saturate a CPU if its times were {show_factor(1 / choice.load)} times as long."
+        ]
         if choice.load > 0
         else []
     )
     if margin and margin.all_costs:
         alone = [
-            f"{what} alone {factor:.3g} times"
+            f"{what} alone {show_factor(factor)} times"
             for what, factor in (("signing", margin.signing), ("verifying", margin.verifying))
             if factor
         ]
         lines.insert(
             0,
             f"{margin.rival.cost.scheme} would draw level if {choice.cost.scheme} took "
-            f"{margin.all_costs:.3g} times as long ({' or '.join(alone)})"
+            f"{show_factor(margin.all_costs)} times as long ({' or '.join(alone)})"
             + (
                 f", or at {margin.relays:.1f} relays."
                 if margin.relays is not None

@@ -42,13 +42,6 @@ def against_openssl_speed(rounds: int) -> list[list[str]]:
                 1000 * statistics.median(getattr(cost, f"{operation}_ms") for cost in costs)
                 for costs in (ours, theirs)
             )
-            table.append(
-                [
-                    scheme,
-                    operation,
-                    f"{mine:.1f}",
-                    f"{reference:.1f}",
-                    f"{mine / reference - 1:+.0%}",
-                ]
-            )
+            difference = f"{mine / reference - 1:+.0%}"
+            table.append([scheme, operation, f"{mine:.1f}", f"{reference:.1f}", difference])
     return table
