@@ -4,14 +4,11 @@
 from dataclasses import asdict
 
 from adhoc_charging.advice import Advice
+from adhoc_charging.intervals import show_digits
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
 from adhoc_charging.listings import align
 from adhoc_charging.programs import Json
 from adhoc_charging.recommend import Candidate, Recommendation
-
-
-def show_factor(factor: float) -> str:
-    return f"{factor:.3g}" if factor < 100 else f"{factor:,.0f}"
 
 
 def list_warnings(advice: Advice) -> list[str]:
@@ -93,23 +90,20 @@ def explain_margin(result: Recommendation) -> list[str]:
     choice, margin = result.choice, result.margin
     if choice is None:
         return []
-    lines = (
-        [
-            f"One flow would saturate a CPU if its times were {show_factor(1 / choice.load)} times as long."
-        ]
-        if choice.load > 0
-        else []
-    )
+    lines = []
+    if choice.load > 0:
+        headroom = show_digits(1 / choice.load, 3)
+        lines.append(f"One flow would saturate a CPU if its times were {headroom} times as long.")
     if margin and margin.all_costs:
         alone = [
-            f"{what} alone {show_factor(factor)} times"
+            f"{what} alone {show_digits(factor, 3)} times"
             for what, factor in (("signing", margin.signing), ("verifying", margin.verifying))
             if factor
         ]
         lines.insert(
             0,
             f"{margin.rival.cost.scheme} would draw level if {choice.cost.scheme} took "
-            f"{show_factor(margin.all_costs)} times as long ({' or '.join(alone)})"
+            f"{show_digits(margin.all_costs, 3)} times as long ({' or '.join(alone)})"
             + (
                 f", or at {margin.relays:.1f} relays."
                 if margin.relays is not None
@@ -159,8 +153,8 @@ def advice_text(advice: Advice) -> str:
                 f"  {c.cost.scheme}",
                 str(c.sign_every),
                 str(c.cost.security_bits or "?"),
-                f"{c.mean_ms:.4g}",
-                f"{c.node_ms:.4g}",
+                show_digits(c.mean_ms, 4),
+                show_digits(c.node_ms, 4),
                 f"{c.load:.1%}",
                 f"{c.delay_ms:.1f}",
             ]

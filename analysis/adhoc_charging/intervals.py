@@ -9,6 +9,11 @@ import numpy as np
 from scipy import special
 
 
+def show_digits(value: float, digits: int) -> str:
+    """So many significant digits, and never an exponent."""
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
+
+
 class Estimate(NamedTuple):
     """A mean over runs. With fewer than two runs, the half-width is NaN."""
 
@@ -20,9 +25,12 @@ class Estimate(NamedTuple):
     def excludes_zero(self) -> bool:
         return abs(self.mean) > self.ci95
 
+    def format_mean(self) -> str:
+        return show_digits(self.mean, 5)
+
     def format_significant(self) -> str:
         return (
-            f"{self.mean:.4g}" + (f" ± {self.ci95:.2g}" if self.runs > 1 else "")
+            show_digits(self.mean, 4) + (f" ± {show_digits(self.ci95, 2)}" if self.runs > 1 else "")
             if self.runs
             else "–"
         )

@@ -163,8 +163,8 @@ def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> None:
             [
                 row.at or "all",
                 str(gap.runs),
-                f"{row.a.mean:.5g}",
-                f"{row.b.mean:.5g}",
+                row.a.format_mean(),
+                row.b.format_mean(),
                 gap.format_significant(),
                 remark,
             ]
