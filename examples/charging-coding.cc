@@ -15,7 +15,6 @@
 
 #include <iomanip>
 #include <iostream>
-#include <numeric>
 
 using namespace ns3;
 using namespace ns3::charging;
@@ -26,10 +25,12 @@ namespace
 std::optional<double>
 GetMeanDelayMs(const coding::GridOutcome& outcome)
 {
-    const auto& delays = outcome.delaysMs;
-    return delays.empty()
-               ? std::nullopt
-               : std::optional(std::accumulate(delays.begin(), delays.end(), 0.0) / delays.size());
+    double sum = 0;
+    for (const auto& entry : outcome.delaysMs)
+    {
+        sum += entry.second;
+    }
+    return outcome.delaysMs.empty() ? std::nullopt : std::optional(sum / outcome.delaysMs.size());
 }
 
 void
@@ -45,6 +46,11 @@ PrintJson(const Options& options, const coding::Grid& grid, const coding::GridOu
     result["decoded"] = outcome.delaysMs.size();
     result["decoded_wrongly"] = outcome.decodedWrongly;
     result["mean_delay_ms"] = GetMeanDelayMs(outcome);
+    result["delay_ms_by_generation"] = Json::Object();
+    for (const auto& [generation, delayMs] : outcome.delaysMs)
+    {
+        result["delay_ms_by_generation"][std::to_string(generation)] = delayMs;
+    }
     result["cpu_queue_full"] = outcome.overloaded;
     result["polluted_by_node"] = Json::Object();
     for (const auto& [node, blocks] : outcome.pollutedByNode)
@@ -72,9 +78,15 @@ PrintSummary(const coding::Grid& grid, const coding::GridOutcome& outcome)
     {
         std::cout << "Download     " << *mean << " ms on average\n";
     }
-    std::cout << "Blocks       " << outcome.meanBytesByDistance.begin()->second
-              << " bytes at the source, " << outcome.meanBytesByDistance.rbegin()->second
-              << " on the furthest hop\n";
+    if (const auto& bytes = outcome.meanBytesByDistance; !bytes.empty())
+    {
+        std::cout << "Blocks       " << bytes.begin()->second << " bytes at the source, "
+                  << bytes.rbegin()->second << " on the furthest hop\n";
+    }
+    if (outcome.overloaded > 0)
+    {
+        std::cout << "             " << outcome.overloaded << " were lost to full CPU queues\n";
+    }
     for (const auto& [node, blocks] : outcome.pollutedByNode)
     {
         std::cout << "             node " << node << " discarded " << blocks << " as polluted\n";

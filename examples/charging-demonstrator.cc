@@ -215,7 +215,7 @@ PrintJson(const Profile& fitted)
             rows.Append(row);
         }
     }
-    result["rows"] = rows;
+    result["rows"] = std::move(rows);
     result.Write(std::cout);
 }
 

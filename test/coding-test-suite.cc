@@ -176,7 +176,9 @@ CHARGING_TEST(PollutionEndsAtTheFirstHonestNodes)
         EXPECT_EQ(around.decodedWrongly, 0);
         EXPECT(around.pollutedByNode.size() == 2 && around.pollutedByNode.count(3) &&
                around.pollutedByNode.count(4));
-        EXPECT(scheme == std::string("nhash") || around.delaysMs.size() == 3);
+        EXPECT_EQ(around.delaysMs.size(), 3);
+        // Beside the destination, one lost broadcast of the honest relay loses a generation.
+        EXPECT(SimulateGrid(MakeGrid(scheme, 5)).delaysMs.size() >= 2);
 
         const GridOutcome through = SimulateGrid(MakeGrid(scheme, 3, 1));
         EXPECT_EQ(through.decodedWrongly + through.delaysMs.size(), 0);

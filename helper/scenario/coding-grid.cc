@@ -22,7 +22,8 @@ namespace
 
 constexpr double SPACING = 200;
 constexpr double RANGE = 350;
-constexpr double DRAIN_SECONDS = 30;
+/// Longer than any queue of work. Nothing is periodic, so the wait costs no events.
+constexpr double DRAIN_SECONDS = 1e9;
 
 /// Feeds the source, and holds what comes out against it.
 struct Observer
@@ -41,7 +42,8 @@ struct Observer
     {
         if (data == sent.at(generation).second)
         {
-            outcome.delaysMs.push_back(ToMilliseconds(Simulator::Now() - sent[generation].first));
+            outcome.delaysMs[generation] =
+                ToMilliseconds(Simulator::Now() - sent[generation].first);
         }
         else
         {

@@ -33,8 +33,8 @@ struct Grid
 /// What a stream came to.
 struct GridOutcome
 {
-    std::vector<double> delaysMs; ///< Of the generations that were decoded right, from their start
-    uint32_t decodedWrongly{0};   ///< Generations
+    std::map<uint32_t, double> delaysMs; ///< By generation, of those that were decoded right
+    uint32_t decodedWrongly{0};          ///< Generations
     std::map<uint32_t, uint64_t> pollutedByNode;    ///< Blocks that each node discarded as polluted
     uint64_t overloaded{0};                         ///< Jobs that found a CPU's queue full
     std::map<uint32_t, double> meanBytesByDistance; ///< Of the blocks sent

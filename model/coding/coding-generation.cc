@@ -13,6 +13,8 @@ namespace
 /// The largest below 2^32, so that products fit 64 bits.
 constexpr uint64_t PRIME = 4294967291;
 
+constexpr size_t SPARES_PER_BLOCK = 4;
+
 size_t
 FindPivot(const std::vector<uint64_t>& row)
 {
@@ -62,6 +64,21 @@ const std::vector<Block>&
 Generation::GetBlocks() const
 {
     return m_blocks;
+}
+
+void
+Generation::AddSpare(const Block& block)
+{
+    if (m_spares.size() < SPARES_PER_BLOCK * block.coefficients.size())
+    {
+        m_spares.push_back(block);
+    }
+}
+
+const std::vector<Block>&
+Generation::GetSpares() const
+{
+    return m_spares;
 }
 
 bool

@@ -26,6 +26,12 @@ class Generation
     /// @return The blocks held.
     const std::vector<Block>& GetBlocks() const;
 
+    /// Set @p block aside, up to a limit, in case one that is held turns out to be polluted.
+    void AddSpare(const Block& block);
+
+    /// @return The blocks that were set aside.
+    const std::vector<Block>& GetSpares() const;
+
     /// @return Whether there are as many as the original blocks.
     bool IsComplete() const;
 
@@ -41,6 +47,7 @@ class Generation
     Row Reduce(const Block& block) const;
 
     std::vector<Block> m_blocks; ///< In order of arrival
+    std::vector<Block> m_spares; ///< Dependent on those
     std::vector<std::pair<size_t, Row>>
         m_rows; ///< Reduced, each with its first column that is not zero
 };

@@ -124,8 +124,8 @@ Peer::Send(const Bytes& data, Time interval)
     }
     const uint32_t generation = m_nextGeneration++;
     std::vector<Block> originals = Block::Split(generation, data, m_protection->CountSymbols());
-    m_protection->Publish(
-        originals); // As in the paper, this has been done beforehand and takes no time.
+    // As in the paper, this has been done beforehand and takes no time.
+    m_protection->Publish(originals);
     m_generations.erase(generation - GENERATIONS_KEPT);
     for (const Block& block : originals)
     {
@@ -178,6 +178,11 @@ Peer::Admit(const Block& block)
 {
     const uint32_t number = block.generation;
     const auto known = m_generations.find(number);
+    if (m_protection->GetCheck() == Protection::Check::BEFORE_USE && known != m_generations.end() &&
+        !known->second.IsNew(block))
+    {
+        known->second.AddSpare(block); // The block that makes it redundant is not yet checked.
+    }
     if (known == m_generations.end()
             ? m_generations.size() >= GENERATIONS_KEPT && number < m_generations.begin()->first
             : known->second.IsComplete())
@@ -253,21 +258,37 @@ Peer::Mix(uint32_t generation, Effort& effort)
         return mix;
     }
     NS_LOG_INFO("A block of generation " << generation << " is polluted; checking each");
+    const size_t before = blocks.size();
+    held->second = Sift(held->second, effort);
+    // A spare that has taken the polluted block's place is news for the next nodes.
+    return !m_isDestination && held->second.GetBlocks().size() == before ? Mix(generation, effort)
+                                                                         : std::nullopt;
+}
+
+Generation
+Peer::Sift(const Generation& held, Effort& effort)
+{
     Generation clean;
-    for (const Block& block : blocks)
+    for (const auto* blocks : {&held.GetBlocks(), &held.GetSpares()})
     {
-        effort = effort + Draw(*m_costs.verify);
-        if (m_protection->Verify(block))
+        for (const Block& block : *blocks)
         {
-            clean.Add(block);
-        }
-        else
-        {
-            m_discardTrace("polluted");
+            if (!clean.IsNew(block))
+            {
+                continue;
+            }
+            effort = effort + Draw(m_costs.verify.value());
+            if (m_protection->Verify(block))
+            {
+                clean.Add(block);
+            }
+            else
+            {
+                m_discardTrace("polluted");
+            }
         }
     }
-    held->second = std::move(clean);
-    return std::nullopt;
+    return clean;
 }
 
 Cpu::Work
@@ -275,10 +296,15 @@ Peer::Finish(uint32_t generation)
 {
     const auto held = m_generations.find(generation);
     Effort effort;
-    // One combination vouches for all blocks, so a destination that trusts none on arrival makes
-    // one.
-    if (held == m_generations.end() || !held->second.IsComplete() ||
-        (m_protection->GetCheck() == Protection::Check::BEFORE_USE && !Mix(generation, effort)))
+    if (held == m_generations.end())
+    {
+        return {};
+    }
+    if (held->second.IsComplete() && m_protection->GetCheck() == Protection::Check::BEFORE_USE)
+    {
+        Mix(generation, effort); // Either it vouches for all blocks, or the polluted ones go.
+    }
+    if (!held->second.IsComplete())
     {
         return {effort, nullptr};
     }

@@ -83,6 +83,9 @@ class Peer : public Object
     /// effort.
     std::optional<Block> Mix(uint32_t generation, Effort& effort);
 
+    /// @return The blocks and spares of @p held that pass the check one by one; adds to @p effort.
+    Generation Sift(const Generation& held, Effort& effort);
+
     /// @return The work to decode @p generation, if it is complete and clean.
     Cpu::Work Finish(uint32_t generation);
 

@@ -117,6 +117,7 @@ def coding(runs: int, out: Path, jobs: int | None, as_json: bool, options: tuple
 
     with Store(out).locked():
         results = paper.sweep_coding(runs, options, jobs or plan.count_cores())
-        write_csv(out / "coding-runs.csv", results)
+        write_csv(out / "coding-runs.csv", results.drop(columns=paper.DELAYS))
     plot, _ = save_plot(lambda: paper.plot_coding(results), out, "coding")
-    show(plot.data[plot.data["hops"] == paper.HOPS[-1]], as_json, f"Plot: {out / 'coding.png'}")
+    rows = plot.data if as_json else plot.data[plot.data["hops"] == paper.HOPS[-1]]
+    show(rows, as_json, f"All hops: {out / 'coding.png'} and {out / 'coding.csv'}")

@@ -2,7 +2,7 @@
 """The sweep of secure network coding over hops and modulus size, as in its paper's Fig. 6."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -18,6 +18,9 @@ SCHEMES = {"plain": "Plain", "nhash": "NHash", "nsig": "NSig", "bfkw": "BFKW (mo
 BLOCKS = (8, 16)
 HOPS = (1, 2, 3, 4, 5, 6)
 MODULI = (64, 128, 256, 512)
+APART = ("--generations=5", "--pause=1")
+"""Over many hops a steady stream fills the channel, so its delay grows with its length."""
+DELAYS = "delay_ms_by_generation"
 SWEPT = ("scheme", "blocks", "hops", "modulus", "run")
 
 
@@ -32,8 +35,9 @@ def sweep_coding(runs: int, options: Sequence[str], jobs: int) -> pd.DataFrame:
 
     def simulate(case: tuple[object, ...]) -> Json:
         swept = [f"--{name}={value}" for name, value in zip(SWEPT, case, strict=True)]
-        result = ask("coding", ["--generations=5", *options, *swept, "--json"])
-        return {**result["config"], **{name: result[name] for name in ("decoded", "mean_delay_ms")}}
+        result = ask("coding", [*APART, *options, *swept, "--json"])
+        figures = {name: result[name] for name in ("decoded", "mean_delay_ms", DELAYS)}
+        return {**result["config"], **figures}
 
     first = simulate(cases[0])  # A mistake then gets one line, before any progress is shown.
     pool = ThreadPoolExecutor(jobs)
@@ -44,15 +48,20 @@ def sweep_coding(runs: int, options: Sequence[str], jobs: int) -> pd.DataFrame:
         pool.shutdown(cancel_futures=True)
 
 
+def find_excess(delays: Mapping[str, float], plain: Mapping[str, float]) -> float:
+    """The mean difference over the generations that both runs decoded."""
+    return estimate(delays[number] - plain[number] for number in delays if number in plain).mean
+
+
 def summarize(runs: pd.DataFrame) -> pd.DataFrame:
     """Means over runs, and the same for each run's excess over plain coding with its number."""
-    plain = runs[runs["scheme"] == "plain"][["blocks", "hops", "run", "mean_delay_ms"]]
+    plain = runs[runs["scheme"] == "plain"][["blocks", "hops", "run", DELAYS]]
     paired = runs.merge(plain, on=["blocks", "hops", "run"], suffixes=("", "_plain"))
     keys = ["scheme", "blocks", "hops", "modulus"]
     rows = []
     for case, group in paired.groupby(keys, sort=False):
         delays = group["mean_delay_ms"].astype(float)
-        excess = estimate(delays - group["mean_delay_ms_plain"].astype(float))
+        excess = estimate(map(find_excess, group[DELAYS], group[f"{DELAYS}_plain"]))
         rows.append(
             (
                 *case,
@@ -138,7 +147,8 @@ def plot_coding(runs: pd.DataFrame) -> Plot:
     )
     stamp(
         figure,
-        f"{times}; {first['radio']}; {first['generations']} generations a run; "
+        f"{times}; {first['radio']}; {first['generations']} generations a run, "
+        f"{first['pause']:g} s apart; "
         f"{count_runs(list(data['runs']))}",
     )
     return Plot("Secure network coding", "", figure, data)
