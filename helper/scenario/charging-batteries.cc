@@ -24,11 +24,25 @@ constexpr double VOLTS = 3;
 /// than the node may use, and counts as empty when only that is left.
 constexpr double RESERVE_JOULES = 200;
 
+/// Not within a frame: ns-3.48's MAC would forget it, and still use it when its air time is over.
+void
+TurnOff(WifiPhy* phy)
+{
+    if (phy->IsStateTx())
+    {
+        Simulator::Schedule(phy->GetDelayUntilIdle() + NanoSeconds(1), &TurnOff, phy);
+    }
+    else
+    {
+        phy->SetOffMode();
+    }
+}
+
 /// Not from within the PHY, which may be handing up the very packet that empties the battery.
 void
 TurnOffSoon(WifiPhy* phy)
 {
-    Simulator::ScheduleNow(&WifiPhy::SetOffMode, phy);
+    Simulator::ScheduleNow(&TurnOff, phy);
 }
 
 } // namespace
