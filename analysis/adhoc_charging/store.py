@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import orjson
+
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
 from adhoc_charging.programs import Json
@@ -33,7 +35,7 @@ def describe_code(config: Json) -> str:
 
 def read_result(path: Path) -> Json:
     try:
-        result = json.loads(path.read_bytes())
+        result = orjson.loads(path.read_bytes())  # Parsing is most of loading a large folder.
     except (OSError, ValueError) as error:
         raise UserError(
             f"cannot read {path}: {error}; delete it, and the sweep repeats that run"
