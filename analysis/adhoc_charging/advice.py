@@ -9,7 +9,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from adhoc_charging import confirming
-from adhoc_charging.costs import Cost, read_tables, signature_costs
+from adhoc_charging.costs import Cost, read_table, signature_costs
 from adhoc_charging.errors import UserError
 from adhoc_charging.recommend import Needs, Recommendation, Routes, Simulated, recommend
 from adhoc_charging.runs import Runs
@@ -61,7 +61,7 @@ def require_costs(name: str, costs: list[Cost]) -> tuple[str, list[Cost]]:
 
 
 def load_costs(device: str) -> tuple[str, list[Cost]]:
-    ((name, rows),) = read_tables(device).items()
+    name, rows = read_table(device)
     return require_costs(name, signature_costs(rows))
 
 

@@ -53,6 +53,12 @@ def read_tables(device: str | None = None) -> dict[str, list[Json]]:
     return ask("costs", [] if device is None else [f"--device={device}"])
 
 
+def read_table(device: str) -> tuple[str, list[Json]]:
+    """One built-in table or file, with its name as results give it."""
+    ((name, rows),) = read_tables(device).items()
+    return name, rows
+
+
 def signature_costs(rows: Iterable[Json]) -> list[Cost]:
     """The rows that are signature schemes with both times measured."""
     return [

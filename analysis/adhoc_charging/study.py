@@ -6,7 +6,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 
-from adhoc_charging.costs import read_tables, signature_costs
+from adhoc_charging.costs import read_table, signature_costs
 from adhoc_charging.errors import UserError
 from adhoc_charging.plan import Grid, Setting, plan_settings, refuse_lost_options
 from adhoc_charging.programs import find_program
@@ -28,7 +28,7 @@ PILOT_SECONDS = 20
 
 def usable_schemes(devices: Sequence[str]) -> list[str]:
     """The schemes that can be simulated on every one of the devices."""
-    tables = [rows for device in devices for rows in read_tables(device).values()]
+    tables = [read_table(device)[1] for device in devices]
     usable = [
         [cost.scheme for cost in signature_costs(rows) if cost.signature_bytes] for rows in tables
     ]

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """./run benchmark: each command prints one table of the manual."""
 
-import os
 from pathlib import Path
 
 import click
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.listings import align
+from adhoc_charging.plan import count_cores
 from utils.benchmark import agreement, libcrypto, storage, timings
 
 COUNT = click.IntRange(min=1)
@@ -47,7 +47,7 @@ def scale(duration: int) -> None:
 def routes(runs: int, out: Path) -> None:
     """Compare delivery and route lengths among the radios, the routings and ns-2."""
     try:
-        click.echo(align(agreement.route_lengths(runs, out, len(os.sched_getaffinity(0)))))
+        click.echo(align(agreement.route_lengths(runs, out, count_cores())))
     except UserError as error:
         raise click.ClickException(str(error)) from error
 

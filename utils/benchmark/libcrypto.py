@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from adhoc_charging.costs import Cost, read_tables, signature_costs
+from adhoc_charging.costs import Cost, read_table, signature_costs
 from adhoc_charging.programs import find_program
 from utils.benchmark.measure import measure, require
 
@@ -24,7 +24,7 @@ def read_printed_cost(command: Sequence[str]) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.txt")
         path.write_text(measure(command)[2])
-        (rows,) = read_tables(str(path)).values()
+        _, rows = read_table(str(path))
     return signature_costs(rows)[0]
 
 

@@ -64,7 +64,7 @@ def handshakes(
     from adhoc_charging.papers import handshakes as paper
     from adhoc_charging.report.style import save_plot
 
-    ((name, rows),) = costs.read_tables(device).items()
+    name, rows = costs.read_table(device)
     path = paper.Path(hops, hop_ms, link_rate)
     data = paper.price_exchanges(name, rows, path)
     if out:

@@ -34,7 +34,7 @@ def break_even(device: str, pair: str | None, sign_every: tuple[int, ...], as_js
     if len(sign_every) > (2 if pair else 1):
         raise UserError("--sign-every takes one l, or with --pair one for each scheme")
     ratios = (sign_every[0], sign_every[-1])
-    ((name, rows),) = costs.read_tables(device).items()
+    name, rows = costs.read_table(device)
     if pair is None:
         pairs = (costs.all_pairs if as_json else costs.rival_pairs)(costs.signature_costs(rows))
     elif pair.count(",") == 1:
