@@ -36,6 +36,7 @@ build_lib(
     helper/scenario/charging-movement-file.cc
     helper/scenario/charging-movement.cc
     helper/scenario/charging-network-builder.cc
+    helper/scenario/charging-option.cc
     helper/scenario/charging-options.cc
     helper/scenario/charging-service-quality.cc
     helper/scenario/charging-summary.cc
@@ -43,6 +44,7 @@ build_lib(
     helper/scenario/charging-wifi-radio.cc
     helper/scenario/coding-grid.cc
     helper/source-routing-helper.cc
+    helper/statistics/charging-attribute-log.cc
     helper/statistics/charging-json.cc
     helper/statistics/charging-loss-sources.cc
     helper/statistics/charging-node-monitor.cc
@@ -50,8 +52,13 @@ build_lib(
     helper/statistics/charging-result.cc
     helper/statistics/charging-route-counter.cc
     helper/statistics/charging-statistics.cc
-    model/charging-build-info.cc
-    model/charging-checked-header.cc
+    model/base/charging-accessors.cc
+    model/base/charging-build-info.cc
+    model/base/charging-checked-header.cc
+    model/billing/charging-access-point.cc
+    model/billing/charging-operator.cc
+    model/billing/charging-services.cc
+    model/billing/charging-uplink.cc
     model/cheats/charging-cheats.cc
     model/cheats/charging-partnered.cc
     model/cheats/charging-relay-cheats.cc
@@ -79,32 +86,27 @@ build_lib(
     model/crypto/charging-openssl-key-pair.cc
     model/crypto/charging-scheme.cc
     model/crypto/charging-stopwatch.cc
-    model/layer/charging-access-point.cc
-    model/layer/charging-behaviour.cc
-    model/layer/charging-bundle-policy.cc
-    model/layer/charging-certificate-cache.cc
-    model/layer/charging-datagram.cc
-    model/layer/charging-flow-guard.cc
-    model/layer/charging-header.cc
-    model/layer/charging-k-time-policy.cc
-    model/layer/charging-layer.cc
-    model/layer/charging-membership.cc
-    model/layer/charging-operator.cc
-    model/layer/charging-outbound.cc
-    model/layer/charging-path.cc
-    model/layer/charging-protocol-hooks.cc
-    model/layer/charging-protocol.cc
-    model/layer/charging-reassembler.cc
-    model/layer/charging-registry.cc
-    model/layer/charging-route-finder.cc
-    model/layer/charging-routing-hook.cc
-    model/layer/charging-segment.cc
-    model/layer/charging-signing-policy.cc
-    model/layer/charging-station.cc
-    model/layer/charging-uplink.cc
-    model/layer/charging-verifier.cc
+    model/identity/charging-certificate-cache.cc
+    model/identity/charging-membership.cc
+    model/identity/charging-registry.cc
+    model/identity/charging-station.cc
+    model/identity/charging-verifier.cc
+    model/ipv4/charging-layer.cc
+    model/ipv4/charging-outbound.cc
+    model/ipv4/charging-reassembler.cc
+    model/ipv4/charging-route-finder.cc
+    model/ipv4/charging-routes.cc
+    model/ipv4/charging-routing-hook.cc
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
+    model/packet/charging-datagram.cc
+    model/packet/charging-header.cc
+    model/packet/charging-host.cc
+    model/packet/charging-segment.cc
+    model/packet/charging-service-message.cc
+    model/protocol/charging-behaviour.cc
+    model/protocol/charging-pipeline.cc
+    model/protocol/charging-protocol.cc
     model/radio/disk-channel.cc
     model/radio/disk-energy-model.cc
     model/radio/disk-neighbour-index.cc
@@ -124,6 +126,11 @@ build_lib(
     model/scp/scp-creditor.cc
     model/scp/scp-header.cc
     model/scp/scp.cc
+    model/signing/charging-authenticator.cc
+    model/signing/charging-bundle-policy.cc
+    model/signing/charging-flow-guard.cc
+    model/signing/charging-k-time-policy.cc
+    model/signing/charging-signing-policy.cc
     model/sprite/sprite-clearance-service.cc
     model/sprite/sprite-header.cc
     model/sprite/sprite-receipt.cc
@@ -144,6 +151,7 @@ build_lib(
     helper/scenario/charging-movement-file.h
     helper/scenario/charging-movement.h
     helper/scenario/charging-network-builder.h
+    helper/scenario/charging-option.h
     helper/scenario/charging-options.h
     helper/scenario/charging-service-quality.h
     helper/scenario/charging-summary.h
@@ -151,6 +159,7 @@ build_lib(
     helper/scenario/charging-wifi-radio.h
     helper/scenario/coding-grid.h
     helper/source-routing-helper.h
+    helper/statistics/charging-attribute-log.h
     helper/statistics/charging-json.h
     helper/statistics/charging-loss-sources.h
     helper/statistics/charging-node-monitor.h
@@ -158,11 +167,18 @@ build_lib(
     helper/statistics/charging-result.h
     helper/statistics/charging-route-counter.h
     helper/statistics/charging-statistics.h
-    model/charging-build-info.h
-    model/charging-bytes.h
-    model/charging-checked-header.h
-    model/charging-compat.h
-    model/charging-error.h
+    model/base/charging-accessors.h
+    model/base/charging-build-info.h
+    model/base/charging-bytes.h
+    model/base/charging-checked-header.h
+    model/base/charging-compat.h
+    model/base/charging-error.h
+    model/base/charging-listener.h
+    model/base/charging-loss.h
+    model/billing/charging-access-point.h
+    model/billing/charging-operator.h
+    model/billing/charging-services.h
+    model/billing/charging-uplink.h
     model/cheats/charging-cheats.h
     model/cheats/charging-partnered.h
     model/cheats/charging-relay-cheats.h
@@ -190,32 +206,29 @@ build_lib(
     model/crypto/charging-openssl-key-pair.h
     model/crypto/charging-scheme.h
     model/crypto/charging-stopwatch.h
-    model/layer/charging-access-point.h
-    model/layer/charging-behaviour.h
-    model/layer/charging-bundle-policy.h
-    model/layer/charging-certificate-cache.h
-    model/layer/charging-datagram.h
-    model/layer/charging-drop-reason.h
-    model/layer/charging-flow-guard.h
-    model/layer/charging-header.h
-    model/layer/charging-k-time-policy.h
-    model/layer/charging-layer.h
-    model/layer/charging-membership.h
-    model/layer/charging-operator.h
-    model/layer/charging-outbound.h
-    model/layer/charging-path.h
-    model/layer/charging-protocol.h
-    model/layer/charging-reassembler.h
-    model/layer/charging-registry.h
-    model/layer/charging-route-finder.h
-    model/layer/charging-routing-hook.h
-    model/layer/charging-segment.h
-    model/layer/charging-signing-policy.h
-    model/layer/charging-station.h
-    model/layer/charging-uplink.h
-    model/layer/charging-verifier.h
+    model/identity/charging-certificate-cache.h
+    model/identity/charging-membership.h
+    model/identity/charging-registry.h
+    model/identity/charging-station.h
+    model/identity/charging-verifier.h
+    model/ipv4/charging-layer.h
+    model/ipv4/charging-outbound.h
+    model/ipv4/charging-reassembler.h
+    model/ipv4/charging-route-finder.h
+    model/ipv4/charging-routes.h
+    model/ipv4/charging-routing-hook.h
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
+    model/packet/charging-datagram.h
+    model/packet/charging-drop-reason.h
+    model/packet/charging-header.h
+    model/packet/charging-host.h
+    model/packet/charging-path.h
+    model/packet/charging-segment.h
+    model/packet/charging-service-message.h
+    model/protocol/charging-behaviour.h
+    model/protocol/charging-pipeline.h
+    model/protocol/charging-protocol.h
     model/radio/disk-backoff.h
     model/radio/disk-channel.h
     model/radio/disk-energy-model.h
@@ -238,6 +251,11 @@ build_lib(
     model/scp/scp-creditor.h
     model/scp/scp-header.h
     model/scp/scp.h
+    model/signing/charging-authenticator.h
+    model/signing/charging-bundle-policy.h
+    model/signing/charging-flow-guard.h
+    model/signing/charging-k-time-policy.h
+    model/signing/charging-signing-policy.h
     model/sprite/sprite-clearance-service.h
     model/sprite/sprite-header.h
     model/sprite/sprite-receipt.h

@@ -104,32 +104,36 @@ Simulate(int argc, char* argv[])
     Options options(__FILE__, "A coded stream over a grid of relays, kept from pollution or not.");
     options.Add("scheme", "Protection", grid.parameters.scheme, {"plain", "nhash", "nsig", "bfkw"});
     options.Add("blocks", "Blocks of 10 kbit in a generation", grid.parameters.blocks, 1, 64);
-    options.Add("modulus", "Bits of the RSA modulus", grid.parameters.modulusBits, 64, 2048);
+    options.Add("modulus", "Bits of the RSA modulus", grid.parameters.modulusBits, 64, 2048)
+        .In("bits");
     options.Add("hops", "From source to destination", grid.hops, 1, 30);
     options.Add("rows", "Relays in a column", grid.rows, 1, 3);
     options.Add("radio", "Radio", grid.radio, {"wifi", "disk"});
-    options.Add("stream-rate", "The source's kb/s", grid.streamKbps, 1, 2000);
+    options.Add("stream-rate", "The source's kb/s", grid.streamKbps, 1, 2000).In("kb/s");
     options.Add("generations", "How many the source sends", grid.generations, 1, 10000);
     options.Add("extra-blocks",
                 "What it sends beyond a generation's blocks, against losses",
                 grid.extraBlocks,
                 0,
                 64);
-    options.Add("pause", "Seconds between generations", grid.pauseSeconds, 0, 1000);
+    options.Add("pause", "Seconds between generations", grid.pauseSeconds, 0, 1000).In("s");
     options.Add("polluter", "The number of a relay that pollutes", polluter, 1000, true);
-    options.AddText("device", "Cost table: coding/epyc-openssl, or a CSV file", grid.device);
+    options.AddFile("device", "Cost table: coding/epyc-openssl, or a CSV file", grid.device)
+        .Unrecorded();
     options.Add("slowdown",
                 "Multiplies the table's times; the paper's phone has 9.2",
                 grid.slowdown,
                 0,
                 1e4);
     options.Add("run", "Run number (ns-3's RngRun)", run, 1, UINT32_MAX);
-    options.Add("measure",
-                "Only print this machine's table, timing each operation for these seconds",
-                measureSeconds,
-                0,
-                60);
-    options.LeaveUnrecorded();
+    options
+        .Add("measure",
+             "Only print this machine's table, timing each operation for these seconds",
+             measureSeconds,
+             0,
+             60)
+        .In("s")
+        .Unrecorded();
     options.AddSwitch("json", "Print the result as JSON", asJson);
     options.Parse(argc, argv);
 

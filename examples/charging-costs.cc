@@ -18,7 +18,7 @@ PrintTables(int argc, char* argv[])
 {
     std::string device;
     Options options(__FILE__, "Print cost tables as JSON.");
-    options.AddText("device",
+    options.AddFile("device",
                     "A built-in table or a CSV file; by default, all built-in ones",
                     device);
     options.Parse(argc, argv);

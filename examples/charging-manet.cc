@@ -21,9 +21,11 @@ Simulate(int argc, char* argv[])
     Movement movement;
     movement.AddOptions(options);
     ConnectionPattern pattern;
-    options.Add("radius", "Metres that a radio reaches", experiment.network.radius, 1, 100000);
+    options.Add("radius", "Metres that a radio reaches", experiment.network.radius, 1, 100000)
+        .In("m");
     options.Add("flows", "Flows at a time", pattern.concurrent, 1, 1000);
-    options.Add("flow-duration", "Mean seconds that a flow lasts", pattern.meanSeconds, 1, 1e6);
+    options.Add("flow-duration", "Mean seconds that a flow lasts", pattern.meanSeconds, 1, 1e6)
+        .In("s");
     experiment.Parse(argc, argv);
 
     const double flowSeconds = pattern.concurrent * experiment.duration;

@@ -67,7 +67,7 @@ Measure(int argc, char* argv[])
     double seconds = 0.3;
     Options options(__FILE__, "Time this machine's libcrypto, and print a cost table.");
     options.AddText("schemes", "Which, with commas; by default all that OpenSSL has", list);
-    options.Add("seconds", "How long to time each operation", seconds, 0.001, 60);
+    options.Add("seconds", "How long to time each operation", seconds, 0.001, 60).In("s");
     options.Parse(argc, argv);
 
     const auto schemes = ChooseSchemes(list);

@@ -5,12 +5,11 @@
 //     node 0 ---- node 1 ---- node 2
 //     client      relay       echo server
 //
-// Only the lines under "Charging" are new. The applications and AODV are ns-3's own.
+// Only the lines marked "Charging" are new. The applications and AODV are ns-3's own.
 
 #include "ns3/aodv-module.h"
 #include "ns3/applications-module.h"
 #include "ns3/charging-helper.h"
-#include "ns3/charging-options.h"
 #include "ns3/core-module.h"
 #include "ns3/internet-module.h"
 #include "ns3/mobility-module.h"
@@ -20,20 +19,19 @@
 
 using namespace ns3;
 
-namespace
-{
-
-void
-Simulate(int argc, char* argv[])
+int
+main(int argc, char* argv[])
+try
 {
     std::string scheme = "ecdsa-163";
     std::string result;
     bool pcap = false;
-    charging::Options options(__FILE__, "Five echoes through one paid relay.");
-    options.AddText("scheme", "Signature scheme, such as rsa-1024", scheme);
-    options.AddText("result", "Write the result as JSON to this file", result);
-    options.AddSwitch("pcap", "Capture frames in charging-minimal-*.pcap", pcap);
-    options.Parse(argc, argv);
+    CommandLine cmd(__FILE__);
+    cmd.Usage("Five echoes through one paid relay.");
+    cmd.AddValue("scheme", "Signature scheme, such as rsa-1024", scheme);
+    cmd.AddValue("result", "Write the result as JSON to this file", result);
+    cmd.AddValue("pcap", "Capture frames in charging-minimal-*.pcap", pcap);
+    cmd.Parse(argc, argv);
 
     NodeContainer nodes(3);
     MobilityHelper mobility; // Wifi reaches about 50 m by default, so the ends need the relay.
@@ -89,13 +87,13 @@ Simulate(int argc, char* argv[])
     {
         charging.WriteResult(result);
     }
+
+    Simulator::Destroy();
+    return 0;
 }
-
-} // namespace
-
-int
-main(int argc, char* argv[])
+catch (const charging::ConfigError& error) // Charging: a mistake, such as an unknown scheme.
 {
-    // Turns a mistake into one message and status 2, and calls Simulator::Destroy.
-    return charging::RunProgram(Simulate, argc, argv);
+    std::cerr << "error: " << error.what() << "\n";
+    Simulator::Destroy();
+    return 2;
 }

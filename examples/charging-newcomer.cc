@@ -64,7 +64,7 @@ Join(int argc, char* argv[])
     Options options(
         __FILE__,
         "The bytes on air for one newcomer: a flooded certificate against pairwise keys.");
-    options.AddText("device", "Cost table: a built-in one, or a CSV file", device);
+    options.AddFile("device", "Cost table: a built-in one, or a CSV file", device);
     options.AddText("scheme", "Signature scheme", scheme);
     options.Add("rings", "The most hops from the newcomer to the edge", mostRings, 1, 30);
     options.AddSwitch("json", "Print JSON", asJson);

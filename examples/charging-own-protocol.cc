@@ -144,7 +144,7 @@ class Hub : public Protocol
             "Reward",
             "Credits per packet for each relay.",
             DoubleValue(100),
-            MakeDoubleAccessor(&Hub::m_reward),
+            MakeNetworkWideAccessor(MakeDoubleAccessor(&Hub::m_reward)),
             MakeDoubleChecker<double>(0, 1e6));
         return tid;
     }

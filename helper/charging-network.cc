@@ -12,9 +12,10 @@
 #include "ns3/charging-signing-policy.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/rng-seed-manager.h"
-#include "ns3/source-routing.h"
+#include "ns3/simulator.h"
 
 #include <iostream>
+#include <utility>
 
 namespace ns3::charging
 {
@@ -54,6 +55,7 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
         m_mode = mode;
         registry = Create<Registry>(scheme, mode);
         networkOperator = sample ? sample->CreateOperator(registry, ledger) : nullptr;
+        m_operatorsAttributes = sample ? std::optional(AttributeLog::Read(*sample)) : std::nullopt;
     }
     else if (scheme.signatureBytes != registry->GetScheme().signatureBytes)
     {
@@ -61,6 +63,9 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
                           " another signature_bytes than the earlier nodes' table");
     }
     devices[design.device->GetName()] = design.device;
+    Simulator::ScheduleNow(&Network::Start,
+                           shared_from_this(),
+                           container); // Before the nodes' own.
     for (uint32_t i = 0; i < container.GetN(); ++i)
     {
         registry->Add(container.Get(i)->GetId(), addresses[i]);
@@ -75,6 +80,7 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
     cpu->SetCostTable(design.device);
     node->AggregateObject(cpu);
     const auto layer = CreateObject<Layer>();
+    layer->SetCpu(cpu);
     node->AggregateObject(layer);
     const auto protocol = networkOperator ? design.protocol.Create<Protocol>() : nullptr;
     if (protocol)
@@ -86,15 +92,15 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
         {
             node->AggregateObject(design.membership.Create());
         }
-        protocol->Attach(node, registry, networkOperator);
+        protocol->Attach({PeekPointer(layer),
+                          node->GetId(),
+                          registry,
+                          networkOperator,
+                          PeekPointer(node->GetObject<SigningPolicy>()),
+                          PeekPointer(node->GetObject<Uplink>()),
+                          PeekPointer(node->GetObject<Membership>())});
     }
     layer->Attach(node, registry, protocol);
-    if (SourceRouting* routing = PeekPointer(node->GetObject<SourceRouting>()))
-    {
-        layer->UseSourceRouting({SourceRouting::PROT_NUMBER,
-                                 [routing](Ipv4Address to) { return routing->FindRoute(to); },
-                                 SourceRouting::PinRoute});
-    }
     for (uint16_t port : design.exemptPorts)
     {
         layer->ExemptPort(port);
@@ -104,6 +110,44 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
     monitor->Watch(node, m_counts);
     tracker->Watch(node);
     nodes[node->GetId()] = {node, protocol, monitor, design.device->GetName(), "", nullptr};
+}
+
+void
+Network::Start(std::shared_ptr<Network> self, NodeContainer nodes)
+{
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        Entry& entry = self->nodes.at((*node)->GetId());
+        entry.knewCpuEnergy = self->KnowsCpuEnergy(entry);
+        if (self->m_attributes.Start(*node) && entry.protocol)
+        {
+            entry.protocol->Validate();
+            (*node)->GetObject<SigningPolicy>()->Validate(*self->devices.at(entry.device),
+                                                          entry.protocol->GetSignEvery());
+            self->UpdateOperator(*entry.protocol);
+        }
+        // ns-3 does not, for parts that are added during the run.
+        (*node)->GetObject<Layer>()->Initialize();
+    }
+}
+
+void
+Network::UpdateOperator(const Protocol& protocol)
+{
+    const auto madeWith = std::exchange(m_operatorsAttributes, std::nullopt);
+    if (!madeWith || *madeWith == AttributeLog::Read(protocol))
+    {
+        return;
+    }
+    networkOperator = protocol.CreateOperator(registry, ledger);
+    if (registry->accessPoint)
+    {
+        networkOperator->ExpectLateReports();
+    }
+    for (const auto& [id, entry] : nodes)
+    {
+        entry.protocol->SetOperator(networkOperator);
+    }
 }
 
 Network::Entry&
@@ -139,7 +183,7 @@ Network::GetStatistics() const
         NodeStatistics& node = statistics.nodes[id] = entry.monitor->Get();
         node.balance = ledger->GetBalance(id);
         node.behaviour = entry.behaviour;
-        if (!KnowsCpuEnergy(entry))
+        if (!entry.knewCpuEnergy || !KnowsCpuEnergy(entry))
         {
             node.cpuJoules.reset();
         }
@@ -250,6 +294,7 @@ Network::Describe(const NetworkDesign& design) const
     {
         result["cost_tables"][name] = CostTableToJson(*table);
     }
+    m_attributes.AddVaried(result);
     return result;
 }
 

@@ -5,6 +5,7 @@
 
 #include "charging-network-design.h"
 
+#include "ns3/charging-attribute-log.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-json.h"
 #include "ns3/charging-node-monitor.h"
@@ -12,6 +13,8 @@
 #include "ns3/charging-protocol.h"
 #include "ns3/energy-source.h"
 #include "ns3/node-container.h"
+
+#include <memory>
 
 namespace ns3::charging
 {
@@ -21,7 +24,7 @@ namespace ns3::charging
  * @internal
  * The nodes that one ChargingHelper has installed, and what they share.
  */
-class Network
+class Network : public std::enable_shared_from_this<Network>
 {
   public:
     /// An installed node.
@@ -33,6 +36,7 @@ class Network
         std::string device;                   ///< Its cost table's name
         std::string behaviour;                ///< Its cheat's name, if it has one
         Ptr<ns3energy::EnergySource> battery; ///< If it has one
+        bool knewCpuEnergy{true};             ///< False if its energy was unknown when it started
     };
 
     /// Give @p nodes charging by @p design. A refusal changes no node.
@@ -61,11 +65,21 @@ class Network
     /// Give @p node, which is registered, its parts by @p design.
     void InstallNode(Ptr<Node> node, const NetworkDesign& design);
 
+    /// The simulation of @p nodes of the network @p self starts, with the attributes that they have
+    /// now.
+    static void Start(std::shared_ptr<Network> self, NodeContainer nodes);
+
+    /// Make the operator anew if the attributes of @p protocol are no longer those that it was made
+    /// with.
+    void UpdateOperator(const Protocol& protocol);
+
     /// @return The settings of the protocol of @p design, and of its parts.
     Json DescribeCharging(const NetworkDesign& design) const;
 
-    Ptr<NetworkCounts> m_counts{Create<NetworkCounts>()}; ///< Kept by the monitors
-    CryptoMode m_mode{CryptoMode::REAL};                  ///< In effect
+    Ptr<NetworkCounts> m_counts{Create<NetworkCounts>()};      ///< Kept by the monitors
+    CryptoMode m_mode{CryptoMode::REAL};                       ///< In effect
+    AttributeLog m_attributes;                                 ///< What the nodes started with
+    std::optional<AttributeLog::Values> m_operatorsAttributes; ///< Until the first node starts
 };
 
 } // namespace ns3::charging

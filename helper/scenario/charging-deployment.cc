@@ -36,51 +36,60 @@ Deployment::AddOptions(Options& options)
 {
     m_options = &options;
     // Describe() and the helper record these, and only where they have an effect.
-    const auto add = [&options](const char* name, const char* help, auto& value, auto... limits) {
-        options.Add(name, help, value, limits...);
-        options.LeaveUnrecorded();
+    const auto add =
+        [&options](const char* name, const char* help, auto& value, auto... limits) -> Option& {
+        return options.Add(name, help, value, limits...).Unrecorded();
     };
     using Choices = std::vector<std::string>;
     add("signing",
         "How one signature serves --sign-every packets",
         m_signing,
-        Choices{"every", "bundle", "k-time"});
-    options.AddList("cheat",
-                    "NODE:BEHAVIOUR, such as 1:drop or 20%:selfish; may be repeated",
-                    m_cheats);
+        Choices{"every", "bundle", "k-time"})
+        .OnlyWithCharging();
+    options
+        .AddList("cheat",
+                 "NODE:BEHAVIOUR, such as 1:drop or 20%:selfish; may be repeated",
+                 m_cheats)
+        .JoinedBy("+");
     add("access-point",
         "The node where the operator is, so that reports travel as packets",
         m_accessPoint,
         1e6,
         true);
-    options.AddText("access-point-device",
-                    "Its cost table, if it is not --device",
-                    m_accessPointDevice);
+    options
+        .AddFile("access-point-device",
+                 "Its cost table, if it is not --device",
+                 m_accessPointDevice)
+        .Unrecorded();
     add("access-point-share", "The share of the flows that go to it", m_accessPointShare, 0.0, 1.0);
-    add("certificates", "Certificates", m_certificates, Choices{"pre-installed", "exchanged"});
-    options.AddAttribute("certificate-lifetime",
-                         "ns3::charging::Membership",
-                         "CertificateLifetime");
-    add("newcomers",
-        "How many nodes, from the first, join during the run",
-        m_newcomers,
-        0U,
-        10000U);
+    add("certificates", "Certificates", m_certificates, Choices{"pre-installed", "exchanged"})
+        .OnlyWithCharging();
+    options.AddAttribute("certificate-lifetime", "ns3::charging::Membership", "CertificateLifetime")
+        .OnlyWithCharging();
+    add("newcomers", "How many nodes, from the first, join during the run", m_newcomers, 0U, 10000U)
+        .OnlyWithCharging();
     add("join-within",
         "Seconds from the start of traffic in which they do; by default, its first half",
         m_joinWithin,
-        1e6);
-    add("opening-balance", "Credits that each node starts with", m_openingBalance, 0.0, 1e12);
+        1e6)
+        .In("s")
+        .OnlyWithCharging();
+    add("opening-balance", "Credits that each node starts with", m_openingBalance, 0.0, 1e12)
+        .In("credits")
+        .OnlyWithCharging();
     add("credit-limit",
         "How far below zero a node's credits may go before it stops sending",
         m_creditLimit,
-        1e12);
-    add("battery", "Joules in each node but the access point", m_battery, 1e6);
+        1e12)
+        .In("credits")
+        .OnlyWithCharging();
+    add("battery", "Joules in each node but the access point", m_battery, 1e6).In("J");
     add("idle-power-mw",
         "What a radio on a battery draws while it only listens",
         m_idlePowerMw,
         1.0,
-        939.0);
+        939.0)
+        .In("mW");
 }
 
 std::optional<uint32_t>

@@ -5,6 +5,7 @@
 #include "charging-bench.h"
 #include "charging-summary.h"
 
+#include "ns3/charging-listener.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
 #include "ns3/config.h"
@@ -67,10 +68,32 @@ RefuseOverriddenAttributes(const std::set<std::string>& names)
     }
 }
 
+/// Give the attributes that are swept most a short name.
 void
-Count(uint64_t* frames, Ptr<const Packet>)
+AddAttributeOptions(Options& options)
 {
-    ++*frames;
+    const auto add =
+        [&options](const char* name, const char* type, const char* attribute) -> Option& {
+        return options.AddAttribute(name, std::string("ns3::charging::") + type, attribute);
+    };
+    add("sign-every", "Protocol", "SignEvery").In("packets").OnlyWithCharging();
+    add("tolerance", "Protocol", "Tolerance").In("packets").OnlyWithCharging();
+    add("replay-window", "Protocol", "ReplayWindow").In("packets").OnlyWithCharging();
+    add("exempt-acks", "Protocol", "ExemptAcks").OnlyWithCharging();
+    add("cpu-queue", "Cpu", "CpuQueue").In("jobs");
+    add("relays-verify", "Protocol", "RelaysVerify").OnlyWithCharging();
+    add("destination-verifies", "Protocol", "DestinationVerifies").OnlyWithCharging();
+    add("packet-cost", "Layer", "PacketCost");
+    add("cpu-power-mw", "Cpu", "CpuPowerMw").In("mW");
+    add("alpha", "Sprite", "Alpha").In("credits/packet").OnlyWithCharging();
+    add("beta", "Sprite", "Beta").In("credits/packet").OnlyWithCharging();
+    add("gamma", "Sprite", "Gamma").OnlyWithCharging();
+    add("price-send", "Scp", "PriceSend").In("credits/byte").OnlyWithCharging();
+    add("price-receive", "Scp", "PriceReceive").In("credits/byte").OnlyWithCharging();
+    add("reward", "Scp", "Reward").In("credits/byte").OnlyWithCharging();
+    add("confirm-every", "Scp", "ConfirmEvery").In("packets").OnlyWithCharging();
+    add("confirm-timeout", "Scp", "ConfirmTimeout").OnlyWithCharging();
+    add("sign-confirmations", "Scp", "SignConfirmations").OnlyWithCharging();
 }
 
 std::vector<Json>
@@ -118,65 +141,59 @@ Experiment::Experiment(std::string scenario,
     network.routing = routings.front();
 
     options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);
-    options.AddText("scheme",
-                    "Signature scheme: a row of the cost table, such as rsa-1024",
-                    m_scheme);
-    options.AddText("device", "Cost table: a built-in one, or a CSV file", m_device);
-    options.AddText("crypto", "Signatures: real, or modelled (faster, same results)", m_crypto);
+    options
+        .AddText("scheme", "Signature scheme: a row of the cost table, such as rsa-1024", m_scheme)
+        .OnlyWithCharging();
+    options.AddFile("device", "Cost table: a built-in one, or a CSV file", m_device).Unrecorded();
+    options.AddText("crypto", "Signatures: real, or modelled (faster, same results)", m_crypto)
+        .OnlyWithCharging();
     options.Add("radio", "Radio", network.radio, {"wifi", "disk"});
-    options.Add("link-rate", "Data rate in Mb/s: 1, 2, 5.5 or 11", network.linkRateMbps, 1, 11);
+    options.Add("link-rate", "Data rate in Mb/s: 1, 2, 5.5 or 11", network.linkRateMbps, 1, 11)
+        .In("Mb/s")
+        .OneOf(LINK_RATES_MBPS);
     options.Add("routing", "Routing", network.routing, routings);
     options.Add("traffic", "Traffic", traffic.transport, {"udp", "echo", "tcp", "voip"});
-    options.Add("packet-size", "Application bytes in a packet", traffic.messageBytes, 1, 60000);
-    options.Add("rate", "Packets a second in each flow", traffic.rate, 0.001, 100000);
-    options.Add("delay-budget",
-                "voip: milliseconds after which a packet is as good as lost",
-                traffic.delayBudgetMs,
-                0,
-                1e6);
-    options.LeaveUnrecorded();
-    options.Add("duration", "Seconds of traffic", duration, 0.001, 1e6);
-    options.Add("warm-up", "Seconds before traffic starts", m_warmUp, 0, 1e6);
-    options.Add("drain",
-                "The most seconds that packets get to arrive after traffic ends",
-                m_drain,
-                0,
-                1e6);
-    options.Add("run", "Run number (ns-3's RngRun)", m_run, 1, UINT32_MAX);
+    options.Add("packet-size", "Application bytes in a packet", traffic.messageBytes, 1, 60000)
+        .In("bytes");
+    options.Add("rate", "Packets a second in each flow", traffic.rate, 0.001, 100000)
+        .In("packets/s");
+    options
+        .Add("delay-budget",
+             "voip: milliseconds after which a packet is as good as lost",
+             traffic.delayBudgetMs,
+             0,
+             1e6)
+        .In("ms")
+        .Unrecorded();
+    options.Add("duration", "Seconds of traffic", duration, 0.001, 1e6).In("s");
+    options.Add("warm-up", "Seconds before traffic starts", m_warmUp, 0, 1e6).In("s");
+    options
+        .Add("drain",
+             "The most seconds that packets get to arrive after traffic ends",
+             m_drain,
+             0,
+             1e6)
+        .In("s");
+    options.Add("run", "Run number (ns-3's RngRun)", m_run, 1, UINT32_MAX)
+        .NotForSweeps("use --runs N for run numbers 1 to N");
 
-    const std::string protocol = "ns3::charging::Protocol";
-    options.AddAttribute("sign-every", protocol, "SignEvery");
-    options.AddAttribute("tolerance", protocol, "Tolerance");
-    options.AddAttribute("replay-window", protocol, "ReplayWindow");
-    options.AddAttribute("exempt-acks", protocol, "ExemptAcks");
-    options.AddAttribute("cpu-queue", "ns3::charging::Cpu", "CpuQueue");
-    options.AddAttribute("relays-verify", protocol, "RelaysVerify");
-    options.AddAttribute("destination-verifies", protocol, "DestinationVerifies");
-    options.AddAttribute("packet-cost", "ns3::charging::Layer", "PacketCost");
-    options.AddAttribute("cpu-power-mw", "ns3::charging::Cpu", "CpuPowerMw");
-    const std::string sprite = "ns3::charging::Sprite";
-    options.AddAttribute("alpha", sprite, "Alpha");
-    options.AddAttribute("beta", sprite, "Beta");
-    options.AddAttribute("gamma", sprite, "Gamma");
-    const std::string scp = "ns3::charging::Scp";
-    options.AddAttribute("price-send", scp, "PriceSend");
-    options.AddAttribute("price-receive", scp, "PriceReceive");
-    options.AddAttribute("reward", scp, "Reward");
-    options.AddAttribute("confirm-every", scp, "ConfirmEvery");
-    options.AddAttribute("confirm-timeout", scp, "ConfirmTimeout");
-    options.AddAttribute("sign-confirmations", scp, "SignConfirmations");
-
+    AddAttributeOptions(options);
     deployment.AddOptions(options);
 
-    options.AddText("pcap",
-                    "Capture frames in files whose names start with this",
-                    network.pcapPrefix);
-    options.AddText("result", "Also write the result as JSON to this file", m_resultFile);
-    options.AddSwitch("routes",
-                      "Add the routes of the delivered packets to the result",
-                      m_countsRoutes);
-    options.AddSwitch("json", "Print the result as JSON instead of a summary", m_json);
-    options.AddSwitch("check", "Only check the options, and print the settings as JSON", m_check);
+    options
+        .AddText("pcap", "Capture frames in files whose names start with this", network.pcapPrefix)
+        .NotForSweeps("the runs would overwrite each other's files; use simulate");
+    options.AddText("result", "Also write the result as JSON to this file", m_resultFile)
+        .NotForSweeps("every result is stored under --out");
+    options
+        .AddSwitch("routes",
+                   "Add the routes of the delivered packets to the result",
+                   m_countsRoutes)
+        .NotForSweeps("use simulate");
+    options.AddSwitch("json", "Print the result as JSON instead of a summary", m_json)
+        .NotForSweeps("every result is stored as JSON");
+    options.AddSwitch("check", "Only check the options, and print the settings as JSON", m_check)
+        .NotForSweeps("a sweep always checks its options first; see --dry-run");
 }
 
 void
@@ -262,7 +279,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
                                       (network.radio == "wifi"
                                            ? "$ns3::WifiNetDevice/Mac/MacRx"
                                            : "$ns3::charging::DiskNetDevice/MacRx"),
-                                  MakeBoundCallback(&Count, &frames));
+                                  MakeListener([&frames](Ptr<const Packet>) { ++frames; }));
 
     const auto startPositions = GetPositions(nodes);
     RunFor(GetEnd());

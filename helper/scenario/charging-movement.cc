@@ -77,25 +77,30 @@ void
 Movement::AddOptions(Options& options)
 {
     m_options = &options;
-    const auto add = [&options](const char* name, const char* help, auto& value, auto... limits) {
-        options.Add(name, help, value, limits...);
-        options.LeaveUnrecorded();
+    const auto add =
+        [&options](const char* name, const char* help, auto& value, auto... limits) -> Option& {
+        return options.Add(name, help, value, limits...).Unrecorded();
     };
     add("nodes", "Number of nodes", m_nodes, 2U, MAX_NODES);
     add("mobility",
         "Random waypoint from a uniform start, or in its steady state",
         m_model,
         std::vector<std::string>{"waypoint", "steady-state"});
-    add("side", "Side of the square in metres", m_side, 1.0, 1e5);
-    add("min-speed", "Lowest speed in m/s", m_minSpeed, 0.0, 100.0);
-    add("max-speed", "Highest speed in m/s; 0 for nodes that stand still", m_maxSpeed, 0.0, 100.0);
-    add("pause", "Seconds of rest at each waypoint", m_pause, 0.0, 1e6);
-    options.AddText("layout",
-                    "A CSV file with the columns x and y, for nodes that stand still",
-                    m_layoutFile);
-    options.AddText("movement",
-                    "An ns-2 movement file, as setdest, BonnMotion and SUMO write it",
-                    m_movementFile);
+    add("side", "Side of the square in metres", m_side, 1.0, 1e5).In("m");
+    add("min-speed", "Lowest speed in m/s", m_minSpeed, 0.0, 100.0).In("m/s");
+    add("max-speed", "Highest speed in m/s; 0 for nodes that stand still", m_maxSpeed, 0.0, 100.0)
+        .In("m/s");
+    add("pause", "Seconds of rest at each waypoint", m_pause, 0.0, 1e6).In("s");
+    options
+        .AddFile("layout",
+                 "A CSV file with the columns x and y, for nodes that stand still",
+                 m_layoutFile)
+        .Unrecorded();
+    options
+        .AddFile("movement",
+                 "An ns-2 movement file, as setdest, BonnMotion and SUMO write it",
+                 m_movementFile)
+        .Unrecorded();
 }
 
 NodeContainer

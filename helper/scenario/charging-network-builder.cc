@@ -23,6 +23,8 @@
 #include "ns3/source-routing-helper.h"
 #include "ns3/uinteger.h"
 
+#include <algorithm>
+
 namespace ns3::charging
 {
 
@@ -158,8 +160,7 @@ AddLineRoutes(const Ipv4InterfaceContainer& interfaces)
 void
 CheckNetworkSettings(const NetworkSettings& settings)
 {
-    const double rate = settings.linkRateMbps;
-    if (rate != 1 && rate != 2 && rate != 5.5 && rate != 11)
+    if (std::count(LINK_RATES_MBPS.begin(), LINK_RATES_MBPS.end(), settings.linkRateMbps) == 0)
     {
         throw ConfigError("--link-rate must be one of 802.11b's rates: 1, 2, 5.5, 11");
     }

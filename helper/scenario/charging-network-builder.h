@@ -7,6 +7,7 @@
 #include "ns3/node-container.h"
 
 #include <set>
+#include <vector>
 
 namespace ns3::charging
 {
@@ -25,6 +26,9 @@ constexpr int64_t ROUTING = 4000000;    ///< Jitter of routing messages
 constexpr int64_t CHARGING = 5000000;   ///< Spread of CPU times and of floods
 constexpr int64_t DEPLOYMENT = 6000000; ///< Cheats, join times, flows to the access point
 } // namespace streams
+
+/// The data rates of 802.11b, which both radios have.
+inline const std::vector<double> LINK_RATES_MBPS{1, 2, 5.5, 11};
 
 /// The radio and routing of a scenario.
 struct NetworkSettings

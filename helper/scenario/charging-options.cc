@@ -6,6 +6,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-result.h"
 #include "ns3/command-line.h"
 #include "ns3/config.h"
 #include "ns3/double.h"
@@ -28,6 +29,9 @@ namespace ns3::charging
 namespace
 {
 
+/// The version of what --schema prints; see doc/formats.rst before changing it.
+constexpr int SCHEMA_FORMAT = 1;
+
 std::string
 Format(double number)
 {
@@ -48,6 +52,12 @@ ParseNumber(const std::string& text, double min, double max, bool whole)
                           " to " + Format(max));
     }
     return number;
+}
+
+std::string
+ParseText(const std::string& text)
+{
+    return text;
 }
 
 bool
@@ -95,94 +105,120 @@ Options::Options(std::string sourceFile, std::string usage)
 {
 }
 
-void
+Option&
+Options::Add(Option option, const std::string& initial, std::function<void(const std::string&)> set)
+{
+    option.m_initial = initial;
+    option.m_set = std::move(set);
+    return m_options.emplace_back(std::move(option));
+}
+
+template <typename T, typename Parser>
+Option&
+Options::AddRecorded(Option option, const std::string& initial, T& value, Parser parse)
+{
+    option.m_get = [&value] { return Json(value); };
+    return Add(std::move(option), initial, [&value, parse](const std::string& text) {
+        value = parse(text);
+    });
+}
+
+Option&
 Options::Add(const std::string& name,
              const std::string& help,
              uint32_t& value,
              uint32_t min,
              uint32_t max)
 {
-    const auto set = [&value, min, max](const std::string& text) {
-        value = static_cast<uint32_t>(ParseNumber(text, min, max, true));
+    const auto parse = [min, max](const std::string& text) {
+        return static_cast<uint32_t>(ParseNumber(text, min, max, true));
     };
-    m_options.push_back({name, help, Format(value), set, [&value] { return Json(value); }});
+    return AddRecorded({name, help, "integer", value}, Format(value), value, parse)
+        .Between(min, max);
 }
 
-void
+Option&
 Options::Add(const std::string& name,
              const std::string& help,
              double& value,
              double min,
              double max)
 {
-    const auto set = [&value, min, max](const std::string& text) {
-        value = ParseNumber(text, min, max, false);
+    const auto parse = [min, max](const std::string& text) {
+        return ParseNumber(text, min, max, false);
     };
-    m_options.push_back({name, help, Format(value), set, [&value] { return Json(value); }});
+    return AddRecorded({name, help, "number", value}, Format(value), value, parse)
+        .Between(min, max);
 }
 
-void
+Option&
 Options::Add(const std::string& name,
              const std::string& help,
              std::string& value,
              const std::vector<std::string>& choices)
 {
-    const auto set = [&value, choices](const std::string& text) {
+    const auto parse = [choices](const std::string& text) {
         if (std::find(choices.begin(), choices.end(), text) == choices.end())
         {
             throw ConfigError("one of " + JoinNames(choices));
         }
-        value = text;
+        return text;
     };
-    m_options.push_back(
-        {name, help + ": " + JoinNames(choices), value, set, [&value] { return Json(value); }});
+    Option& option = AddRecorded({name, help, "choice", value}, value, value, parse);
+    option.m_help += ": " + JoinNames(choices);
+    option.m_schema["choices"] = Json::Array(choices);
+    return option;
 }
 
-void
+Option&
 Options::Add(const std::string& name,
              const std::string& help,
              std::optional<double>& value,
              double max,
              bool whole)
 {
-    const auto set = [&value, max, whole](const std::string& text) {
-        value = text == "none" ? std::nullopt : std::optional(ParseNumber(text, 0, max, whole));
+    const auto parse = [max, whole](const std::string& text) {
+        return text == "none" ? std::nullopt : std::optional(ParseNumber(text, 0, max, whole));
     };
-    m_options.push_back({name, help, "none", set, [&value] { return Json(value); }});
+    const std::string initial = value ? Format(*value) : "none";
+    return AddRecorded({name, help, whole ? "integer" : "number", value}, initial, value, parse)
+        .Between(0, max);
 }
 
-void
+Option&
 Options::AddList(const std::string& name, const std::string& help, std::vector<std::string>& values)
 {
-    m_options.push_back(
-        {name, help, "", [&values](const std::string& text) { values.push_back(text); }, nullptr});
+    return Add({name, help, "list", Json::Array(values)}, "", [&values](const std::string& text) {
+        values.push_back(text);
+    });
 }
 
 void
 Options::LeaveUnrecorded()
 {
-    m_options.back().get = nullptr;
+    m_options.back().Unrecorded();
 }
 
-void
+Option&
 Options::AddText(const std::string& name, const std::string& help, std::string& value)
 {
-    m_options.push_back(
-        {name, help, value, [&value](const std::string& text) { value = text; }, nullptr});
+    return AddRecorded({name, help, "text", value}, value, value, ParseText).Unrecorded();
 }
 
-void
+Option&
+Options::AddFile(const std::string& name, const std::string& help, std::string& path)
+{
+    return AddRecorded({name, help, "file", path}, path, path, ParseText);
+}
+
+Option&
 Options::AddSwitch(const std::string& name, const std::string& help, bool& value)
 {
-    m_options.push_back({name,
-                         help,
-                         "false",
-                         [&value](const std::string& text) { value = ParseSwitch(text); },
-                         nullptr,
-                         true});
+    return AddRecorded({name, help, "switch", value}, value ? "true" : "false", value, ParseSwitch)
+        .Unrecorded();
 }
 
-void
+Option&
 Options::AddAttribute(const std::string& name,
                       const std::string& type,
                       const std::string& attribute)
@@ -213,13 +249,22 @@ Options::AddAttribute(const std::string& name,
         };
     const std::string initial = isTime ? Format(time->Get().GetSeconds())
                                        : info.initialValue->SerializeToString(info.checker);
-    m_options.push_back(
-        {name, info.help + (isTime ? " In seconds." : ""), initial, set, nullptr, isSwitch});
+    const std::string help = info.help + (isTime ? " In seconds." : "");
+    const char* const kind = isSwitch ? "switch" : isWhole ? "integer" : "number";
+    Option& option =
+        Add({name, help, kind, ValueToJson(*info.initialValue, info.checker)}, initial, set);
+    if (!isSwitch)
+    {
+        const auto [min, max] = GetRange(*info.checker, isTime);
+        option.Between(min, max);
+    }
+    return isTime ? option.In("s") : option;
 }
 
 void
 Options::Parse(int argc, char* argv[])
 {
+    bool asksForSchema = false;
     for (int i = 1; i < argc; ++i)
     {
         const std::string argument = argv[i];
@@ -250,21 +295,26 @@ Options::Parse(int argc, char* argv[])
 
         const auto option = std::find_if(m_options.begin(),
                                          m_options.end(),
-                                         [&name](const Option& o) { return o.name == name; });
+                                         [&name](const Option& o) { return o.m_name == name; });
         const bool isOwn = option != m_options.end();
+        if (!isOwn && argument == "--schema")
+        {
+            asksForSchema = true; // Answered last, so that it also checks the other arguments.
+            continue;
+        }
         if (!isOwn && !IsKnownToNs3(name))
         {
             std::vector<std::string> names;
             for (const auto& known : m_options)
             {
-                names.push_back("--" + known.name);
+                names.push_back("--" + known.m_name);
             }
             throw ConfigError("unknown option --" + name + "; choose from " + JoinNames(names) +
                               ", or an ns-3 attribute");
         }
 
         const bool hasNext = i + 1 < argc && std::string(argv[i + 1]).rfind("--", 0) != 0;
-        if (equals == std::string::npos && !hasNext && !(isOwn && option->isSwitch))
+        if (equals == std::string::npos && !hasNext && !(isOwn && option->m_isSwitch))
         {
             throw ConfigError("--" + name + " needs a value");
         }
@@ -278,8 +328,8 @@ Options::Parse(int argc, char* argv[])
         }
         try
         {
-            option->set(value);
-            option->wasGiven = true;
+            option->m_set(value);
+            option->m_wasGiven = true;
         }
         catch (const ConfigError& expected)
         {
@@ -287,6 +337,24 @@ Options::Parse(int argc, char* argv[])
                               "'");
         }
     }
+    if (asksForSchema)
+    {
+        PrintSchemaAndExit();
+    }
+}
+
+void
+Options::PrintSchemaAndExit() const
+{
+    Json schema;
+    schema["format"] = SCHEMA_FORMAT;
+    schema["options"] = Json::Array();
+    for (const auto& option : m_options)
+    {
+        schema["options"].Append(option.m_schema);
+    }
+    schema.Write(std::cout);
+    std::exit(0);
 }
 
 void
@@ -317,8 +385,8 @@ Options::AnswerAndExit(const std::string& argument) const
     std::vector<std::string> defaults(m_options.size());
     for (size_t i = 0; i < m_options.size(); ++i)
     {
-        defaults[i] = m_options[i].initial;
-        commandLine.AddValue(m_options[i].name, m_options[i].help, defaults[i]);
+        defaults[i] = m_options[i].m_initial;
+        commandLine.AddValue(m_options[i].m_name, m_options[i].m_help, defaults[i]);
     }
     const AbortAsMistake guard("ns-3 knows nothing by the name in " + argument);
     commandLine.Parse({m_sourceFile, argument});
@@ -329,7 +397,7 @@ bool
 Options::WasGiven(const std::string& name) const
 {
     return std::any_of(m_options.begin(), m_options.end(), [&name](const Option& option) {
-        return option.name == name && option.wasGiven;
+        return option.m_name == name && option.m_wasGiven;
     });
 }
 
@@ -350,11 +418,11 @@ Options::GetSettings() const
     Json settings = Json::Object();
     for (const auto& option : m_options)
     {
-        if (option.get)
+        if (option.m_get)
         {
-            std::string key = option.name;
+            std::string key = option.m_name;
             std::replace(key.begin(), key.end(), '-', '_');
-            settings[key] = option.get();
+            settings[key] = option.m_get();
         }
     }
     for (const auto& [name, value] : m_overrides)

@@ -3,8 +3,11 @@
 #ifndef CHARGING_OPTIONS_H
 #define CHARGING_OPTIONS_H
 
+#include "charging-option.h"
+
 #include "ns3/charging-json.h"
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <set>
@@ -18,7 +21,9 @@ namespace ns3::charging
  * @ingroup charging
  * A program's options. It takes what ns-3's CommandLine takes, attributes and global values
  * included, but checks ranges and throws a ConfigError where CommandLine would print its whole
- * help or abort.
+ * help or abort. With --schema it describes the options as JSON.
+ *
+ * Each Add method returns the new Option, on which its unit and the like can be set.
  */
 class Options
 {
@@ -30,53 +35,56 @@ class Options
     Options(std::string sourceFile, std::string usage);
 
     /// Add --@p name, described by @p help, for a whole @p value from @p min to @p max.
-    void Add(const std::string& name,
-             const std::string& help,
-             uint32_t& value,
-             uint32_t min,
-             uint32_t max);
+    Option& Add(const std::string& name,
+                const std::string& help,
+                uint32_t& value,
+                uint32_t min,
+                uint32_t max);
 
     /// Add --@p name, described by @p help, for a @p value from @p min to @p max.
-    void Add(const std::string& name,
-             const std::string& help,
-             double& value,
-             double min,
-             double max);
+    Option& Add(const std::string& name,
+                const std::string& help,
+                double& value,
+                double min,
+                double max);
 
     /// Add --@p name, described by @p help, for a @p value that is one of @p choices.
-    void Add(const std::string& name,
-             const std::string& help,
-             std::string& value,
-             const std::vector<std::string>& choices);
+    Option& Add(const std::string& name,
+                const std::string& help,
+                std::string& value,
+                const std::vector<std::string>& choices);
 
     /// Add --@p name, described by @p help, for a @p value from 0 to @p max, maybe @p whole, or
     /// "none".
-    void Add(const std::string& name,
-             const std::string& help,
-             std::optional<double>& value,
-             double max,
-             bool whole = false);
+    Option& Add(const std::string& name,
+                const std::string& help,
+                std::optional<double>& value,
+                double max,
+                bool whole = false);
 
     /// Add --@p name, described by @p help, which may be repeated to give more @p values.
-    void AddList(const std::string& name,
-                 const std::string& help,
-                 std::vector<std::string>& values);
+    Option& AddList(const std::string& name,
+                    const std::string& help,
+                    std::vector<std::string>& values);
 
     /// Let GetSettings() leave out the option that was added last.
     void LeaveUnrecorded();
 
     /// Add --@p name, described by @p help, for a free @p value that GetSettings() leaves out.
-    void AddText(const std::string& name, const std::string& help, std::string& value);
+    Option& AddText(const std::string& name, const std::string& help, std::string& value);
+
+    /// Add --@p name, described by @p help, for a @p path, which sweeps send along to a cluster.
+    Option& AddFile(const std::string& name, const std::string& help, std::string& path);
 
     /// Add --@p name, described by @p help, for a switch @p value that GetSettings() leaves out.
-    void AddSwitch(const std::string& name, const std::string& help, bool& value);
+    Option& AddSwitch(const std::string& name, const std::string& help, bool& value);
 
     /// Add --@p name for the default of the number or switch @p attribute of the class @p type.
-    void AddAttribute(const std::string& name,
-                      const std::string& type,
-                      const std::string& attribute);
+    Option& AddAttribute(const std::string& name,
+                         const std::string& type,
+                         const std::string& attribute);
 
-    /// Read the @p argc arguments @p argv. Exits after --help and ns-3's --Print options.
+    /// Read the @p argc arguments @p argv. Exits after --help, --schema and ns-3's --Print options.
     void Parse(int argc, char* argv[]);
 
     /// @return Whether the option @p name was on the command line.
@@ -89,17 +97,19 @@ class Options
     Json GetSettings() const;
 
   private:
-    /// One option.
-    struct Option
-    {
-        std::string name;                            ///< Without dashes in front
-        std::string help;                            ///< For --help
-        std::string initial;                         ///< Its default, for --help
-        std::function<void(const std::string&)> set; ///< Throws the end of "--name must be ..."
-        std::function<Json()> get;                   ///< Empty if it is not a recorded setting
-        bool isSwitch{false};                        ///< Whether it may stand without a value
-        bool wasGiven{false};                        ///< Whether it was on the command line
-    };
+    /// @return The added @p option, whose default --help shows as @p initial, and which @p set
+    /// sets.
+    Option& Add(Option option,
+                const std::string& initial,
+                std::function<void(const std::string&)> set);
+
+    /// @return The added @p option, which is recorded as the @p value that @p parse makes of a
+    /// text.
+    template <typename T, typename Parser>
+    Option& AddRecorded(Option option, const std::string& initial, T& value, Parser parse);
+
+    /// Print the options as JSON.
+    [[noreturn]] void PrintSchemaAndExit() const;
 
     /// Let ns-3's CommandLine answer @p argument, such as --help.
     [[noreturn]] void AnswerAndExit(const std::string& argument) const;
@@ -109,7 +119,7 @@ class Options
 
     std::string m_sourceFile;                       ///< Names the program
     std::string m_usage;                            ///< What it does
-    std::vector<Option> m_options;                  ///< In the order of --help
+    std::deque<Option> m_options;                   ///< In the order of --help
     std::map<std::string, std::string> m_overrides; ///< What was set in ns-3
 };
 

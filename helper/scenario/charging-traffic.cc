@@ -2,6 +2,7 @@
 
 #include "charging-traffic.h"
 
+#include "ns3/charging-listener.h"
 #include "ns3/charging-loss-sources.h"
 #include "ns3/charging-statistics.h"
 #include "ns3/inet-socket-address.h"
@@ -184,14 +185,14 @@ class Traffic::Sender : public SimpleRefCount<Sender>
         if (IsTcp())
         {
             m_socket->SetAttribute("SegmentSize", UintegerValue(m_settings.messageBytes));
-            m_socket->SetConnectCallback(MakeCallback(&Sender::OnConnected, this),
-                                         MakeCallback(&Sender::OnFailed, this));
-            m_socket->SetCloseCallbacks({}, MakeCallback(&Sender::OnFailed, this));
-            m_socket->SetSendCallback(MakeCallback(&Sender::Flush, this));
+            m_socket->SetConnectCallback(MakeListener(&Sender::OnConnected, this),
+                                         MakeListener(&Sender::OnFailed, this));
+            m_socket->SetCloseCallbacks({}, MakeListener(&Sender::OnFailed, this));
+            m_socket->SetSendCallback(MakeListener(&Sender::Flush, this));
         }
         if (IsEcho())
         {
-            m_socket->SetRecvCallback(MakeCallback(&Traffic::OnEcho, m_traffic));
+            m_socket->SetRecvCallback(MakeListener(&Traffic::OnEcho, m_traffic));
         }
         m_socket->Bind(InetSocketAddress(m_from, 0));
         m_emptyBuffer = m_socket->GetTxAvailable();
@@ -266,13 +267,13 @@ Traffic::Traffic(TrafficSettings settings,
                                      TypeId::LookupByName(GetSocketFactory(m_settings)));
             server->Bind(
                 InetSocketAddress(interfaces.GetAddress(connection.destination), SINK_PORT));
-            server->SetRecvCallback(MakeCallback(&Echo));
+            server->SetRecvCallback(MakeListener(&Echo));
         }
         else if (isNew)
         {
             Connect(sink.Install(nodes.Get(connection.destination)).Get(0),
                     "Rx",
-                    MakeCallback(&Traffic::OnReceived, this));
+                    MakeListener(&Traffic::OnReceived, this));
         }
         m_senders.push_back(Create<Sender>(this,
                                            connection,

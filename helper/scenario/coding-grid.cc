@@ -5,6 +5,7 @@
 #include "charging-bench.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-listener.h"
 #include "ns3/charging-loss-sources.h"
 #include "ns3/coding-peer.h"
 #include "ns3/config.h"
@@ -53,8 +54,8 @@ struct Observer
 
     static void OnDiscard(Observer* self, uint32_t node, const char* reason)
     {
-        ++(std::strcmp(reason, "cpu-queue-full") == 0 ? self->outcome.overloaded
-                                                      : self->outcome.pollutedByNode[node]);
+        ++(std::strcmp(reason, drop::CPU_QUEUE_FULL) == 0 ? self->outcome.overloaded
+                                                          : self->outcome.pollutedByNode[node]);
     }
 
     static void OnTx(Observer* self, uint32_t distance, Ptr<const Packet> packet)
@@ -132,7 +133,7 @@ SimulateGrid(Grid grid)
                                                            UintegerValue(grid.extraBlocks));
         peer->Install(bench.nodes.Get(i), grid.parameters, protection, costs);
         stream += peer->AssignStreams(stream);
-        Connect(peer, "Decode", MakeCallback(&Observer::OnDecode, &observer));
+        Connect(peer, "Decode", MakeListener(&Observer::OnDecode, &observer));
         Connect(peer, "Discard", MakeBoundCallback(&Observer::OnDiscard, &observer, i));
         Connect(peer, "Tx", MakeBoundCallback(&Observer::OnTx, &observer, distance));
     }

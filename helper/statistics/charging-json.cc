@@ -64,6 +64,18 @@ Json::Json(const char* text)
 {
 }
 
+bool
+Json::operator==(const Json& other) const
+{
+    return m_literal == other.m_literal && m_keys == other.m_keys && m_children == other.m_children;
+}
+
+bool
+Json::operator!=(const Json& other) const
+{
+    return !(*this == other);
+}
+
 Json
 Json::Object()
 {

@@ -42,6 +42,18 @@ class Json
     static Json Object(); ///< @return An empty object.
     static Json Array();  ///< @return An empty array.
 
+    /// @return An array of the @p elements.
+    template <typename T>
+    static Json Array(const std::vector<T>& elements)
+    {
+        Json array = Array();
+        for (const T& element : elements)
+        {
+            array.Append(element);
+        }
+        return array;
+    }
+
     /// @return The exact decimal for @p millionths, which a double might round.
     static Json Millionths(int64_t millionths);
 
@@ -56,6 +68,12 @@ class Json
 
     /// Copy the members of the object @p other into this object.
     void Merge(const Json& other);
+
+    /// @return Whether @p other would be written the same.
+    bool operator==(const Json& other) const;
+
+    /// @return Whether @p other would be written differently.
+    bool operator!=(const Json& other) const;
 
     /// Write the value to @p os, a line for each member and for each element of their arrays.
     void Write(std::ostream& os) const;

@@ -6,6 +6,7 @@
 #include "ns3/arp-l3-protocol.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-drop-reason.h"
+#include "ns3/charging-listener.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
@@ -18,7 +19,7 @@
 #include "ns3/wifi-phy-state-helper.h"
 #include "ns3/wifi-phy.h"
 
-#include <cstring>
+#include <string_view>
 
 namespace ns3::charging
 {
@@ -43,11 +44,11 @@ struct Adapter : SimpleRefCount<Adapter>
         switch (reason)
         {
         case Ipv4L3Protocol::DROP_TTL_EXPIRED:
-            return lost(packet, "ttl-expired");
+            return lost(packet, drop::TTL_EXPIRED);
         case Ipv4L3Protocol::DROP_BAD_CHECKSUM:
-            return lost(packet, "bad-checksum");
+            return lost(packet, drop::BAD_CHECKSUM);
         case Ipv4L3Protocol::DROP_INTERFACE_DOWN:
-            return lost(packet, "interface-down");
+            return lost(packet, drop::INTERFACE_DOWN);
         case Ipv4L3Protocol::DROP_FRAGMENT_TIMEOUT:
             return lost(packet, drop::REASSEMBLY_TIMEOUT);
         default:
@@ -64,33 +65,33 @@ struct Adapter : SimpleRefCount<Adapter>
         case WIFI_MAC_DROP_REACHED_RETRY_LIMIT:
             return OnRetryLimit(frame->GetPacket());
         default:
-            return lost(frame->GetPacket(), "mac-queue-timeout");
+            return lost(frame->GetPacket(), drop::MAC_QUEUE_TIMEOUT);
         }
     }
 
     void OnArp(Ptr<const Packet> packet) const
     {
-        lost(packet, "arp");
+        lost(packet, drop::ARP);
     }
 
     void OnQueueDisc(Ptr<const QueueDiscItem> item) const
     {
-        lost(item->GetPacket(), "queue-disc");
+        lost(item->GetPacket(), drop::QUEUE_DISC);
     }
 
     void OnQueueFull(Ptr<const Packet> packet) const
     {
-        lost(packet, "mac-queue-full");
+        lost(packet, drop::MAC_QUEUE_FULL);
     }
 
     void OnRetryLimit(Ptr<const Packet> packet) const
     {
-        lost(packet, "mac-retry-limit");
+        lost(packet, drop::MAC_RETRY_LIMIT);
     }
 
     void OnLinkError(Ptr<const Packet> packet) const
     {
-        lost(packet, "link-error");
+        lost(packet, drop::LINK_ERROR);
     }
 
     LossCallback lost;
@@ -101,7 +102,7 @@ WatchDevice(Ptr<NetDevice> device, Ptr<Adapter> adapter)
 {
     if (const auto wifi = DynamicCast<WifiNetDevice>(device))
     {
-        Connect(wifi->GetMac(), "DroppedMpdu", MakeCallback(&Adapter::OnWifi, adapter));
+        Connect(wifi->GetMac(), "DroppedMpdu", MakeListener(&Adapter::OnWifi, adapter));
         return;
     }
     if (DynamicCast<DiskNetDevice>(device))
@@ -113,19 +114,10 @@ WatchDevice(Ptr<NetDevice> device, Ptr<Adapter> adapter)
     if (PointerValue queue; device->GetAttributeFailSafe("TxQueue", queue) && queue.GetObject())
     {
         queue.GetObject()->TraceConnectWithoutContext("Drop",
-                                                      MakeCallback(&Adapter::OnQueueFull, adapter));
+                                                      MakeListener(&Adapter::OnQueueFull, adapter));
     }
-    device->TraceConnectWithoutContext("PhyRxDrop", MakeCallback(&Adapter::OnLinkError, adapter));
-    device->TraceConnectWithoutContext("PhyTxDrop", MakeCallback(&Adapter::OnLinkError, adapter));
-}
-
-void
-OnWifiState(Callback<void, Time> transmitted, Time, Time duration, WifiPhyState state)
-{
-    if (state == WifiPhyState::TX)
-    {
-        transmitted(duration);
-    }
+    device->TraceConnectWithoutContext("PhyRxDrop", MakeListener(&Adapter::OnLinkError, adapter));
+    device->TraceConnectWithoutContext("PhyTxDrop", MakeListener(&Adapter::OnLinkError, adapter));
 }
 
 } // namespace
@@ -133,7 +125,9 @@ OnWifiState(Callback<void, Time> transmitted, Time, Time duration, WifiPhyState 
 bool
 IsReportedByMac(const char* reason)
 {
-    return std::strncmp(reason, "mac-", 4) == 0;
+    const std::string_view text = reason;
+    return text == drop::MAC_QUEUE_FULL || text == drop::MAC_QUEUE_TIMEOUT ||
+           text == drop::MAC_RETRY_LIMIT;
 }
 
 void
@@ -145,7 +139,12 @@ WatchAirTime(Ptr<Node> node, const Callback<void, Time>& transmitted)
         {
             Connect(wifi->GetPhy()->GetState(),
                     "State",
-                    MakeBoundCallback(&OnWifiState, transmitted));
+                    MakeListener([transmitted](Time, Time duration, WifiPhyState state) {
+                        if (state == WifiPhyState::TX)
+                        {
+                            transmitted(duration);
+                        }
+                    }));
         }
         else if (DynamicCast<DiskNetDevice>(node->GetDevice(i)))
         {
@@ -167,19 +166,19 @@ WatchLosses(Ptr<Node> node, const LossCallback& lost)
 {
     const auto adapter = Create<Adapter>(lost);
     const auto ipv4 = node->GetObject<Ipv4L3Protocol>();
-    Connect(ipv4, "Drop", MakeCallback(&Adapter::OnIp, adapter));
-    Connect(node->GetObject<ArpL3Protocol>(), "Drop", MakeCallback(&Adapter::OnArp, adapter));
+    Connect(ipv4, "Drop", MakeListener(&Adapter::OnIp, adapter));
+    Connect(node->GetObject<ArpL3Protocol>(), "Drop", MakeListener(&Adapter::OnArp, adapter));
     for (uint32_t i = 0; i < ipv4->GetNInterfaces(); ++i)
     {
         if (const auto cache = ipv4->GetInterface(i)->GetArpCache())
         {
-            Connect(cache, "Drop", MakeCallback(&Adapter::OnArp, adapter));
+            Connect(cache, "Drop", MakeListener(&Adapter::OnArp, adapter));
         }
         const auto device = ipv4->GetNetDevice(i);
         if (const auto queue =
                 node->GetObject<TrafficControlLayer>()->GetRootQueueDiscOnDevice(device))
         {
-            Connect(queue, "Drop", MakeCallback(&Adapter::OnQueueDisc, adapter));
+            Connect(queue, "Drop", MakeListener(&Adapter::OnQueueDisc, adapter));
         }
         WatchDevice(device, adapter);
     }

@@ -5,6 +5,7 @@
 #include "charging-loss-sources.h"
 
 #include "ns3/charging-layer.h"
+#include "ns3/charging-listener.h"
 #include "ns3/charging-membership.h"
 #include "ns3/charging-protocol.h"
 #include "ns3/charging-uplink.h"
@@ -21,29 +22,29 @@ NodeMonitor::Watch(Ptr<Node> node, Ptr<NetworkCounts> counts)
     const Ptr<NodeMonitor> self(this);
     if (const auto protocol = node->GetObject<Protocol>())
     {
-        Connect(protocol, "Sign", MakeCallback(&NodeMonitor::OnSign, self));
-        Connect(protocol, "Verify", MakeCallback(&NodeMonitor::OnVerify, self));
-        Connect(protocol, "Hash", MakeCallback(&NodeMonitor::OnOtherWork, self));
-        Connect(protocol, "ControlWork", MakeCallback(&NodeMonitor::OnControlWork, self));
-        Connect(protocol, "ControlTx", MakeCallback(&NodeMonitor::OnControlTx, self));
+        Connect(protocol, "Sign", MakeListener(&NodeMonitor::OnSign, self));
+        Connect(protocol, "Verify", MakeListener(&NodeMonitor::OnVerify, self));
+        Connect(protocol, "Hash", MakeListener(&NodeMonitor::OnOtherWork, self));
+        Connect(protocol, "ControlWork", MakeListener(&NodeMonitor::OnControlWork, self));
+        Connect(protocol, "ControlTx", MakeListener(&NodeMonitor::OnControlTx, self));
         const auto uplink = node->GetObject<Uplink>();
-        Connect(uplink, "Upload", MakeCallback(&NodeMonitor::OnUpload, self));
-        Connect(uplink, "Acknowledge", MakeCallback(&NodeMonitor::OnAcknowledge, self));
-        Connect(uplink, "Overflow", MakeCallback(&NodeMonitor::OnOverflow, self));
+        Connect(uplink, "Upload", MakeListener(&NodeMonitor::OnUpload, self));
+        Connect(uplink, "Acknowledge", MakeListener(&NodeMonitor::OnAcknowledge, self));
+        Connect(uplink, "Overflow", MakeListener(&NodeMonitor::OnOverflow, self));
     }
     if (const auto membership = node->GetObject<Membership>())
     {
-        Connect(membership, "Adopt", MakeCallback(&NodeMonitor::OnAdopt, self));
-        Connect(membership, "Verify", MakeCallback(&NodeMonitor::OnCertificate, self));
+        Connect(membership, "Adopt", MakeListener(&NodeMonitor::OnAdopt, self));
+        Connect(membership, "Verify", MakeListener(&NodeMonitor::OnCertificate, self));
     }
     const auto cpu = node->GetObject<Cpu>();
-    Connect(cpu, "QueueLength", MakeCallback(&NodeMonitor::OnQueueLength, self));
-    Connect(cpu, "Job", MakeCallback(&NodeMonitor::OnJob, self));
-    Connect(cpu, "Energy", MakeCallback(&NodeMonitor::OnEnergy, self));
-    Connect(cpu, "Powered", MakeCallback(&NodeMonitor::OnPowered, self));
-    Connect(node->GetObject<Layer>(), "Handle", MakeCallback(&NodeMonitor::OnOtherWork, self));
-    Connect(node->GetObject<Layer>(), "Drop", MakeCallback(&NodeMonitor::OnDrop, self));
-    WatchAirTime(node, MakeCallback(&NodeMonitor::OnTransmit, self));
+    Connect(cpu, "QueueLength", MakeListener(&NodeMonitor::OnQueueLength, self));
+    Connect(cpu, "Job", MakeListener(&NodeMonitor::OnJob, self));
+    Connect(cpu, "Energy", MakeListener(&NodeMonitor::OnEnergy, self));
+    Connect(cpu, "Powered", MakeListener(&NodeMonitor::OnPowered, self));
+    Connect(node->GetObject<Layer>(), "Handle", MakeListener(&NodeMonitor::OnOtherWork, self));
+    Connect(node->GetObject<Layer>(), "Drop", MakeListener(&NodeMonitor::OnDrop, self));
+    WatchAirTime(node, MakeListener(&NodeMonitor::OnTransmit, self));
 }
 
 const NodeStatistics&

@@ -6,8 +6,9 @@
 
 #include "ns3/charging-compat.h"
 #include "ns3/charging-layer.h"
+#include "ns3/charging-listener.h"
 #include "ns3/charging-segment.h"
-#include "ns3/charging-station.h"
+#include "ns3/charging-service-message.h"
 #include "ns3/simulator.h"
 #include "ns3/source-routing.h"
 
@@ -98,31 +99,33 @@ PacketTracker::Watch(Ptr<Node> node)
 {
     const Ptr<PacketTracker> self(this);
     const auto layer = node->GetObject<Layer>();
-    Connect(layer, "Tx", MakeCallback(&PacketTracker::OnSent, self));
-    Connect(layer, "ServiceTx", MakeCallback(&PacketTracker::OnService, self));
-    Connect(layer, "Hold", MakeCallback(&PacketTracker::OnHeld, self));
-    Connect(layer, "Rx", MakeCallback(&PacketTracker::OnDelivered, self));
-    Connect(layer, "Drop", MakeCallback(&PacketTracker::OnRefused, self));
+    Connect(layer, "Tx", MakeListener(&PacketTracker::OnSent, self));
+    Connect(layer, "ServiceTx", MakeListener(&PacketTracker::OnService, self));
+    Connect(layer, "Hold", MakeListener(&PacketTracker::OnHeld, self));
+    Connect(layer, "Rx", MakeListener(&PacketTracker::OnDelivered, self));
+    Connect(layer, "Drop", MakeListener(&PacketTracker::OnRefused, self));
     const auto ipv4 = node->GetObject<Ipv4>();
     // The trace source Tx would do for both, but makes IP copy and serialize every packet.
-    for (const char* source : {"SendOutgoing", "UnicastForward"})
-    {
-        Connect(ipv4,
-                source,
-                MakeBoundCallback(&OnTransmitted, this, Host(PeekPointer(ipv4), node->GetId())));
-    }
-    Connect(ipv4, "LocalDeliver", MakeCallback(&PacketTracker::OnArrived, self));
+    const auto onTransmitted =
+        MakeListener([this, ip = PeekPointer(ipv4), id = node->GetId()](const Ipv4Header& header,
+                                                                        Ptr<const Packet> packet,
+                                                                        uint32_t interface) {
+            OnTransmitted(id, *ip, header, *packet, interface);
+        });
+    Connect(ipv4, "SendOutgoing", onTransmitted);
+    Connect(ipv4, "UnicastForward", onTransmitted);
+    Connect(ipv4, "LocalDeliver", MakeListener(&PacketTracker::OnArrived, self));
     if (const auto routing = node->GetObject<SourceRouting>())
     {
-        Connect(routing, "ControlTx", MakeCallback(&PacketTracker::OnRoutingMessage, self));
+        Connect(routing, "ControlTx", MakeListener(&PacketTracker::OnRoutingMessage, self));
     }
-    WatchLosses(node, MakeCallback(&PacketTracker::OnLost, self));
+    WatchLosses(node, MakeListener(&PacketTracker::OnLost, self));
 }
 
 void
 PacketTracker::WatchBehaviour(Ptr<Object> behaviour)
 {
-    Connect(behaviour, "Alter", MakeCallback(&PacketTracker::OnAltered, Ptr<PacketTracker>(this)));
+    Connect(behaviour, "Alter", MakeListener(&PacketTracker::OnAltered, Ptr<PacketTracker>(this)));
 }
 
 std::optional<uint64_t>
@@ -188,27 +191,27 @@ PacketTracker::OnSent(Ptr<const Packet> segment, const Ipv4Header& header)
 }
 
 void
-PacketTracker::OnTransmitted(PacketTracker* self,
-                             Host host,
+PacketTracker::OnTransmitted(uint32_t node,
+                             const Ipv4& ip,
                              const Ipv4Header& header,
-                             Ptr<const Packet> packet,
+                             const Packet& packet,
                              uint32_t interface)
 {
     const bool isOnAir = interface != LOOPBACK_INTERFACE;
-    const auto number = self->ReadTag(*packet);
-    if (Record* record = self->Find(number))
+    const auto number = ReadTag(packet);
+    if (Record* record = Find(number))
     {
-        record->lastNode = host.second;
+        record->lastNode = node;
         record->firstTtl = record->firstTtl == 0 && isOnAir ? header.GetTtl() : record->firstTtl;
         record->isHeld = false;
         record->lastSeen = Simulator::Now();
     }
     if (isOnAir)
     {
-        const uint32_t bytes = CountIpBytes(packet->GetSize(), host.first->GetMtu(interface));
-        (self->Find(number) ? self->m_dataBytes : self->m_otherBytes) += bytes;
-        self->m_uploadBytes += number == UPLOAD ? bytes : 0;
-        self->m_certificateBytes += number == CERTIFICATE ? bytes : 0;
+        const uint32_t bytes = CountIpBytes(packet.GetSize(), ip.GetMtu(interface));
+        (Find(number) ? m_dataBytes : m_otherBytes) += bytes;
+        m_uploadBytes += number == UPLOAD ? bytes : 0;
+        m_certificateBytes += number == CERTIFICATE ? bytes : 0;
     }
 }
 
@@ -273,7 +276,7 @@ PacketTracker::OnLost(Ptr<const Packet> packet, const char* reason)
     if (record && !(record->isHeld && IsReportedByMac(reason)) &&
         !(record->reason && std::strcmp(reason, drop::REASSEMBLY_TIMEOUT) == 0))
     {
-        record->reason = reason;
+        record->reason = m_reasons.emplace(reason).first->c_str();
     }
 }
 
@@ -315,7 +318,7 @@ PacketTracker::Summarize(Statistics& statistics) const
                                         statistics.nodes[record.lastNode].emptyAt;
                 ++sum->dropped[record.reason ? record.reason
                                : hasStopped  ? drop::BATTERY_EMPTY
-                                             : "untraced"];
+                                             : drop::UNTRACED];
             }
             else
             {

@@ -12,6 +12,7 @@
 #include "ns3/source-route-header.h"
 
 #include <deque>
+#include <set>
 
 namespace ns3::charging
 {
@@ -56,9 +57,6 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
         bool IsInFlight() const;
     };
 
-    /// A node's IP layer and id.
-    using Host = std::pair<const Ipv4*, uint32_t>;
-
     /// @return The number in the tag of @p packet, if this tracker put it there.
     std::optional<uint64_t> ReadTag(const Packet& packet) const;
 
@@ -79,12 +77,12 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// A cheat changes the payload of @p segment.
     void OnAltered(Ptr<const Packet> segment);
 
-    /// For @p self: @p host sends or forwards @p packet under @p header through @p interface.
-    static void OnTransmitted(PacketTracker* self,
-                              Host host,
-                              const Ipv4Header& header,
-                              Ptr<const Packet> packet,
-                              uint32_t interface);
+    /// The layer @p ip of @p node sends or forwards @p packet under @p header through @p interface.
+    void OnTransmitted(uint32_t node,
+                       const Ipv4& ip,
+                       const Ipv4Header& header,
+                       const Packet& packet,
+                       uint32_t interface);
     /// Source routing sends @p message.
     void OnRoutingMessage(const SourceRouteHeader& message);
     /// A layer queues @p packet for its CPU.
@@ -101,6 +99,7 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     std::deque<Record> m_records;                   ///< By the number in the packet's tag
     size_t m_firstOpen{0};                          ///< No earlier record is in flight
     std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
+    std::set<std::string> m_reasons;                ///< Copies, since a user's text may not last
     uint64_t m_dataBytes{0};                        ///< IP bytes of tracked packets
     uint64_t m_uploadBytes{0};                      ///< Of the rest, those of uploads
     uint64_t m_certificateBytes{0};                 ///< And those of certificates

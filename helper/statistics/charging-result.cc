@@ -173,6 +173,8 @@ BillingToJson(const Statistics& statistics)
     return json;
 }
 
+} // namespace
+
 std::string
 ToSnakeCase(const std::string& name)
 {
@@ -213,8 +215,6 @@ ValueToJson(const AttributeValue& value, Ptr<const AttributeChecker> checker)
     }
     return value.SerializeToString(checker);
 }
-
-} // namespace
 
 Json
 StatisticsToJson(const Statistics& statistics, const Registry& registry)

@@ -21,6 +21,12 @@ Json StatisticsToJson(const Statistics& statistics, const Registry& registry);
 /// @return The rows of @p table, with the sizes and strengths that the module knows filled in.
 Json CostTableToJson(const CostTable& table);
 
+/// @return The key in results of the attribute @p name, such as "sign_every" for "SignEvery".
+std::string ToSnakeCase(const std::string& name);
+
+/// @return @p value, which @p checker describes, with a time in seconds.
+Json ValueToJson(const AttributeValue& value, Ptr<const AttributeChecker> checker);
+
 /// @return The attributes of @p object, with "SignEvery" as "sign_every" and times in seconds.
 Json AttributesToJson(const Object& object);
 

@@ -5,6 +5,7 @@
 #include "charging-loss-sources.h"
 
 #include "ns3/charging-layer.h"
+#include "ns3/charging-listener.h"
 
 namespace ns3::charging
 {
@@ -64,7 +65,7 @@ class VisitsTag : public Tag
 NS_OBJECT_ENSURE_REGISTERED(VisitsTag);
 
 void
-Start(uint32_t node, Ptr<const Packet> segment, const Ipv4Header&)
+Start(uint32_t node, Ptr<const Packet> segment)
 {
     VisitsTag tag;
     ConstCast<Packet>(segment)->RemovePacketTag(tag);
@@ -74,7 +75,7 @@ Start(uint32_t node, Ptr<const Packet> segment, const Ipv4Header&)
 
 /// A sender that waited for its route forwards its own packet, and is not noted twice.
 void
-Visit(uint32_t node, const Ipv4Header&, Ptr<const Packet> packet, uint32_t)
+Visit(uint32_t node, Ptr<const Packet> packet)
 {
     if (VisitsTag tag; ConstCast<Packet>(packet)->RemovePacketTag(tag))
     {
@@ -94,38 +95,38 @@ RouteCounter::Watch(const NodeContainer& nodes)
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         const uint32_t id = (*node)->GetId();
-        Connect((*node)->GetObject<Layer>(), "Tx", MakeBoundCallback(&Start, id));
-        Connect((*node)->GetObject<Layer>(), "Rx", MakeBoundCallback(&OnDelivered, this, id));
-        Connect((*node)->GetObject<Ipv4>(), "UnicastForward", MakeBoundCallback(&Visit, id));
-        Connect((*node)->GetObject<Ipv4>(),
-                "LocalDeliver",
-                MakeBoundCallback(&OnArrived, this, id));
+        const auto layer = (*node)->GetObject<Layer>();
+        const auto ipv4 = (*node)->GetObject<Ipv4>();
+        Connect(layer, "Tx", MakeListener([id](Ptr<const Packet> segment, const Ipv4Header&) {
+                    Start(id, segment);
+                }));
+        Connect(layer, "Rx", MakeListener([this, id](Ptr<const Packet> segment, const Ipv4Header&) {
+                    OnDelivered(id, segment);
+                }));
+        Connect(ipv4,
+                "UnicastForward",
+                MakeListener([id](const Ipv4Header&, Ptr<const Packet> packet, uint32_t) {
+                    Visit(id, packet);
+                }));
+        Connect(
+            ipv4,
+            "LocalDeliver",
+            MakeListener([this, id](const Ipv4Header& header, Ptr<const Packet> packet, uint32_t) {
+                if (header.GetProtocol() != Layer::PROT_NUMBER) // Or the layer has yet to check it.
+                {
+                    OnDelivered(id, packet);
+                }
+            }));
     }
 }
 
 void
-RouteCounter::OnArrived(RouteCounter* self,
-                        uint32_t node,
-                        const Ipv4Header& header,
-                        Ptr<const Packet> packet,
-                        uint32_t)
-{
-    if (header.GetProtocol() != Layer::PROT_NUMBER)
-    {
-        OnDelivered(self, node, packet, header);
-    }
-}
-
-void
-RouteCounter::OnDelivered(RouteCounter* self,
-                          uint32_t node,
-                          Ptr<const Packet> packet,
-                          const Ipv4Header&)
+RouteCounter::OnDelivered(uint32_t node, Ptr<const Packet> packet)
 {
     if (VisitsTag tag; packet->PeekPacketTag(tag))
     {
         tag.nodes.push_back(node);
-        ++self->m_packets[tag.nodes];
+        ++m_packets[tag.nodes];
     }
 }
 

@@ -29,18 +29,8 @@ class RouteCounter
     Json ToJson() const;
 
   private:
-    /// For @p self: @p packet has come to @p node as its destination.
-    static void OnDelivered(RouteCounter* self,
-                            uint32_t node,
-                            Ptr<const Packet> packet,
-                            const Ipv4Header&);
-
-    /// Likewise for a @p packet under @p header that IP itself hands to UDP or TCP.
-    static void OnArrived(RouteCounter* self,
-                          uint32_t node,
-                          const Ipv4Header& header,
-                          Ptr<const Packet> packet,
-                          uint32_t);
+    /// The @p packet has come to @p node as its destination.
+    void OnDelivered(uint32_t node, Ptr<const Packet> packet);
 
     std::map<std::vector<uint32_t>, uint64_t> m_packets; ///< By route
 };

@@ -5,6 +5,7 @@
 #include "ns3/boolean.h"
 #include "ns3/charging-checked-header.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-listener.h"
 #include "ns3/inet-socket-address.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
@@ -96,7 +97,7 @@ Peer::Install(Ptr<Node> node, const Parameters& parameters, Ptr<Protection> prot
     m_socket = Socket::CreateSocket(node, UdpSocketFactory::GetTypeId());
     m_socket->SetAllowBroadcast(true);
     m_socket->Bind(InetSocketAddress(Ipv4Address::GetAny(), PORT));
-    m_socket->SetRecvCallback(MakeCallback(&Peer::Receive, this));
+    m_socket->SetRecvCallback(MakeListener(&Peer::Receive, this));
 }
 
 void
@@ -146,7 +147,7 @@ Peer::Submit(Cpu::Job job)
 {
     if (!m_cpu->Submit(std::move(job)))
     {
-        m_discardTrace("cpu-queue-full");
+        m_discardTrace(drop::CPU_QUEUE_FULL);
     }
 }
 
@@ -165,7 +166,7 @@ Peer::Receive(Ptr<Socket> socket)
     if (!block || block->coefficients.size() != m_parameters.blocks ||
         block->symbols.size() != m_protection->CountSymbols())
     {
-        m_discardTrace("malformed");
+        m_discardTrace(drop::MALFORMED);
     }
     else if (block->distance < m_distance)
     {
@@ -199,7 +200,7 @@ Peer::Admit(const Block& block)
         effort = effort + Draw(m_costs.verify.value());
         if (!m_protection->Verify(block))
         {
-            return {effort, [this] { m_discardTrace("polluted"); }};
+            return {effort, [this] { m_discardTrace(drop::POLLUTED); }};
         }
     }
     m_generations[number].Add(block);
@@ -284,7 +285,7 @@ Peer::Sift(const Generation& held, Effort& effort)
             }
             else
             {
-                m_discardTrace("polluted");
+                m_discardTrace(drop::POLLUTED);
             }
         }
     }

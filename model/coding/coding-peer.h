@@ -7,8 +7,14 @@
 #include "coding-generation.h"
 
 #include "ns3/charging-cpu.h"
+#include "ns3/charging-loss.h"
 #include "ns3/node.h"
 #include "ns3/socket.h"
+
+namespace ns3::charging::drop
+{
+constexpr DropReason POLLUTED = "polluted"; ///< A coded block is not what the source sent
+}
 
 namespace ns3::charging::coding
 {

@@ -2,6 +2,8 @@
 
 #include "charging-cpu-energy-model.h"
 
+#include "ns3/charging-listener.h"
+
 namespace ns3::charging
 {
 
@@ -19,7 +21,7 @@ CpuEnergyModel::CpuEnergyModel(Ptr<Cpu> cpu)
     : m_cpu(PeekPointer(cpu))
 {
     cpu->SetGauge([this] { return GetUsableEnergy(); });
-    cpu->TraceConnectWithoutContext("Energy", MakeCallback(&CpuEnergyModel::OnWork, this));
+    cpu->TraceConnectWithoutContext("Energy", MakeListener(&CpuEnergyModel::OnWork, this));
 }
 
 void

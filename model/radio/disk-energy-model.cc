@@ -2,6 +2,7 @@
 
 #include "disk-energy-model.h"
 
+#include "ns3/charging-listener.h"
 #include "ns3/double.h"
 
 namespace ns3::charging
@@ -40,9 +41,9 @@ DiskEnergyModel::Attach(Ptr<DiskNetDevice> device, Ptr<ns3energy::EnergySource> 
     m_device = PeekPointer(device);
     Connect(source);
     device->TraceConnectWithoutContext("TxAirTime",
-                                       MakeCallback(&DiskEnergyModel::OnTransmit, this));
+                                       MakeListener(&DiskEnergyModel::OnTransmit, this));
     device->TraceConnectWithoutContext("RxAirTime",
-                                       MakeCallback(&DiskEnergyModel::OnReceive, this));
+                                       MakeListener(&DiskEnergyModel::OnReceive, this));
 }
 
 void

@@ -4,6 +4,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-loss.h"
 #include "ns3/ethernet-header.h"
 #include "ns3/log.h"
 #include "ns3/node.h"
@@ -109,7 +110,7 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
 {
     if (m_queue.size() >= m_queueLimit)
     {
-        m_dropTrace(packet, "mac-queue-full");
+        m_dropTrace(packet, drop::MAC_QUEUE_FULL);
         return false;
     }
     const auto frame = Create<DiskFrame>();
@@ -166,7 +167,7 @@ DiskNetDevice::TryToTransmit()
         const auto expired = m_queue.front();
         m_queue.pop_front();
         m_attempts = 0;
-        m_dropTrace(expired->packet, m_isPowered ? "mac-queue-timeout" : "battery-empty");
+        m_dropTrace(expired->packet, m_isPowered ? drop::MAC_QUEUE_TIMEOUT : drop::BATTERY_EMPTY);
     }
     m_isActive = !m_queue.empty();
     if (!m_isActive)
@@ -240,7 +241,7 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
         if (failed)
         {
             NS_LOG_INFO("No answer from " << frame->to);
-            m_dropTrace(frame->packet, "mac-retry-limit");
+            m_dropTrace(frame->packet, drop::MAC_RETRY_LIMIT);
             m_linkFailureTrace(frame->packet, frame->to);
         }
     }

@@ -15,6 +15,12 @@ SourceRouteCache::SetTimeout(Time timeout)
     m_timeout = timeout;
 }
 
+Time
+SourceRouteCache::GetTimeout() const
+{
+    return m_timeout;
+}
+
 void
 SourceRouteCache::Learn(const SourceRoute& route)
 {

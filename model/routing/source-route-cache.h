@@ -23,6 +23,9 @@ class SourceRouteCache
     /// @param timeout How long a route may go unused.
     void SetTimeout(Time timeout);
 
+    /// @return How long a route may go unused.
+    Time GetTimeout() const;
+
     /// Take note that @p route, which starts at this node, has just been seen to work.
     void Learn(const SourceRoute& route);
 

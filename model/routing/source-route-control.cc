@@ -23,7 +23,9 @@ constexpr int REQUEST_MEMORY_SECONDS = 30;
 
 } // namespace
 
-SourceRouteControl::SourceRouteControl(Host host, Time maxJitter, Ptr<UniformRandomVariable> random)
+SourceRouteControl::SourceRouteControl(Host host,
+                                       const Time* maxJitter,
+                                       Ptr<UniformRandomVariable> random)
     : m_host(std::move(host)),
       m_maxJitter(maxJitter),
       m_random(random)
@@ -46,7 +48,7 @@ void
 SourceRouteControl::Flood(const SourceRouteHeader& request)
 {
     const auto wait = static_cast<uint64_t>(m_random->GetValue() *
-                                            static_cast<double>(m_maxJitter.GetTimeStep()));
+                                            static_cast<double>(m_maxJitter->GetTimeStep()));
     Simulator::Schedule(TimeStep(wait), &SourceRouteControl::Broadcast, this, request);
 }
 

@@ -36,7 +36,7 @@ class SourceRouteControl
      * @param maxJitter The longest random wait before a request is sent or passed on.
      * @param random Draws that wait.
      */
-    SourceRouteControl(Host host, Time maxJitter, Ptr<UniformRandomVariable> random);
+    SourceRouteControl(Host host, const Time* maxJitter, Ptr<UniformRandomVariable> random);
 
     /// Flood a request for @p target.
     void Request(Ipv4Address target);
@@ -66,7 +66,7 @@ class SourceRouteControl
     void Broadcast(const SourceRouteHeader& request) const;
 
     Host m_host;                         ///< The node
-    Time m_maxJitter;                    ///< The longest wait before a broadcast
+    const Time* m_maxJitter;             ///< The longest wait before a broadcast
     Ptr<UniformRandomVariable> m_random; ///< Draws it
     uint16_t m_lastRequest{0};           ///< The number of this node's latest request
     std::vector<Seen> m_seen;            ///< Recent requests, oldest first

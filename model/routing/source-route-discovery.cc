@@ -9,9 +9,9 @@
 namespace ns3::charging
 {
 
-SourceRouteDiscovery::SourceRouteDiscovery(Settings settings,
+SourceRouteDiscovery::SourceRouteDiscovery(const Settings* settings,
                                            std::function<void(Ipv4Address)> request)
-    : m_settings(std::move(settings)),
+    : m_settings(settings),
       m_request(std::move(request))
 {
 }
@@ -33,7 +33,7 @@ SourceRouteDiscovery::Add(Waiting waiting)
     Trim();
     if (m_searches.count(destination) == 0)
     {
-        Ask(destination, m_settings.firstPeriod);
+        Ask(destination, m_settings->firstPeriod);
     }
 }
 
@@ -41,18 +41,22 @@ void
 SourceRouteDiscovery::Trim()
 {
     const Time now = Simulator::Now();
-    while (!m_buffer.empty() && (m_buffer.size() > m_settings.bufferSize ||
-                                 m_buffer.front().since + m_settings.bufferTimeout <= now))
+    while (!m_buffer.empty() && (m_buffer.size() > m_settings->bufferSize ||
+                                 m_buffer.front().since + m_settings->bufferTimeout <= now))
     {
         const Waiting lost = std::move(m_buffer.front());
         m_buffer.pop_front();
         lost.error(lost.packet, lost.header, Socket::ERROR_NOROUTETOHOST);
     }
-    if (!m_buffer.empty() && m_expiry.IsExpired())
+    if (m_buffer.empty())
     {
-        m_expiry = Simulator::Schedule(m_buffer.front().since + m_settings.bufferTimeout - now,
-                                       &SourceRouteDiscovery::Trim,
-                                       this);
+        return;
+    }
+    const Time left = m_buffer.front().since + m_settings->bufferTimeout - now;
+    if (m_expiry.IsExpired() || Simulator::GetDelayLeft(m_expiry) > left) // If the limit was cut.
+    {
+        m_expiry.Cancel();
+        m_expiry = Simulator::Schedule(left, &SourceRouteDiscovery::Trim, this);
     }
 }
 
@@ -70,7 +74,7 @@ SourceRouteDiscovery::Ask(Ipv4Address destination, Time period)
                                                   &SourceRouteDiscovery::Ask,
                                                   this,
                                                   destination,
-                                                  Min(period + period, m_settings.maxPeriod));
+                                                  Min(period + period, m_settings->maxPeriod));
     m_request(destination);
 }
 

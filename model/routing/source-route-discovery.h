@@ -42,10 +42,10 @@ class SourceRouteDiscovery
     };
 
     /**
-     * @param settings The limits.
+     * @param settings The limits, which their owner may change.
      * @param request Floods a request for a destination.
      */
-    SourceRouteDiscovery(Settings settings, std::function<void(Ipv4Address)> request);
+    SourceRouteDiscovery(const Settings* settings, std::function<void(Ipv4Address)> request);
     ~SourceRouteDiscovery();
 
     SourceRouteDiscovery(const SourceRouteDiscovery&) = delete;
@@ -64,7 +64,7 @@ class SourceRouteDiscovery
     /// Drop the packets that have waited too long or have no room.
     void Trim();
 
-    Settings m_settings;                        ///< The limits
+    const Settings* m_settings;                 ///< The limits
     std::function<void(Ipv4Address)> m_request; ///< Floods a request
     std::deque<Waiting> m_buffer;               ///< Oldest first
     EventId m_expiry;                           ///< When the oldest is dropped, or earlier

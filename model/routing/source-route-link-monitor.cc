@@ -3,6 +3,7 @@
 #include "source-route-link-monitor.h"
 
 #include "ns3/charging-compat.h"
+#include "ns3/charging-listener.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/llc-snap-header.h"
 #include "ns3/wifi-mac-queue.h"
@@ -54,12 +55,12 @@ WatchLinkFailures(Ptr<NetDevice> device, const Callback<void, Ptr<Packet>>& fail
     if (const auto wifi = DynamicCast<WifiNetDevice>(device))
     {
         wifi->GetMac()->TraceConnectWithoutContext("DroppedMpdu",
-                                                   MakeCallback(&Monitor::OnWifiDrop, monitor));
+                                                   MakeListener(&Monitor::OnWifiDrop, monitor));
     }
     else
     {
         device->TraceConnectWithoutContext("LinkFailure",
-                                           MakeCallback(&Monitor::OnLinkFailure, monitor));
+                                           MakeListener(&Monitor::OnLinkFailure, monitor));
     }
 }
 

@@ -4,7 +4,9 @@
 
 #include "source-route-link-monitor.h"
 
+#include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-listener.h"
 #include "ns3/ipv4-list-routing.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/node.h"
@@ -20,47 +22,64 @@ NS_OBJECT_ENSURE_REGISTERED(SourceRouting);
 TypeId
 SourceRouting::GetTypeId()
 {
+    using Search = SourceRouteDiscovery::Settings;
     static TypeId tid =
         TypeId("ns3::charging::SourceRouting")
             .SetParent<Ipv4RoutingProtocol>()
             .SetGroupName("Charging")
             .AddConstructor<SourceRouting>()
-            .AddAttribute("SendBufferSize",
-                          "Packets that may wait for routes.",
-                          UintegerValue(64),
-                          MakeUintegerAccessor(&SourceRouting::m_bufferSize),
-                          MakeUintegerChecker<uint32_t>(1))
-            .AddAttribute("SendBufferTimeout",
-                          "How long a packet may wait for its route.",
-                          TimeValue(Seconds(30)),
-                          MakeTimeAccessor(&SourceRouting::m_bufferTimeout),
-                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "SendBufferSize",
+                "Packets that may wait for routes.",
+                UintegerValue(64),
+                MakeFieldAccessor<UintegerValue>(&SourceRouting::m_search, &Search::bufferSize),
+                MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute(
+                "SendBufferTimeout",
+                "How long a packet may wait for its route.",
+                TimeValue(Seconds(30)),
+                MakeFieldAccessor<TimeValue>(&SourceRouting::m_search, &Search::bufferTimeout),
+                MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute(
                 "RequestPeriod",
                 "The time from a first request to the second. It doubles with each further one.",
                 TimeValue(MilliSeconds(500)),
-                MakeTimeAccessor(&SourceRouting::m_requestPeriod),
+                MakeFieldAccessor<TimeValue>(&SourceRouting::m_search, &Search::firstPeriod),
                 MakeTimeChecker(MilliSeconds(1)))
-            .AddAttribute("MaxRequestPeriod",
-                          "The longest time between requests for one destination.",
-                          TimeValue(Seconds(10)),
-                          MakeTimeAccessor(&SourceRouting::m_maxRequestPeriod),
-                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "MaxRequestPeriod",
+                "The longest time between requests for one destination.",
+                TimeValue(Seconds(10)),
+                MakeFieldAccessor<TimeValue>(&SourceRouting::m_search, &Search::maxPeriod),
+                MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute("BroadcastJitter",
                           "The longest random wait before a request is sent or passed on.",
                           TimeValue(MilliSeconds(10)),
                           MakeTimeAccessor(&SourceRouting::m_maxJitter),
                           MakeTimeChecker(Seconds(0)))
-            .AddAttribute("CacheTimeout",
-                          "How long a route may go unused before it is forgotten.",
-                          TimeValue(Seconds(10)),
-                          MakeTimeAccessor(&SourceRouting::m_cacheTimeout),
-                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "CacheTimeout",
+                "How long a route may go unused before it is forgotten.",
+                TimeValue(Seconds(10)),
+                MakeTimeAccessor(&SourceRouting::SetCacheTimeout, &SourceRouting::GetCacheTimeout),
+                MakeTimeChecker(MilliSeconds(1)))
             .AddTraceSource("ControlTx",
                             "The node sends or passes on a request, reply or error.",
                             MakeTraceSourceAccessor(&SourceRouting::m_controlTrace),
                             "ns3::charging::SourceRouting::ControlTracedCallback");
     return tid;
+}
+
+void
+SourceRouting::SetCacheTimeout(Time timeout)
+{
+    m_cache.SetTimeout(timeout);
+}
+
+Time
+SourceRouting::GetCacheTimeout() const
+{
+    return m_cache.GetTimeout();
 }
 
 void
@@ -87,13 +106,9 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
     m_interface = interface;
     m_radio = m_ipv4->GetNetDevice(interface);
     m_address = m_ipv4->GetAddress(interface, 0).GetLocal();
-    m_cache.SetTimeout(m_cacheTimeout);
-    m_discovery = std::make_unique<SourceRouteDiscovery>(
-        SourceRouteDiscovery::Settings{m_bufferSize,
-                                       m_bufferTimeout,
-                                       m_requestPeriod,
-                                       m_maxRequestPeriod},
-        [this](Ipv4Address target) { m_control->Request(target); });
+    m_discovery = std::make_unique<SourceRouteDiscovery>(&m_search, [this](Ipv4Address target) {
+        m_control->Request(target);
+    });
     SourceRouteControl::Host host;
     host.address = m_address;
     host.send = [this](const SourceRouteHeader& message, Ipv4Address neighbour) {
@@ -101,11 +116,11 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
     };
     host.learn = [this](const SourceRoute& route) { Learn(route); };
     host.forget = [this](Ipv4Address a, Ipv4Address b) { m_cache.RemoveLink(a, b); };
-    m_control = std::make_unique<SourceRouteControl>(host, m_maxJitter, m_random);
-    m_radio->GetNode()->RegisterProtocolHandler(MakeCallback(&SourceRouting::ReceiveRequest, this),
+    m_control = std::make_unique<SourceRouteControl>(host, &m_maxJitter, m_random);
+    m_radio->GetNode()->RegisterProtocolHandler(MakeListener(&SourceRouting::ReceiveRequest, this),
                                                 REQUEST_ETHERTYPE,
                                                 m_radio);
-    WatchLinkFailures(m_radio, MakeCallback(&SourceRouting::OnLinkFailure, this));
+    WatchLinkFailures(m_radio, MakeListener(&SourceRouting::OnLinkFailure, this));
 }
 
 void

@@ -111,12 +111,14 @@ class SourceRouting : public Ipv4RoutingProtocol
     /// The radio has given up on @p packet.
     void OnLinkFailure(Ptr<Packet> packet);
 
-    uint32_t m_bufferSize{1}; ///< Packets that may wait for routes
-    Time m_bufferTimeout;     ///< How long each may wait
-    Time m_requestPeriod;     ///< From the first request to the second
-    Time m_maxRequestPeriod;  ///< The longest time between requests
-    Time m_maxJitter;         ///< The longest wait before a broadcast
-    Time m_cacheTimeout;      ///< How long a route may go unused
+    /// @param timeout How long a route may go unused.
+    void SetCacheTimeout(Time timeout);
+
+    /// @return How long a route may go unused.
+    Time GetCacheTimeout() const;
+
+    SourceRouteDiscovery::Settings m_search{}; ///< The limits of a search for a route
+    Time m_maxJitter;                          ///< The longest wait before a broadcast
 
     Ptr<Ipv4> m_ipv4;                                  ///< The node's IP layer
     Ptr<NetDevice> m_radio;                            ///< Null until it has an address

@@ -9,7 +9,7 @@
 namespace ns3::charging
 {
 
-ScpConfirmer::ScpConfirmer(Timing timing, std::function<void(const ScpConfirmation&)> send)
+ScpConfirmer::ScpConfirmer(const Timing* timing, std::function<void(const ScpConfirmation&)> send)
     : m_timing(timing),
       m_send(std::move(send))
 {
@@ -36,13 +36,13 @@ ScpConfirmer::Add(const Datagram& datagram)
     batch.arrivals[datagram.header.sequence] = {static_cast<uint16_t>(datagram.payloadBytes),
                                                 header.chain};
     batch.repeats = 0;
-    if (++batch.unlisted >= m_timing.every)
+    if (++batch.unlisted >= m_timing->every)
     {
         Confirm(route);
     }
     else if (batch.timer.IsExpired())
     {
-        batch.timer = Simulator::Schedule(m_timing.timeout, &ScpConfirmer::Confirm, this, route);
+        batch.timer = Simulator::Schedule(m_timing->timeout, &ScpConfirmer::Confirm, this, route);
     }
 }
 
@@ -51,7 +51,7 @@ ScpConfirmer::Confirm(Route route)
 {
     Batch& batch = m_batches.at(route);
     batch.timer.Cancel();
-    if (batch.unlisted == 0 && ++batch.repeats > m_timing.retries)
+    if (batch.unlisted == 0 && ++batch.repeats > m_timing->retries)
     {
         m_batches.erase(route);
         return;
@@ -66,7 +66,7 @@ ScpConfirmer::Confirm(Route route)
         arrival.firstListed = std::min(arrival.firstListed, m_lastNumber);
     }
     batch.unlisted = 0;
-    batch.timer = Simulator::Schedule(m_timing.timeout, &ScpConfirmer::Confirm, this, route);
+    batch.timer = Simulator::Schedule(m_timing->timeout, &ScpConfirmer::Confirm, this, route);
     m_send(confirmation);
 }
 

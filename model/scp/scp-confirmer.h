@@ -31,10 +31,10 @@ class ScpConfirmer
     };
 
     /**
-     * @param timing When to confirm.
+     * @param timing When to confirm, which its owner may change.
      * @param send Authenticates and sends a confirmation.
      */
-    ScpConfirmer(Timing timing, std::function<void(const ScpConfirmation&)> send);
+    ScpConfirmer(const Timing* timing, std::function<void(const ScpConfirmation&)> send);
     ~ScpConfirmer();
 
     ScpConfirmer(const ScpConfirmer&) = delete;
@@ -73,7 +73,7 @@ class ScpConfirmer
     /// Confirm all that waits on @p route, or give it up.
     void Confirm(Route route);
 
-    Timing m_timing;                                    ///< When to confirm
+    const Timing* m_timing;                             ///< When to confirm
     std::function<void(const ScpConfirmation&)> m_send; ///< Sends a confirmation
     std::map<Route, Batch> m_batches;                   ///< None is empty
     uint32_t m_lastNumber{0};                           ///< Of the latest confirmation

@@ -19,6 +19,7 @@ NS_OBJECT_ENSURE_REGISTERED(Scp);
 TypeId
 Scp::GetTypeId()
 {
+    using Timing = ScpConfirmer::Timing;
     static TypeId tid =
         TypeId("ns3::charging::Scp")
             .SetParent<Protocol>()
@@ -27,33 +28,33 @@ Scp::GetTypeId()
             .AddAttribute("PriceSend",
                           "SCP: credits per byte of payload that the sender pays.",
                           DoubleValue(0.4),
-                          MakeDoubleAccessor(&Scp::m_priceSend),
+                          MakeNetworkWideAccessor(MakeDoubleAccessor(&Scp::m_priceSend)),
                           MakeDoubleChecker<double>(0, 1e4))
             .AddAttribute("PriceReceive",
                           "SCP: credits per byte of payload that the destination pays.",
                           DoubleValue(0.2),
-                          MakeDoubleAccessor(&Scp::m_priceReceive),
+                          MakeNetworkWideAccessor(MakeDoubleAccessor(&Scp::m_priceReceive)),
                           MakeDoubleChecker<double>(0, 1e4))
             .AddAttribute("Reward",
                           "SCP: credits per byte of payload that each relay earns.",
                           DoubleValue(0.2),
-                          MakeDoubleAccessor(&Scp::m_reward),
+                          MakeNetworkWideAccessor(MakeDoubleAccessor(&Scp::m_reward)),
                           MakeDoubleChecker<double>(0, 1e4))
             .AddAttribute("ConfirmEvery",
                           "SCP: the destination confirms after this many packets on one route.",
                           UintegerValue(10),
-                          MakeUintegerAccessor(&Scp::m_confirmEvery),
+                          MakeFieldAccessor<UintegerValue>(&Scp::m_timing, &Timing::every),
                           MakeUintegerChecker<uint32_t>(1, ScpConfirmation::MAX_PACKETS / 2))
             .AddAttribute("ConfirmTimeout",
                           "SCP: the longest wait before a confirmation, and between its repeats.",
                           TimeValue(Seconds(2)),
-                          MakeTimeAccessor(&Scp::m_confirmTimeout),
+                          MakeFieldAccessor<TimeValue>(&Scp::m_timing, &Timing::timeout),
                           MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute("ConfirmRetries",
                           "SCP: how often an unacknowledged confirmation is repeated once its "
                           "route is quiet.",
                           UintegerValue(3),
-                          MakeUintegerAccessor(&Scp::m_confirmRetries),
+                          MakeFieldAccessor<UintegerValue>(&Scp::m_timing, &Timing::retries),
                           MakeUintegerChecker<uint32_t>(0, 1000))
             .AddAttribute("OverduePackets",
                           "SCP: how many more packets a last relay forwards to a destination that "
@@ -118,8 +119,8 @@ Scp::ScreenHop(const Datagram& datagram, Ipv4Address nextHop)
     const bool serves =
         GetRegistry().Find(nextHop) != destination ||
         m_creditor.Serve(destination->address,
-                         {m_confirmTimeout * 2, m_overduePackets, m_forgetDebtsAfter});
-    return serves ? nullptr : "unconfirmed";
+                         {m_timing.timeout * 2, m_overduePackets, m_forgetDebtsAfter});
+    return serves ? nullptr : drop::UNCONFIRMED;
 }
 
 uint8_t
@@ -174,9 +175,10 @@ Scp::Deliver(const Datagram& datagram)
 {
     if (!m_confirmer)
     {
-        m_confirmer = std::make_unique<ScpConfirmer>(
-            ScpConfirmer::Timing{m_confirmEvery, m_confirmTimeout, m_confirmRetries},
-            [this](const ScpConfirmation& confirmation) { SendConfirmation(confirmation); });
+        m_confirmer =
+            std::make_unique<ScpConfirmer>(&m_timing, [this](const ScpConfirmation& confirmation) {
+                SendConfirmation(confirmation);
+            });
     }
     ++m_billable.packets;
     m_billable.bytes += datagram.payloadBytes;

@@ -55,9 +55,7 @@ class Scp : public Protocol
     double m_priceSend{0};           ///< Credits per byte from the sender
     double m_priceReceive{0};        ///< Credits per byte from the destination
     double m_reward{0};              ///< Credits per byte for each relay
-    uint32_t m_confirmEvery{1};      ///< Packets per confirmation
-    Time m_confirmTimeout;           ///< The longest wait for them
-    uint32_t m_confirmRetries{0};    ///< Repeats without an acknowledgement
+    ScpConfirmer::Timing m_timing;   ///< Shared with the confirmer
     uint32_t m_overduePackets{0};    ///< What a last relay forwards while a confirmation is overdue
     Time m_forgetDebtsAfter;         ///< The pause after which it tries again
     bool m_signConfirmations{false}; ///< Signature instead of keyed hash

@@ -41,25 +41,25 @@ Sprite::GetTypeId()
             .AddAttribute("Alpha",
                           "Sprite: credits per packet for a relay that provably forwarded it.",
                           DoubleValue(100),
-                          MakeDoubleAccessor(&Sprite::m_alpha),
+                          MakeNetworkWideAccessor(MakeDoubleAccessor(&Sprite::m_alpha)),
                           MakeDoubleChecker<double>(0, 1e6))
             .AddAttribute(
                 "Beta",
                 "Sprite: credits per packet for the last node that reports it; below alpha.",
                 DoubleValue(20),
-                MakeDoubleAccessor(&Sprite::m_beta),
+                MakeNetworkWideAccessor(MakeDoubleAccessor(&Sprite::m_beta)),
                 MakeDoubleChecker<double>(0, 1e6))
             .AddAttribute(
                 "Gamma",
                 "Sprite: scales the payouts for a packet that the destination does not report.",
                 DoubleValue(0.1),
-                MakeDoubleAccessor(&Sprite::m_gamma),
+                MakeNetworkWideAccessor(MakeDoubleAccessor(&Sprite::m_gamma)),
                 MakeDoubleChecker<double>(0, 1))
             .AddAttribute(
                 "ReceiptDeadline",
                 "Sprite: how long after a packet's first receipt the service takes further ones.",
                 TimeValue(Seconds(120)),
-                MakeTimeAccessor(&Sprite::m_receiptDeadline),
+                MakeNetworkWideAccessor(MakeTimeAccessor(&Sprite::m_receiptDeadline)),
                 MakeTimeChecker(Seconds(0)));
     return tid;
 }
@@ -98,7 +98,7 @@ Sprite::GetPrice(const Datagram& datagram) const
 DropReason
 Sprite::ReceiveControl(Ipv4Address /* source */, uint8_t type, Ptr<Packet> /* message */)
 {
-    return type == SpriteReceipt::TYPE ? "bare-receipt" : drop::MALFORMED;
+    return type == SpriteReceipt::TYPE ? drop::BARE_RECEIPT : drop::MALFORMED;
 }
 
 uint8_t

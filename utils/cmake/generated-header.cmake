@@ -31,4 +31,4 @@ add_custom_command(
   DEPENDS ${digested}
   VERBATIM
 )
-set_source_files_properties(model/charging-build-info.cc PROPERTIES OBJECT_DEPENDS ${digest_header})
+set_source_files_properties(model/base/charging-build-info.cc PROPERTIES OBJECT_DEPENDS ${digest_header})

@@ -4,27 +4,37 @@ include(${CMAKE_CURRENT_LIST_DIR}/find-ns3.cmake)
 
 option(CHARGING_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CHARGING_WERROR "Treat warnings as errors" OFF)
+option(CHARGING_BATCHES "Compile files in batches, with precompiled headers" ON)
+include(${CMAKE_CURRENT_LIST_DIR}/batches.cmake)
 
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC}) # To share the precompiled headers.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON) # A change inside the library links no program anew.
 set(CMAKE_HEADER_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/include/ns3)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # ccache caches nothing that uses a precompiled header unless it has these settings.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
+include_directories(${PROJECT_BINARY_DIR}/include)
 add_compile_definitions(NS3_LOG_ENABLE)
 add_compile_options(-Wall $<$<BOOL:${CHARGING_WERROR}>:-Werror>)
+if(CHARGING_BATCHES AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(--param=ggc-min-heapsize=500000) # In kB. GCC then collects less garbage.
+endif()
 if(CHARGING_SANITIZE)
   add_compile_definitions(NS3_ASSERT_ENABLE)
   add_compile_options(-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 elseif(NOT CMAKE_BUILD_TYPE)
+  set(is_optimised ON)
   # Without these, each of ns-3's many small inline functions is called through a table.
   add_compile_options(-O2 -fno-plt -fno-semantic-interposition -fvisibility-inlines-hidden)
   add_link_options(-Wl,-Bsymbolic-functions)
@@ -37,7 +47,8 @@ function(write_compiler_flags library)
   list(FILTER ns3_libraries EXCLUDE REGEX "-(test|visualizer)[^/]*$")
   string(
     JOIN "\n" flags -std=c++${CMAKE_CXX_STANDARD} -I${PROJECT_BINARY_DIR}/include -I${ns3_include_dir}
-    -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,--no-as-needed -l${library} -Wl,--as-needed ${ns3_libraries}
+    -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,--no-as-needed -l${library} -l${library}-coding
+    -Wl,--as-needed ${ns3_libraries}
     -Wl,-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,-rpath,${ns3_library_dir}
   )
   file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/compiler-flags.txt "${flags}\n")
@@ -60,21 +71,33 @@ function(build_lib)
        CONTENT "${all_headers}"
   )
 
-  add_library(${ARG_LIBNAME} SHARED ${ARG_SOURCE_FILES})
-  target_include_directories(${ARG_LIBNAME} PUBLIC ${PROJECT_BINARY_DIR}/include)
-  target_link_libraries(${ARG_LIBNAME} PUBLIC ${ARG_LIBRARIES_TO_LINK})
-  set(lib${ARG_LIBNAME} ${ARG_LIBNAME})
-  add_subdirectory(examples)
+  # A folder for each version, so that a user's program keeps the library that it was built for.
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${charging_version})
+  add_precompiled_headers()
+  add_batches(SOURCES ${ARG_SOURCE_FILES} LIBRARIES ${ARG_LIBRARIES_TO_LINK})
 
-  write_compiler_flags(${ARG_LIBNAME})
+  # Network coding is a library of its own, so that no other program waits for it.
+  set(library ${ARG_LIBNAME})
+  list(REMOVE_ITEM batches coding)
+  list(TRANSFORM batches PREPEND batch-)
+  add_library(${library} SHARED)
+  target_link_libraries(${library} PRIVATE ${batches} PUBLIC ${ARG_LIBRARIES_TO_LINK})
+  add_library(${library}-coding SHARED)
+  target_link_libraries(${library}-coding PRIVATE batch-coding PUBLIC ${library})
+  write_compiler_flags(${library})
+
+  set(lib${library} ${library})
+  add_subdirectory(examples)
+  target_link_libraries(charging-coding PRIVATE ${library}-coding)
 
   add_executable(charging-test-runner EXCLUDE_FROM_ALL utils/test-runner.cc ${ARG_TEST_SOURCES})
-  target_link_libraries(charging-test-runner PRIVATE ${ARG_LIBNAME})
-  target_compile_options(charging-test-runner PRIVATE -O0) # Compiling takes longer than running.
+  target_link_libraries(charging-test-runner PRIVATE ${library}-coding)
+  compile_quickly(charging-test-runner)
 endfunction()
 
 function(build_lib_example)
   cmake_parse_arguments(ARG "" "NAME" "SOURCE_FILES;LIBRARIES_TO_LINK" ${ARGN})
   add_executable(${ARG_NAME} ${ARG_SOURCE_FILES})
   target_link_libraries(${ARG_NAME} PRIVATE ${ARG_LIBRARIES_TO_LINK})
+  compile_quickly(${ARG_NAME})
 endfunction()

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_ATTRIBUTE_LOG_H
+#define CHARGING_ATTRIBUTE_LOG_H
+
+#include "charging-json.h"
+
+#include "ns3/node.h"
+
+#include <map>
+#include <memory>
+#include <set>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Remembers the attributes with which each node's charging started.
+ *
+ * A result has one value for each setting, but a script can set an attribute on some nodes only, or
+ * during the run. This class finds such attributes, so that the result can say so.
+ */
+class AttributeLog
+{
+  public:
+    /// Values by the attribute's key in results.
+    using Values = std::map<std::string, Json>;
+
+    /// @return The attributes of @p object that a script can set and that can be compared.
+    static Values Read(const Object& object);
+
+    /**
+     * Note the attributes of a node whose simulation starts now.
+     * @param node A node with charging.
+     * @return Whether it is the first node, or differs from that.
+     * @throws ConfigError if it differs from the first node in a network-wide attribute.
+     */
+    bool Start(Ptr<Node> node);
+
+    /// If any attribute varies, name it in the `config` of @p result, and list each node's values.
+    void AddVaried(Json& result) const;
+
+  private:
+    /// A node, and what it started with. Nodes that are alike share that.
+    using Entry = std::pair<Ptr<Node>, std::shared_ptr<const Values>>;
+
+    /// Refuse or warn, if @p node with @p values differs from the first in what the operator reads.
+    void CheckAgainstFirst(const Node& node, const Values& values);
+
+    /// @return The keys of the attributes that differ between nodes, or have changed.
+    std::set<std::string> FindVaried() const;
+
+    std::map<uint32_t, Entry> m_nodes; ///< By id
+    std::set<std::string> m_warnedOf;  ///< The names of attributes
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_ATTRIBUTE_LOG_H

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_ACCESSORS_H
+#define CHARGING_ACCESSORS_H
+
+#include "ns3/attribute-accessor-helper.h"
+
+namespace ns3::charging
+{
+
+/**
+ * Keep an attribute in a structure of settings. The object's parts can then share that structure,
+ * and so see a change at once, where a copy would keep the old value.
+ *
+ * @tparam Value The attribute's kind of value, such as TimeValue.
+ * @param settings The object's member.
+ * @param field The attribute's place in it.
+ * @return The accessor.
+ */
+template <typename Value, typename Class, typename Settings, typename Field>
+Ptr<const AttributeAccessor>
+MakeFieldAccessor(Settings Class::* settings, Field Settings::* field)
+{
+    struct Accessor : AccessorHelper<Class, Value>
+    {
+        bool DoSet(Class* object, const Value* value) const override
+        {
+            return value->GetAccessor(object->*settings.*field);
+        }
+
+        bool DoGet(const Class* object, Value* value) const override
+        {
+            value->Set(object->*settings.*field);
+            return true;
+        }
+
+        bool HasGetter() const override
+        {
+            return true;
+        }
+
+        bool HasSetter() const override
+        {
+            return true;
+        }
+
+        Settings Class::* settings{nullptr};
+        Field Settings::* field{nullptr};
+    };
+
+    const auto accessor = Create<Accessor>();
+    accessor->settings = settings;
+    accessor->field = field;
+    return accessor;
+}
+
+/**
+ * Mark an attribute of which a network has one value, such as a price. Nodes that differ in it, and
+ * a change once the simulation has started, are refused with a ConfigError.
+ *
+ * @param accessor The attribute's ordinary accessor.
+ * @return The accessor to give to AddAttribute in its place.
+ */
+Ptr<const AttributeAccessor> MakeNetworkWideAccessor(Ptr<const AttributeAccessor> accessor);
+
+/**
+ * @param accessor An attribute's accessor.
+ * @return Whether it comes from MakeNetworkWideAccessor().
+ */
+bool IsNetworkWide(const AttributeAccessor& accessor);
+
+} // namespace ns3::charging
+
+#endif // CHARGING_ACCESSORS_H

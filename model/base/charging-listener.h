@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_LISTENER_H
+#define CHARGING_LISTENER_H
+
+#include "charging-compat.h"
+
+#include <functional>
+
+namespace ns3::charging
+{
+
+/**
+ * Like ns-3's MakeCallback, for a callback that is never compared or disconnected. It leaves out
+ * what MakeCallback keeps for that, which takes most of the compiler's time for each use.
+ *
+ * @param function A lambda or a function.
+ * @return The callback.
+ */
+template <typename Function>
+auto
+MakeListener(Function function)
+{
+    return WrapFunction(std::function(std::move(function)), 0);
+}
+
+/// @return The same for the @p method of @p object, which is a pointer or a Ptr.
+template <typename Class, typename... Args, typename Pointer>
+auto
+MakeListener(void (Class::*method)(Args...), Pointer object)
+{
+    return MakeListener([method, object](Args... args) { ((*object).*method)(args...); });
+}
+
+/// @return The same for the constant @p method of @p object.
+template <typename Class, typename... Args, typename Pointer>
+auto
+MakeListener(void (Class::*method)(Args...) const, Pointer object)
+{
+    return MakeListener([method, object](Args... args) { ((*object).*method)(args...); });
+}
+
+} // namespace ns3::charging
+
+#endif // CHARGING_LISTENER_H

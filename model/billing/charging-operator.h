@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_OPERATOR_H
+#define CHARGING_OPERATOR_H
+
+#include "ns3/charging-checked-header.h"
+#include "ns3/charging-ledger.h"
+#include "ns3/charging-registry.h"
+
+namespace ns3::charging
+{
+
+/// An amount of traffic.
+struct Usage
+{
+    uint64_t packets{0}; ///< Packets
+    uint64_t bytes{0};   ///< Application bytes; zero under a protocol that prices packets
+};
+
+/// What a node tells the operator in order to be paid. Each protocol derives its own.
+struct Report : SimpleRefCount<Report>
+{
+    virtual ~Report() = default;
+
+    /// Append the report to @p bytes, for Operator::ReadReport() to read.
+    virtual void Write(Bytes& bytes) const = 0;
+};
+
+/**
+ * @ingroup charging
+ * The party that checks reports and moves credits. There is one for the whole network.
+ */
+class Operator : public SimpleRefCount<Operator>
+{
+  public:
+    /**
+     * @param registry The members and their keys.
+     * @param ledger The accounts.
+     */
+    Operator(Ptr<const Registry> registry, Ptr<Ledger> ledger);
+    virtual ~Operator() = default;
+
+    /**
+     * Check a report, and pay what it proves beyond the earlier ones.
+     * @param reporter Who uploads it.
+     * @param report A report of the operator's protocol.
+     */
+    void Receive(const Member& reporter, const Report& report);
+
+    /// Likewise for the report of @p reporter that came as @p bytes.
+    void Receive(const Member& reporter, const Bytes& bytes);
+
+    /// From now on reports cross the network, and so may be late by any time.
+    virtual void ExpectLateReports();
+
+    /// @return The accounts.
+    const Ledger& GetLedger() const;
+
+    /// @return The traffic that was paid for.
+    Usage GetBilled() const;
+
+    /// @return How many reports were uploaded.
+    uint64_t GetReportCount() const;
+
+    /// @return How many of them failed a check.
+    uint64_t GetRefusedCount() const;
+
+  protected:
+    Ptr<const Registry> m_registry; ///< The members and their keys
+    Ptr<Ledger> m_ledger;           ///< The accounts
+    Usage m_billed;                 ///< The traffic that was paid for
+
+  private:
+    /// @return False to refuse the @p report of @p reporter. A repeated one is not refused.
+    virtual bool Account(const Member& reporter, const Report& report) = 0;
+
+    /// @return The report that Report::Write() left in @p in, or null if it is not valid.
+    virtual Ptr<Report> ReadReport(FieldReader& in) const = 0;
+
+    uint64_t m_reports{0}; ///< Uploaded
+    uint64_t m_refused{0}; ///< Refused
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_OPERATOR_H

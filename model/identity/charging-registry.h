@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_REGISTRY_H
+#define CHARGING_REGISTRY_H
+
+#include "charging-verifier.h"
+
+#include "ns3/charging-hash.h"
+#include "ns3/charging-key-pair.h"
+#include "ns3/ipv4-address.h"
+#include "ns3/nstime.h"
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * A node that is registered with the operator.
+ */
+struct Member
+{
+    /**
+     * @param id The node's id.
+     * @param mainAddress Its first address.
+     * @param signatureKeys Its signature keys.
+     */
+    Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys);
+
+    uint32_t nodeId;              ///< Also the number of its account
+    Ipv4Address address;          ///< Its first address
+    Ptr<KeyPair> keys;            ///< Only the node signs with them; everyone may verify
+    mutable Verifier verifier;    ///< For the module alone: checks its packets for everyone
+    KeyedHash operatorKey;        ///< Only the node and the operator use it
+    bool isCertified{true};       ///< Whether the operator vouches for its keys
+    std::optional<Time> joinTime; ///< Empty for a founder, which the other founders know
+};
+
+/**
+ * @ingroup charging
+ * Who is registered, with which keys. Unless nodes have a Membership, it stands for certificates
+ * installed beforehand on every node.
+ */
+class Registry : public SimpleRefCount<Registry>
+{
+  public:
+    /**
+     * @param scheme The network's signature scheme.
+     * @param mode Real or modelled signatures.
+     */
+    Registry(Scheme scheme, CryptoMode mode);
+
+    /**
+     * @param nodeId The node.
+     * @param addresses Its addresses; at least one.
+     */
+    void Add(uint32_t nodeId, const std::vector<Ipv4Address>& addresses);
+
+    /// @return The member that was added as @p nodeId.
+    const Member& GetMember(uint32_t nodeId) const;
+
+    /// @copydoc GetMember
+    Member& GetMember(uint32_t nodeId);
+
+    /// @return The member that has @p address, or null.
+    const Member* Find(Ipv4Address address) const;
+
+    /**
+     * @param source The sender.
+     * @param relays The relays in order.
+     * @param destination The destination.
+     * @return Their members in order; empty if one is unknown or appears twice.
+     */
+    std::vector<const Member*> FindPath(Ipv4Address source,
+                                        const std::vector<Ipv4Address>& relays,
+                                        Ipv4Address destination) const;
+
+    /// @return The network's signature scheme.
+    const Scheme& GetScheme() const;
+
+    /// @return Every member, by node id.
+    const std::map<uint32_t, Member>& GetMembers() const;
+
+    Ptr<KeyPair> operatorKeys;          ///< They sign certificates
+    const Member* accessPoint{nullptr}; ///< Where the operator is, unless it is out of band
+
+  private:
+    Scheme m_scheme;                                         ///< The signature scheme
+    CryptoMode m_mode;                                       ///< Real or modelled
+    std::map<uint32_t, Member> m_members;                    ///< By node id
+    std::unordered_map<uint32_t, const Member*> m_byAddress; ///< Every address of every member
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_REGISTRY_H

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-station.h"
+
+namespace ns3::charging
+{
+
+bool
+Station::HasRemoteOperator() const
+{
+    return registry->accessPoint && registry->accessPoint != self;
+}
+
+bool
+Station::Work(Operation operation, const Bytes& message, std::function<void()> done) const
+{
+    const Effort effort = cpu->Draw(operation, *cost, message.size());
+    if (effort.time.IsZero())
+    {
+        done();
+        return true;
+    }
+    const auto packet = Create<Packet>(message.data(), message.size());
+    const auto finish = [this, packet, effort, done = std::move(done)] {
+        (*workTrace)(packet, effort.time);
+        done();
+    };
+    return host->Submit(packet, [this, packet, effort, finish] {
+        return host->IsRunning(packet) ? Cpu::Work{effort, finish} : Cpu::Work{};
+    });
+}
+
+void
+Station::Send(const ServiceMessage& message, Ipv4Address destination) const
+{
+    if (!cpu->IsPowered())
+    {
+        return;
+    }
+    ChargingHeader header;
+    header.kind = ChargingHeader::SERVICE;
+    header.protocol = protocolNumber;
+    header.content = message.type;
+    header.sequence = message.number;
+    header.signature = message.authenticator;
+    const auto packet = message.body.empty()
+                            ? Create<Packet>()
+                            : Create<Packet>(message.body.data(), message.body.size());
+    packet->AddHeader(header);
+    host->SendMessage(packet, destination);
+}
+
+void
+Station::SendAuthentic(ServiceMessage message, const Member& member, Ipv4Address destination) const
+{
+    message.authenticator = message.Authenticate(member.operatorKey);
+    Work(Operation::KEYED_HASH, message.body, [this, message, destination] {
+        Send(message, destination);
+    });
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_STATION_H
+#define CHARGING_STATION_H
+
+#include "charging-registry.h"
+
+#include "ns3/charging-cpu.h"
+#include "ns3/charging-header.h"
+#include "ns3/charging-host.h"
+#include "ns3/charging-service-message.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * What the parts of one node's protocol share. The node owns all that it points to.
+ *
+ * A signing policy may rely on #cpu, #cost, #registry and #self.
+ */
+struct Station
+{
+    Host* host{nullptr};          ///< Sends and drops
+    Cpu* cpu{nullptr};            ///< The host's processor
+    const Cost* cost{nullptr};    ///< The scheme's row in this node's table
+    Ptr<const Registry> registry; ///< The members
+    const Member* self{nullptr};  ///< This node
+    uint8_t protocolNumber{0};    ///< Marks the protocol's packets
+    const TracedCallback<Ptr<const Packet>, Time>* workTrace{nullptr}; ///< Work apart from data
+
+    /// @return Whether the node reaches the operator through packets.
+    bool HasRemoteOperator() const;
+
+    /**
+     * Work on something other than data.
+     * @param operation What to spend.
+     * @param message On what.
+     * @param done Called afterwards.
+     * @return False if the CPU has no room; the message is then dropped.
+     */
+    bool Work(Operation operation, const Bytes& message, std::function<void()> done) const;
+
+    /// Send @p message to @p destination, or to the neighbours if that is the broadcast address.
+    void Send(const ServiceMessage& message, Ipv4Address destination) const;
+
+    /// Authenticate @p message with the operator key of @p member, and send it to @p destination.
+    void SendAuthentic(ServiceMessage message, const Member& member, Ipv4Address destination) const;
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_STATION_H

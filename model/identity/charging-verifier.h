@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_VERIFIER_H
+#define CHARGING_VERIFIER_H
+
+#include "ns3/charging-datagram.h"
+#include "ns3/charging-key-pair.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Checks the signatures of one sender's packets. Each node on a route pays simulated time for its
+ * check, but the host only compares bytes once it has found them good.
+ */
+class Verifier
+{
+  public:
+    /**
+     * @param keys The sender's keys.
+     * @param datagram A signed packet, whose digest is filled in.
+     * @return Whether its signature is good.
+     */
+    bool Verify(KeyPair& keys, Datagram& datagram);
+
+  private:
+    /// A packet whose signature was good.
+    struct Known
+    {
+        Bytes segment;   ///< Its segment
+        Digest digest{}; ///< The digest of that
+        Bytes message;   ///< What was signed
+        Bytes signature; ///< The signature
+    };
+
+    std::vector<Known> m_known; ///< The latest few, by sequence number
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_VERIFIER_H

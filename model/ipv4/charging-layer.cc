@@ -1,0 +1,506 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-layer.h"
+
+#include "charging-routes.h"
+#include "charging-routing-hook.h"
+
+#include "ns3/charging-compat.h"
+#include "ns3/charging-error.h"
+#include "ns3/charging-segment.h"
+#include "ns3/icmpv4-l4-protocol.h"
+#include "ns3/ipv4-interface.h"
+#include "ns3/ipv6-interface.h"
+#include "ns3/log.h"
+#include "ns3/socket.h"
+#include "ns3/source-routing.h"
+#include "ns3/tcp-l4-protocol.h"
+#include "ns3/udp-l4-protocol.h"
+
+namespace ns3::charging
+{
+
+NS_LOG_COMPONENT_DEFINE("ChargingLayer");
+NS_OBJECT_ENSURE_REGISTERED(Layer);
+
+namespace
+{
+
+constexpr uint32_t MAX_IP_PAYLOAD = UINT16_MAX - 20;
+
+} // namespace
+
+TypeId
+Layer::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::Layer")
+            .SetParent<IpL4Protocol>()
+            .SetGroupName("Charging")
+            .AddConstructor<Layer>()
+            .AddAttribute("ReassemblyTimeout",
+                          "How long a relay waits for the missing fragments of a packet.",
+                          TimeValue(Seconds(5)),
+                          MakeTimeAccessor(&Layer::m_reassemblyTimeout),
+                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "PacketCost",
+                "CPU time, besides cryptography, for each packet that a node sends or relays.",
+                TimeValue(Seconds(0)),
+                MakeTimeAccessor(&Layer::m_packetCost),
+                MakeTimeChecker(Seconds(0)))
+            .AddTraceSource("Handle",
+                            "PacketCost has been spent on a packet.",
+                            MakeTraceSourceAccessor(&Layer::m_handleTrace),
+                            "ns3::charging::Protocol::WorkTracedCallback")
+            .AddTraceSource("ServiceTx",
+                            "A message about reports or certificates is sent.",
+                            MakeTraceSourceAccessor(&Layer::m_serviceTxTrace),
+                            "ns3::Packet::TracedCallback")
+            .AddTraceSource("Tx",
+                            "UDP or TCP hands over a segment for another member.",
+                            MakeTraceSourceAccessor(&Layer::m_txTrace),
+                            "ns3::charging::Layer::SegmentTracedCallback")
+            .AddTraceSource("Rx",
+                            "A charged segment has passed its checks and goes to UDP or TCP.",
+                            MakeTraceSourceAccessor(&Layer::m_rxTrace),
+                            "ns3::charging::Layer::SegmentTracedCallback")
+            .AddTraceSource("Hold",
+                            "A relay or destination queues a segment for its checks.",
+                            MakeTraceSourceAccessor(&Layer::m_holdTrace),
+                            "ns3::Packet::TracedCallback")
+            .AddTraceSource("Drop",
+                            "A packet is dropped, with the reason.",
+                            MakeTraceSourceAccessor(&Layer::m_dropTrace),
+                            "ns3::charging::Layer::DropTracedCallback");
+    return tid;
+}
+
+Layer::Layer()
+    : m_exemptPorts{269 /* DSDV */, 520 /* RIP */, 654 /* AODV */, 698 /* OLSR */}
+{
+}
+
+Layer::~Layer() = default;
+
+void
+Layer::SetCpu(Ptr<Cpu> cpu)
+{
+    m_cpu = cpu;
+}
+
+Cpu&
+Layer::GetCpu() const
+{
+    return *m_cpu;
+}
+
+void
+Layer::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protocol)
+{
+    m_ipv4 = node->GetObject<Ipv4>();
+    m_registry = registry;
+    m_self = &registry->GetMember(node->GetId());
+    m_protocol = protocol;
+    m_downTarget = MakeCallback(&Ipv4::Send, m_ipv4);
+    if (protocol)
+    {
+        protocol->SetBehaviour(m_behaviour);
+        m_pipeline = std::make_unique<Pipeline>(*protocol);
+    }
+    const auto sourceRouting = node->GetObject<SourceRouting>();
+    m_hasSourceRouting = static_cast<bool>(sourceRouting);
+    m_outbound = std::make_unique<Outbound>(this,
+                                            m_ipv4,
+                                            PeekPointer(sourceRouting),
+                                            PeekPointer(registry),
+                                            m_self,
+                                            m_pipeline.get());
+    m_reassembler =
+        std::make_unique<Reassembler>(&m_reassemblyTimeout, [this](Ptr<const Packet> piece) {
+            Drop(piece, drop::REASSEMBLY_TIMEOUT);
+        });
+
+    m_ipv4->Insert(this);
+    m_ipv4->SetRoutingProtocol(CreateObject<RoutingHook>(m_ipv4->GetRoutingProtocol(), this));
+    for (int number : {UdpL4Protocol::PROT_NUMBER, TcpL4Protocol::PROT_NUMBER})
+    {
+        if (const auto transport = m_ipv4->GetProtocol(number))
+        {
+            transport->SetDownTarget(MakeCallback(&Layer::Send, this));
+        }
+    }
+}
+
+void
+Layer::DoInitialize()
+{
+    if (m_ipv4)
+    {
+        const auto udp = m_ipv4->GetProtocol(UdpL4Protocol::PROT_NUMBER);
+        if (!DynamicCast<RoutingHook>(m_ipv4->GetRoutingProtocol()) ||
+            (udp && !udp->GetDownTarget().IsEqual(MakeCallback(&Layer::Send, this))))
+        {
+            throw ConfigError("node " + std::to_string(m_self->nodeId) +
+                              " had its routing replaced after charging was installed; install "
+                              "charging last, and not with ns-3's DSR");
+        }
+    }
+    IpL4Protocol::DoInitialize();
+}
+
+void
+Layer::DoDispose()
+{
+    m_outbound.reset();
+    m_reassembler.reset();
+    m_downTarget.Nullify();
+    m_pipeline.reset();
+    m_protocol = nullptr;
+    m_cpu = nullptr;
+    m_ipv4 = nullptr;
+    IpL4Protocol::DoDispose();
+}
+
+void
+Layer::ExemptPort(uint16_t port)
+{
+    m_exemptPorts.insert(port);
+}
+
+void
+Layer::Drop(Ptr<const Packet> packet, DropReason reason)
+{
+    NS_LOG_INFO("Dropping packet " << packet->GetUid() << ": " << reason);
+    m_dropTrace(packet, reason);
+}
+
+template <typename Step>
+void
+Layer::Handle(Ptr<const Packet> packet, Step next)
+{
+    if (m_packetCost.IsZero())
+    {
+        next();
+        return;
+    }
+    const auto done = [this, packet, next]() mutable {
+        m_handleTrace(packet, m_packetCost);
+        next();
+    };
+    Submit(packet, [this, packet, done] {
+        return IsRunning(packet) ? Cpu::Work{m_cpu->GetEffort(m_packetCost), done} : Cpu::Work{};
+    });
+}
+
+Behaviour&
+Layer::GetBehaviour() const
+{
+    return *m_behaviour;
+}
+
+void
+Layer::SetBehaviour(Ptr<Behaviour> behaviour)
+{
+    m_behaviour = behaviour;
+    if (m_protocol)
+    {
+        m_protocol->SetBehaviour(behaviour);
+    }
+}
+
+Layer::Treatment
+Layer::Classify(uint8_t ipProtocol, const Packet& segment) const
+{
+    const auto info = InspectSegment(ipProtocol, segment);
+    if (info &&
+        m_exemptPorts.count(info->sourcePort) + m_exemptPorts.count(info->destinationPort) > 0)
+    {
+        return Treatment::IGNORED;
+    }
+    const bool isFree = !m_protocol || (info && info->isBareAck && m_protocol->ExemptsAcks());
+    return isFree ? Treatment::FREE : Treatment::CHARGED;
+}
+
+void
+Layer::Send(Ptr<Packet> segment,
+            Ipv4Address source,
+            Ipv4Address destination,
+            uint8_t ipProtocol,
+            Ptr<Ipv4Route> route)
+{
+    const Member* receiver = m_registry->Find(destination); // No member has a broadcast address.
+    const Treatment treatment =
+        receiver && receiver != m_self ? Classify(ipProtocol, *segment) : Treatment::IGNORED;
+    if (treatment == Treatment::IGNORED)
+    {
+        m_downTarget(segment, source, destination, ipProtocol, route);
+        return;
+    }
+
+    Ipv4Header header;
+    header.SetSource(source);
+    header.SetDestination(destination);
+    header.SetProtocol(ipProtocol);
+    m_txTrace(segment, header);
+
+    if (!IsRunning(segment))
+    {
+        return;
+    }
+    Handle(segment, [this, segment, flow = Flow{source, destination}, ipProtocol, treatment] {
+        m_outbound->Send(segment, flow, ipProtocol, treatment == Treatment::CHARGED);
+    });
+}
+
+bool
+Layer::KeepsToPath(const Datagram& datagram, const Ipv4Route& route)
+{
+    const bool strays = m_registry->Find(datagram.pathAhead.front()) !=
+                        m_registry->Find(GetNextHop(route, datagram.flow.destination));
+    if (strays)
+    {
+        Drop(datagram.segment, drop::OFF_PATH);
+    }
+    return !strays;
+}
+
+Ptr<Packet>
+Layer::Assemble(const Datagram& datagram)
+{
+    Ptr<Packet> packet = datagram.Assemble();
+    if (packet->GetSize() <= MAX_IP_PAYLOAD)
+    {
+        return packet;
+    }
+    Drop(packet, drop::TOO_LARGE);
+    return nullptr;
+}
+
+Path
+Layer::FindPath(Ipv4Address destination)
+{
+    return m_outbound->FindPath(destination);
+}
+
+void
+Layer::SendMessage(Ptr<Packet> message, Ipv4Address destination)
+{
+    ChargingHeader header;
+    message->PeekHeader(header);
+    if (header.kind == ChargingHeader::SERVICE)
+    {
+        if (destination.IsBroadcast())
+        {
+            SocketIpTtlTag oneHop; // Or AODV and DSDV would flood it on unverified.
+            oneHop.SetTtl(1);
+            message->AddPacketTag(oneHop);
+        }
+        m_serviceTxTrace(message);
+    }
+    m_downTarget(message, m_self->address, destination, PROT_NUMBER, nullptr);
+}
+
+bool
+Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
+{
+    if (m_hasSourceRouting && header.GetProtocol() == SourceRouting::PROT_NUMBER)
+    {
+        return false; // What it carries comes by again, unwrapped.
+    }
+    const int32_t interface = m_ipv4->GetInterfaceForDevice(device);
+    const Member* receiver = m_registry->Find(header.GetDestination()); // Faster than asking IP.
+    return interface != LOOPBACK_INTERFACE &&
+           header.GetProtocol() != Icmpv4L4Protocol::PROT_NUMBER &&
+           (receiver ? receiver != m_self
+                     : !m_ipv4->IsDestinationAddress(header.GetDestination(), interface));
+}
+
+void
+Layer::Relay(Ptr<const Packet> packet, const Ipv4Header& header, Resume resume)
+{
+    if (m_registry->Find(header.GetSource()) == m_self)
+    {
+        Drop(packet, drop::ROUTING_LOOP); // AODV, OLSR and DSDV would discard it without a trace.
+    }
+    else if (IsRunning(packet))
+    {
+        Handle(packet, [this, packet, header, resume = std::move(resume)]() mutable {
+            Inspect(packet, header, std::move(resume));
+        });
+    }
+}
+
+void
+Layer::Inspect(Ptr<const Packet> packet, Ipv4Header header, Resume resume)
+{
+    if (!m_protocol && m_behaviour->RelaysUnpaid())
+    {
+        resume(packet, header, nullptr);
+        return;
+    }
+    const Ptr<Packet> whole = m_reassembler->Add(packet, header);
+    if (!whole)
+    {
+        return;
+    }
+    if (header.GetProtocol() != PROT_NUMBER)
+    {
+        const Treatment treatment = Classify(header.GetProtocol(), *whole);
+        if (treatment == Treatment::IGNORED || (m_protocol && treatment == Treatment::FREE))
+        {
+            resume(whole, header, nullptr);
+        }
+        else
+        {
+            Drop(whole, m_protocol ? drop::UNCHARGED : drop::CHEAT);
+        }
+        return;
+    }
+    ChargingHeader first;
+    if (!m_protocol || !first.RemoveFrom(whole))
+    {
+        Drop(whole, drop::MALFORMED);
+    }
+    else if (first.kind != ChargingHeader::DATA)
+    {
+        whole->AddHeader(first);
+        resume(whole, header, nullptr);
+    }
+    else
+    {
+        Verify(whole,
+               header,
+               std::move(first),
+               [this, header, resume = std::move(resume)](Ptr<Datagram> datagram) {
+                   Forward(datagram, header, resume);
+               });
+    }
+}
+
+void
+Layer::Forward(Ptr<Datagram> datagram, Ipv4Header header, const Resume& resume)
+{
+    const auto mayTake = [this, datagram](const Ipv4Route& route) {
+        if (!datagram->pathAhead.empty())
+        {
+            return KeepsToPath(*datagram, route);
+        }
+        const DropReason refusal =
+            m_protocol->ScreenHop(*datagram, GetNextHop(route, datagram->flow.destination));
+        if (refusal)
+        {
+            Drop(datagram->segment, refusal);
+        }
+        return !refusal;
+    };
+    for (uint32_t copies = m_behaviour->CountTransmissions(); copies > 0; --copies)
+    {
+        if (const auto grown = Assemble(*datagram))
+        {
+            header.SetPayloadSize(grown->GetSize());
+            resume(grown, header, mayTake);
+        }
+    }
+}
+
+void
+Layer::Verify(Ptr<Packet> packet,
+              const Ipv4Header& header,
+              ChargingHeader first,
+              Pipeline::Accepted accepted)
+{
+    const auto datagram =
+        m_pipeline->Parse({header.GetSource(), header.GetDestination()}, std::move(first), packet);
+    if (!datagram)
+    {
+        Drop(packet, drop::MALFORMED);
+        return;
+    }
+    m_holdTrace(packet);
+    m_pipeline->Admit(datagram, std::move(accepted));
+}
+
+IpL4Protocol::RxStatus
+Layer::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interface> interface)
+{
+    if (!IsRunning(packet))
+    {
+        return RX_OK;
+    }
+    ChargingHeader first;
+    if (!m_protocol || !first.RemoveFrom(packet) ||
+        (m_registry->Find(header.GetDestination()) != m_self &&
+         !(first.kind == ChargingHeader::SERVICE && header.GetDestination().IsBroadcast())))
+    {
+        Drop(packet, drop::MALFORMED);
+    }
+    else if (first.kind == ChargingHeader::DATA)
+    {
+        Verify(packet, header, std::move(first), [this, header, interface](Ptr<Datagram> datagram) {
+            Deliver(*datagram, header, interface);
+        });
+    }
+    else if (first.kind != ChargingHeader::PROBE)
+    {
+        m_pipeline->HandleMessage({header.GetSource(), header.GetDestination()}, first, packet);
+    }
+    return RX_OK;
+}
+
+void
+Layer::Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface)
+{
+    header.SetProtocol(datagram.header.content);
+    header.SetPayloadSize(datagram.segment->GetSize());
+    m_rxTrace(datagram.segment, header);
+    const auto transport = m_ipv4->GetProtocol(header.GetProtocol());
+    if (transport &&
+        transport->Receive(datagram.segment->Copy(), header, interface) == RX_ENDPOINT_UNREACH)
+    {
+        if (const auto icmp = m_ipv4->GetObject<Icmpv4L4Protocol>())
+        {
+            icmp->SendDestUnreachPort(header, datagram.segment);
+        }
+    }
+}
+
+IpL4Protocol::RxStatus
+Layer::Receive(Ptr<Packet> /* packet */,
+               const Ipv6Header& /* header */,
+               Ptr<Ipv6Interface> /* interface */)
+{
+    return RX_ENDPOINT_UNREACH;
+}
+
+int
+Layer::GetProtocolNumber() const
+{
+    return PROT_NUMBER;
+}
+
+void
+Layer::SetDownTarget(DownTargetCallback target)
+{
+    m_downTarget = target;
+}
+
+void
+Layer::SetDownTarget6(DownTargetCallback6 /* target */)
+{
+    throw ConfigError("charging does not support IPv6");
+}
+
+IpL4Protocol::DownTargetCallback
+Layer::GetDownTarget() const
+{
+    return m_downTarget;
+}
+
+IpL4Protocol::DownTargetCallback6
+Layer::GetDownTarget6() const
+{
+    return {};
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_LAYER_H
+#define CHARGING_LAYER_H
+
+#include "charging-outbound.h"
+#include "charging-reassembler.h"
+
+#include "ns3/charging-behaviour.h"
+#include "ns3/charging-host.h"
+#include "ns3/charging-pipeline.h"
+#include "ns3/ip-l4-protocol.h"
+#include "ns3/node.h"
+
+#include <set>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Puts a charging protocol between a node's transport protocols and IPv4, on an unpatched stack.
+ *
+ * The layer moves packets: it takes them from UDP and TCP, from the RoutingHook and from IP, waits
+ * for routes, reassembles and queues for the CPU. A Pipeline decides what becomes of them.
+ * Without a protocol it only passes them on, so that an uncharged run is measured in the same way.
+ */
+class Layer : public IpL4Protocol, public Host
+{
+  public:
+    static constexpr uint8_t PROT_NUMBER = 253; ///< Set aside for experiments by RFC 3692
+
+    /// Whether a packet may take a route; it has been dropped if not.
+    using RouteCheck = std::function<bool(const Ipv4Route&)>;
+
+    /// Hands a held packet to the routing protocol; the check may be empty.
+    using Resume = std::function<void(Ptr<const Packet>, const Ipv4Header&, const RouteCheck&)>;
+
+    /**
+     * Signature of the Tx and Rx trace sources.
+     * @param segment The UDP or TCP segment.
+     * @param header Its addresses and protocol, and on arrival its TTL.
+     */
+    typedef void (*SegmentTracedCallback)(Ptr<const Packet> segment, const Ipv4Header& header);
+
+    /**
+     * Signature of the Drop trace source.
+     * @param packet The packet, with or without its charging headers.
+     * @param reason Why, such as "bad-signature".
+     */
+    typedef void (*DropTracedCallback)(Ptr<const Packet> packet, const char* reason);
+
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    Layer();
+    ~Layer() override;
+
+    /// @param cpu The node's processor, which a protocol needs when it is attached.
+    void SetCpu(Ptr<Cpu> cpu);
+
+    /**
+     * Hook into a node's stack.
+     * @param node The node, to which the layer is aggregated.
+     * @param registry The members, this node among them.
+     * @param protocol The charging protocol, which has this layer as its host; or null.
+     */
+    void Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protocol);
+
+    /// Let UDP and TCP traffic from or to @p port pass uncharged and uncounted.
+    void ExemptPort(uint16_t port);
+
+    /// @return How the node behaves.
+    Behaviour& GetBehaviour() const;
+
+    /// @param behaviour How the node behaves from now on.
+    void SetBehaviour(Ptr<Behaviour> behaviour);
+
+    /// @return Whether @p route is on the fixed path of @p datagram; it has been dropped if not.
+    bool KeepsToPath(const Datagram& datagram, const Ipv4Route& route);
+
+    /// @return @p datagram as a packet, or null if it was dropped for its size.
+    Ptr<Packet> Assemble(const Datagram& datagram);
+
+    /// @return Whether a packet with @p header that came in on @p device must go through Relay().
+    bool WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const;
+
+    /// Check the @p packet under @p header, and @p resume its way if it passes.
+    void Relay(Ptr<const Packet> packet, const Ipv4Header& header, Resume resume);
+
+    Cpu& GetCpu() const override;
+    void SendMessage(Ptr<Packet> message, Ipv4Address destination) override;
+    Path FindPath(Ipv4Address destination) override;
+    void Drop(Ptr<const Packet> packet, DropReason reason) override;
+
+    int GetProtocolNumber() const override;
+    RxStatus Receive(Ptr<Packet> packet,
+                     const Ipv4Header& header,
+                     Ptr<Ipv4Interface> interface) override;
+    RxStatus Receive(Ptr<Packet> packet,
+                     const Ipv6Header& header,
+                     Ptr<Ipv6Interface> interface) override;
+    void SetDownTarget(DownTargetCallback target) override;
+    void SetDownTarget6(DownTargetCallback6 target) override;
+    DownTargetCallback GetDownTarget() const override;
+    DownTargetCallback6 GetDownTarget6() const override;
+
+  private:
+    /// What the layer does with a segment.
+    enum class Treatment
+    {
+        IGNORED, ///< Routing control: neither counted nor charged
+        FREE,    ///< Counted only
+        CHARGED  ///< Counted and charged
+    };
+
+    void DoInitialize() override;
+    void DoDispose() override;
+
+    /// @return The treatment of a @p segment of @p ipProtocol.
+    Treatment Classify(uint8_t ipProtocol, const Packet& segment) const;
+
+    /// The down target of UDP and TCP.
+    void Send(Ptr<Packet> segment,
+              Ipv4Address source,
+              Ipv4Address destination,
+              uint8_t ipProtocol,
+              Ptr<Ipv4Route> route);
+
+    /// Spend the fixed cost of @p packet, if there is one, and then take the @p next step.
+    template <typename Step>
+    void Handle(Ptr<const Packet> packet, Step next);
+
+    /// See what the @p packet in transit under @p header is, and @p resume its way if it may pass.
+    void Inspect(Ptr<const Packet> packet, Ipv4Header header, Resume resume);
+
+    /// Let the accepted @p datagram @p resume its way under @p header.
+    void Forward(Ptr<Datagram> datagram, Ipv4Header header, const Resume& resume);
+
+    /// Queue the data @p packet under @p header and @p first for checks, then call @p accepted.
+    void Verify(Ptr<Packet> packet,
+                const Ipv4Header& header,
+                ChargingHeader first,
+                Pipeline::Accepted accepted);
+
+    /// Hand @p datagram, which came under @p header through @p interface, to UDP or TCP.
+    void Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface);
+
+    Ptr<Ipv4> m_ipv4;                                      ///< The node's IP layer
+    Ptr<Cpu> m_cpu;                                        ///< The node's processor
+    Ptr<const Registry> m_registry;                        ///< The members
+    const Member* m_self{nullptr};                         ///< This node
+    Ptr<Protocol> m_protocol;                              ///< Null in an uncharged run
+    std::unique_ptr<Pipeline> m_pipeline;                  ///< Likewise
+    DownTargetCallback m_downTarget;                       ///< IP's Send
+    Ptr<Behaviour> m_behaviour{CreateObject<Behaviour>()}; ///< Honest unless it is set
+    std::unique_ptr<Outbound> m_outbound;                  ///< The sender's side
+    std::unique_ptr<Reassembler> m_reassembler;            ///< Joins fragments in transit
+    bool m_hasSourceRouting{false};   ///< Whether packets travel wrapped in a source route
+    Time m_packetCost;                ///< For each packet sent or relayed
+    Time m_reassemblyTimeout;         ///< How long fragments wait
+    std::set<uint16_t> m_exemptPorts; ///< Ports of routing protocols
+
+    TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_txTrace; ///< From UDP or TCP
+    TracedCallback<Ptr<const Packet>, const Ipv4Header&> m_rxTrace; ///< To UDP or TCP
+    TracedCallback<Ptr<const Packet>, Time> m_handleTrace;          ///< The fixed cost is spent
+    TracedCallback<Ptr<const Packet>> m_serviceTxTrace;             ///< A ServiceMessage is sent
+    TracedCallback<Ptr<const Packet>> m_holdTrace;                  ///< Queued for checks
+    TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;     ///< Dropped
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_LAYER_H

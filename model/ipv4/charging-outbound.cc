@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-outbound.h"
+
+#include "charging-layer.h"
+#include "charging-routes.h"
+
+#include "ns3/simulator.h"
+#include "ns3/source-routing.h"
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+/// A route can break each time before the packet's turn comes; this ends the chase.
+constexpr uint32_t MAX_ROUTE_WAITS = 4;
+
+} // namespace
+
+/// A packet on its way out of its sender.
+struct Outbound::Outgoing : SimpleRefCount<Outgoing>
+{
+    Flow flow; ///< The true one, whatever name a cheat gives the datagram
+    Ptr<Datagram> datagram{Create<Datagram>()}; ///< Has no extension unless it is charged
+    Ptr<Ipv4Route> route;                       ///< The latest route found
+    Time routeTime;                             ///< When it was found
+    uint32_t routeWaits{0};                     ///< How often it has waited for one
+};
+
+Outbound::Outbound(Layer* layer,
+                   Ptr<Ipv4> ipv4,
+                   SourceRouting* sourceRouting,
+                   const Registry* registry,
+                   const Member* self,
+                   Pipeline* pipeline)
+    : m_layer(layer),
+      m_sourceRouting(sourceRouting),
+      m_registry(registry),
+      m_self(self),
+      m_pipeline(pipeline),
+      m_routeFinder(ipv4)
+{
+}
+
+void
+Outbound::Send(Ptr<Packet> segment, const Flow& flow, uint8_t ipProtocol, bool isCharged)
+{
+    const auto outgoing = Create<Outgoing>();
+    outgoing->datagram->flow = outgoing->flow = flow;
+    outgoing->datagram->header.content = ipProtocol;
+    outgoing->datagram->segment = segment;
+    if (isCharged)
+    {
+        Sign(outgoing);
+    }
+    else
+    {
+        Transmit(outgoing);
+    }
+}
+
+bool
+Outbound::HasRoute(Ptr<Outgoing> outgoing, void (Outbound::*retry)(Ptr<Outgoing>))
+{
+    if (m_sourceRouting ? m_sourceRouting->FindRoute(outgoing->flow.destination) != nullptr
+                        : outgoing->route && outgoing->routeTime == Simulator::Now())
+    {
+        return true;
+    }
+    const auto answer = m_routeFinder.Find(outgoing->flow, [this, outgoing, retry](bool found) {
+        if (found && ++outgoing->routeWaits <= MAX_ROUTE_WAITS)
+        {
+            (this->*retry)(outgoing);
+        }
+        else
+        {
+            m_layer->Drop(outgoing->datagram->segment, drop::NO_ROUTE);
+        }
+    });
+    if (!answer.route && !answer.isPending)
+    {
+        m_layer->Drop(outgoing->datagram->segment, drop::NO_ROUTE);
+    }
+    outgoing->route = answer.route;
+    outgoing->routeTime = Simulator::Now();
+    return static_cast<bool>(answer.route);
+}
+
+void
+Outbound::Sign(Ptr<Outgoing> outgoing)
+{
+    // No signature is spent on a packet that cannot leave, and the route may break in the queue.
+    if (HasRoute(outgoing, &Outbound::Sign))
+    {
+        m_layer->Submit(outgoing->datagram->segment, [this, outgoing] {
+            return HasRoute(outgoing, &Outbound::Sign)
+                       ? m_pipeline->Seal(outgoing->datagram,
+                                          [this, outgoing] { Transmit(outgoing); })
+                       : Cpu::Work{};
+        });
+    }
+}
+
+void
+Outbound::Transmit(Ptr<Outgoing> outgoing)
+{
+    const Datagram& datagram = *outgoing->datagram;
+    if (m_sourceRouting && !datagram.pathAhead.empty())
+    {
+        std::vector<Ipv4Address> route{outgoing->flow.source};
+        route.insert(route.end(), datagram.pathAhead.begin(), datagram.pathAhead.end());
+        SourceRouting::PinRoute(datagram.segment, route);
+    }
+    else if (!HasRoute(outgoing, &Outbound::Transmit) ||
+             (!datagram.pathAhead.empty() && !m_layer->KeepsToPath(datagram, *outgoing->route)))
+    {
+        return;
+    }
+    const uint32_t copies = datagram.extension ? m_layer->GetBehaviour().CountTransmissions() : 1;
+    for (uint32_t copy = 0; copy < copies; ++copy)
+    {
+        if (const auto packet = datagram.extension ? m_layer->Assemble(datagram) : datagram.segment)
+        {
+            // IP asks for the route itself, since a routing protocol may want to see the packet.
+            m_layer->GetDownTarget()(packet,
+                                     datagram.flow.source,
+                                     datagram.flow.destination,
+                                     datagram.extension ? Layer::PROT_NUMBER
+                                                        : datagram.header.content,
+                                     nullptr);
+        }
+    }
+}
+
+Path
+Outbound::FindPath(Ipv4Address destination)
+{
+    if (m_sourceRouting)
+    {
+        const auto* route = m_sourceRouting->FindRoute(destination);
+        return route ? Path{{route->begin() + 1, route->end() - 1}} : Path{{}, drop::NO_ROUTE};
+    }
+    Path path = WalkRoutingTables(*m_registry, m_self->address, destination);
+    if (path.failure)
+    {
+        // AODV learns of a broken route from a packet that runs into the break. Were all packets
+        // dropped here, the sender would keep its stale route for ever.
+        ChargingHeader header;
+        header.kind = ChargingHeader::PROBE;
+        const auto probe = Create<Packet>();
+        probe->AddHeader(header);
+        m_layer->SendMessage(probe, destination);
+    }
+    return path;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_OUTBOUND_H
+#define CHARGING_OUTBOUND_H
+
+#include "charging-route-finder.h"
+
+#include "ns3/charging-path.h"
+#include "ns3/charging-registry.h"
+
+namespace ns3::charging
+{
+
+class Layer;
+class Pipeline;
+class SourceRouting;
+
+/**
+ * @ingroup charging
+ * The sender's side of a Layer: it gets a segment its route, has it sealed, and hands it to IP.
+ */
+class Outbound
+{
+  public:
+    /**
+     * @param layer The owner.
+     * @param ipv4 The node's IP layer.
+     * @param sourceRouting The node's source routing; null if paths come from routing tables.
+     * @param registry The members.
+     * @param self This node.
+     * @param pipeline Seals packets; null in an uncharged run.
+     */
+    Outbound(Layer* layer,
+             Ptr<Ipv4> ipv4,
+             SourceRouting* sourceRouting,
+             const Registry* registry,
+             const Member* self,
+             Pipeline* pipeline);
+
+    /// Send @p segment of @p flow and @p ipProtocol, which @p isCharged or free.
+    void Send(Ptr<Packet> segment, const Flow& flow, uint8_t ipProtocol, bool isCharged);
+
+    /// @return The path that a packet of this node for @p destination would take now.
+    Path FindPath(Ipv4Address destination);
+
+  private:
+    struct Outgoing;
+
+    /**
+     * @param outgoing A packet of this node.
+     * @param retry The step to run again once a route has been found.
+     * @return Whether it has a route now. If not, it waits or has been dropped.
+     */
+    bool HasRoute(Ptr<Outgoing> outgoing, void (Outbound::*retry)(Ptr<Outgoing>));
+
+    /// Queue @p outgoing for the CPU.
+    void Sign(Ptr<Outgoing> outgoing);
+
+    /// Hand @p outgoing to IP.
+    void Transmit(Ptr<Outgoing> outgoing);
+
+    Layer* m_layer;                 ///< It owns this
+    SourceRouting* m_sourceRouting; ///< If the node has it
+    const Registry* m_registry;     ///< The members
+    const Member* m_self;           ///< This node
+    Pipeline* m_pipeline;           ///< Null in an uncharged run
+    RouteFinder m_routeFinder;      ///< Waits for routes
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_OUTBOUND_H

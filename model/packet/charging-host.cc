@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-host.h"
+
+namespace ns3::charging
+{
+
+bool
+Host::IsRunning(Ptr<const Packet> packet)
+{
+    const bool isPowered = GetCpu().IsPowered();
+    if (!isPowered)
+    {
+        Drop(packet, drop::BATTERY_EMPTY);
+    }
+    return isPowered;
+}
+
+bool
+Host::Submit(Ptr<const Packet> packet, Cpu::Job job)
+{
+    const bool hasRoom = GetCpu().Submit(std::move(job));
+    if (!hasRoom)
+    {
+        Drop(packet, drop::CPU_QUEUE_FULL);
+    }
+    return hasRoom;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_HOST_H
+#define CHARGING_HOST_H
+
+#include "charging-path.h"
+
+#include "ns3/charging-cpu.h"
+#include "ns3/packet.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * All that a protocol needs of the node that it runs on. Layer implements it on ns-3's IPv4 stack,
+ * and a test can do so in a few lines without one. Timers are those of ns-3's Simulator.
+ */
+class Host
+{
+  public:
+    virtual ~Host() = default;
+
+    /// @return The node's processor.
+    virtual Cpu& GetCpu() const = 0;
+
+    /**
+     * Send a message uncharged.
+     * @param message It starts with a ChargingHeader.
+     * @param destination A node. A ServiceMessage may go to the broadcast address, for the
+     * neighbours.
+     */
+    virtual void SendMessage(Ptr<Packet> message, Ipv4Address destination) = 0;
+
+    /// @return The path that a packet of this node for @p destination would take now.
+    virtual Path FindPath(Ipv4Address destination) = 0;
+
+    /// Report that @p packet is dropped for @p reason.
+    virtual void Drop(Ptr<const Packet> packet, DropReason reason) = 0;
+
+    /// @return Whether the node has energy; @p packet has been dropped if not.
+    bool IsRunning(Ptr<const Packet> packet);
+
+    /// Queue @p job for the CPU. @return Whether there was room; @p packet has been dropped if not.
+    bool Submit(Ptr<const Packet> packet, Cpu::Job job);
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_HOST_H

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_PROTOCOL_H
+#define CHARGING_PROTOCOL_H
+
+#include "charging-behaviour.h"
+
+#include "ns3/charging-accessors.h"
+#include "ns3/charging-authenticator.h"
+#include "ns3/charging-datagram.h"
+#include "ns3/charging-operator.h"
+#include "ns3/charging-path.h"
+#include "ns3/charging-services.h"
+#include "ns3/ipv4-header.h"
+#include "ns3/node.h"
+
+#include <memory>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * One node's side of a charging protocol.
+ *
+ * A protocol adds its header and its operator, and says what the sender, a relay and the
+ * destination do with a packet. The virtual functions are its hooks, and the others are what it may
+ * call. Signatures, replay protection, the CPU and uploads are taken care of.
+ */
+class Protocol : public Object
+{
+  public:
+    /**
+     * Signature of the Sign, Hash and ControlWork trace sources.
+     * @param packet The segment or control message.
+     * @param cost The CPU time just spent on it.
+     */
+    typedef void (*WorkTracedCallback)(Ptr<const Packet> packet, Time cost);
+
+    /**
+     * Signature of the Verify trace source.
+     * @param segment The segment.
+     * @param cost The CPU time just spent on it.
+     * @param valid Whether the signature was good.
+     */
+    typedef void (*VerifyTracedCallback)(Ptr<const Packet> segment, Time cost, bool valid);
+
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    /**
+     * Called at Install, and again when the simulation starts if an attribute has changed since.
+     * Declare the attributes that it reads with MakeNetworkWideAccessor().
+     * @param registry The members.
+     * @param ledger The accounts.
+     * @return The network's operator, with this instance's prices.
+     */
+    virtual Ptr<Operator> CreateOperator(Ptr<const Registry> registry,
+                                         Ptr<Ledger> ledger) const = 0;
+
+    /// @throws ConfigError if the attributes contradict each other.
+    virtual void Validate() const;
+
+    /// @return Whether prices are per byte, not per packet.
+    virtual bool PricesBytes() const;
+
+    /// @return What the sender pays for @p datagram, as far as a relay can tell.
+    virtual MicroCredits GetPrice(const Datagram& datagram) const = 0;
+
+    /// @return Whether senders sign. If not, Screen() alone must refuse what is not authentic.
+    virtual bool UsesSignatures() const;
+
+    /// @return Whether nothing is left that should still be confirmed.
+    virtual bool IsIdle() const;
+
+    /// A relay is about to send @p datagram, which has no fixed path, to @p nextHop. @return Null
+    /// to go on.
+    virtual DropReason ScreenHop(const Datagram& datagram, Ipv4Address nextHop);
+
+    /// @return This node.
+    const Member& GetSelf() const;
+
+    /// @return The members.
+    const Registry& GetRegistry() const;
+
+    /// @return Whether @p address is one of this node's.
+    bool IsOwn(Ipv4Address address) const;
+
+    /// @return This node's opening balance and earnings, as of the last settlement that it knows
+    /// of.
+    MicroCredits GetFunds() const;
+
+    /// @return l, the packets per signature.
+    uint32_t GetSignEvery() const;
+
+    /// @return The tolerance s in effect.
+    int32_t GetTolerance() const;
+
+    /// Store @p report for the next upload. @return False if there is no room.
+    bool File(Ptr<Report> report);
+
+    /// Send the uncharged @p message of the protocol's own @p type to @p destination.
+    void SendControl(Ipv4Address destination, uint8_t type, Ptr<Packet> message);
+
+    /// @return The traffic that this node expects the operator to bill.
+    Usage GetBillable() const;
+
+    /// @return Whether bare TCP acknowledgements travel uncharged.
+    bool ExemptsAcks() const;
+
+    /// @internal What a protocol works with. The node owns all that is not counted by a Ptr.
+    struct Parts
+    {
+        Host* host;                    ///< The node
+        uint32_t nodeId;               ///< Its number in the registry
+        Ptr<const Registry> registry;  ///< The members
+        Ptr<Operator> networkOperator; ///< Where reports go
+        SigningPolicy* policy;         ///< How one signature serves l packets
+        Uplink* uplink;                ///< The line to the operator
+        Membership* membership;        ///< Null if certificates are installed beforehand
+    };
+
+    /// @internal Work with @p parts, from the next event on.
+    void Attach(const Parts& parts);
+
+    /// @internal @param networkOperator Takes the place of the one that was attached.
+    void SetOperator(Ptr<Operator> networkOperator);
+
+    /// @internal @param behaviour How the node behaves from now on.
+    void SetBehaviour(Ptr<Behaviour> behaviour);
+
+  protected:
+    /// @return How this node behaves.
+    Behaviour& GetBehaviour() const;
+
+    /// @return The path that a packet of this node for @p destination would take now.
+    Path FindPath(Ipv4Address destination) const;
+
+    /// Spend an @p operation on @p message on the CPU, apart from data, and then call @p done.
+    void WorkOnControl(Operation operation,
+                       const Header& message,
+                       std::function<void()> done) const;
+
+    /// Call @p next once this node holds the certificate of @p subject, or else drop @p message.
+    void RequireCertificate(const Member& subject,
+                            Ptr<const Packet> message,
+                            std::function<void()> next);
+
+    Usage m_billable; ///< The traffic that this node expects the operator to bill
+
+  private:
+    friend class Pipeline; // It calls the hooks.
+
+    /// @return The number that marks the protocol's packets.
+    virtual uint8_t GetNumber() const = 0;
+
+    /// @return An empty header of the protocol.
+    virtual std::unique_ptr<ProtocolHeader> CreateHeader() const = 0;
+
+    /// The sender fills in its header of @p datagram, and may set isSigned. @return Null to send.
+    virtual DropReason Originate(Datagram& datagram) = 0;
+
+    /// Checks of @p datagram that save a verification if they fail. @return Null to go on.
+    virtual DropReason Screen(const Datagram& datagram) const;
+
+    /// A relay has accepted @p datagram and is about to forward it.
+    virtual void Relay(Datagram& datagram) = 0;
+
+    /// The destination has accepted @p datagram.
+    virtual void Deliver(const Datagram& datagram) = 0;
+
+    /// A control @p message of @p type has come from @p source. @return Null unless it is refused.
+    virtual DropReason ReceiveControl(Ipv4Address source, uint8_t type, Ptr<Packet> message);
+
+    /// @return The input size of the keyed hash that sender and relays compute per packet, if any.
+    virtual uint32_t GetHashedBytes() const;
+
+    /// @param signEvery l.
+    void SetSignEvery(uint32_t signEvery);
+
+    /// @param tolerance s, or -1 for the default.
+    void SetTolerance(int32_t tolerance);
+
+    /// The simulation begins.
+    void Start();
+
+    Authenticator::Settings m_signing; ///< Shared with the authenticator
+    bool m_exemptAcks{false};          ///< Whether bare TCP acknowledgements are free
+    Time m_reportDelay;                ///< How long reports collect; shared with the uplink
+
+    Station m_station;                                     ///< What the node's parts share
+    Ptr<Behaviour> m_behaviour{CreateObject<Behaviour>()}; ///< Honest unless it is set
+    std::unique_ptr<Authenticator> m_authenticator;        ///< Signs and verifies
+    std::unique_ptr<Services> m_services;                  ///< Reports and certificates
+
+    TracedCallback<Ptr<const Packet>, Time> m_signTrace;         ///< Data signed
+    TracedCallback<Ptr<const Packet>, Time, bool> m_verifyTrace; ///< Data verified
+    TracedCallback<Ptr<const Packet>, Time> m_hashTrace;         ///< Data hashed
+    TracedCallback<Ptr<const Packet>, Time> m_controlWorkTrace;  ///< Control message worked on
+    TracedCallback<Ptr<const Packet>> m_controlTxTrace;          ///< Control message sent
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_PROTOCOL_H

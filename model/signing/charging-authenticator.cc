@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-authenticator.h"
+
+#include "ns3/log.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ns3::charging
+{
+
+NS_LOG_COMPONENT_DEFINE("ChargingProtocol"); // Users know these messages by that name.
+
+int32_t
+Authenticator::Settings::GetTolerance() const
+{
+    return tolerance >= 0 ? tolerance : std::max(2, static_cast<int32_t>(signEvery) - 1);
+}
+
+Authenticator::Authenticator(const Station* station,
+                             SigningPolicy* policy,
+                             const Settings* settings,
+                             Traces traces)
+    : m_station(station),
+      m_policy(policy),
+      m_settings(settings),
+      m_traces(traces)
+{
+    NotifySignEvery();
+}
+
+void
+Authenticator::NotifySignEvery()
+{
+    m_policy->Attach(m_station, m_settings->signEvery);
+}
+
+void
+Authenticator::Number(Datagram& datagram, const Demands& demands)
+{
+    const Counter& counter = m_counters[datagram.flow];
+    const uint32_t sequence = datagram.header.sequence = counter.lastSequence + 1;
+    datagram.isSigned =
+        demands.usesSignatures &&
+        (sequence == 1 || m_policy->IsDue(datagram.flow, sequence - counter.lastSigned));
+}
+
+void
+Authenticator::UseNumber(const Flow& flow, bool isSigned)
+{
+    Counter& counter = m_counters[flow];
+    ++counter.lastSequence;
+    counter.lastSigned = isSigned ? counter.lastSequence : counter.lastSigned;
+}
+
+Cpu::Work
+Authenticator::Seal(Ptr<Datagram> datagram, const Demands& demands, std::function<void()> sealed)
+{
+    if (datagram->isSigned || m_policy->ProvesEveryPacket())
+    {
+        datagram->digest = Sha256(datagram->ReadSegment());
+    }
+    if (m_policy->ProvesEveryPacket())
+    {
+        const auto signLater = [this, datagram, demands, sealed] {
+            m_station->host->Submit(datagram->segment, [this, datagram, demands, sealed] {
+                return m_station->host->IsRunning(datagram->segment)
+                           ? Sign(datagram, demands, sealed)
+                           : Cpu::Work{};
+            });
+        };
+        if (!m_policy->Prove(datagram, signLater))
+        {
+            return {};
+        }
+    }
+    return Sign(datagram, demands, std::move(sealed));
+}
+
+Cpu::Work
+Authenticator::Sign(Ptr<Datagram> datagram, const Demands& demands, std::function<void()> sealed)
+{
+    const uint32_t bytes = datagram->segment->GetSize();
+    Effort signing;
+    if (datagram->isSigned)
+    {
+        datagram->header.signature = m_station->self->keys->Sign(datagram->GetSignedMessage());
+        signing = m_station->cpu->Draw(Operation::SIGN, *m_station->cost, bytes);
+    }
+    const Effort hashing = DrawKeyedHash(demands) + m_policy->Draw(Operation::SIGN, bytes);
+    auto done = [this, datagram, signing, hashing, sealed = std::move(sealed)] {
+        if (datagram->isSigned)
+        {
+            (*m_traces.sign)(datagram->segment, signing.time);
+        }
+        if (hashing.time.IsStrictlyPositive())
+        {
+            (*m_traces.hash)(datagram->segment, hashing.time);
+        }
+        sealed();
+    };
+    return {signing + hashing, std::move(done)};
+}
+
+DropReason
+Authenticator::Screen(const Datagram& datagram, const Demands& demands)
+{
+    return GetGuard(datagram.flow)
+        .Screen(datagram.header.sequence, IsVouchedFor(datagram, demands));
+}
+
+Authenticator::Check
+Authenticator::PlanCheck(const Datagram& datagram, const Demands& demands, bool isRelay)
+{
+    const uint32_t bytes = datagram.segment->GetSize();
+    const bool verifies = isRelay ? m_settings->relaysVerify : m_settings->destinationVerifies;
+    const Effort signature = verifies && datagram.isSigned
+                                 ? m_station->cpu->Draw(Operation::VERIFY, *m_station->cost, bytes)
+                                 : Effort{};
+    const Effort hashes = (isRelay || !demands.usesSignatures ? DrawKeyedHash(demands) : Effort{}) +
+                          (verifies ? m_policy->Draw(Operation::VERIFY, bytes) : Effort{});
+    return {verifies, IsVouchedFor(datagram, demands), signature, hashes};
+}
+
+DropReason
+Authenticator::Verify(Datagram& datagram, const Check& check)
+{
+    if (check.hashes.time.IsStrictlyPositive())
+    {
+        (*m_traces.hash)(datagram.segment, check.hashes.time);
+    }
+    if (!check.verifies)
+    {
+        datagram.digest = Sha256(datagram.ReadSegment()); // A receipt needs it.
+    }
+    else if (const DropReason failure = CheckSignatureAndProof(datagram, check.signature.time))
+    {
+        return failure;
+    }
+    // The CPU serves one job at a time, so no other packet has passed the guard since Screen().
+    GetGuard(datagram.flow).Accept(datagram.header.sequence, check.isVouchedFor);
+    return nullptr;
+}
+
+DropReason
+Authenticator::CheckSignatureAndProof(Datagram& datagram, Time cost)
+{
+    const Member& sender = *m_station->registry->Find(datagram.flow.source);
+    if (datagram.isSigned)
+    {
+        const bool valid = sender.verifier.Verify(*sender.keys, datagram);
+        NS_LOG_LOGIC("Packet " << datagram.header.sequence << " of " << datagram.flow.source
+                               << (valid ? " is good" : " is bad"));
+        (*m_traces.verify)(datagram.segment, cost, valid);
+        if (!valid)
+        {
+            GetGuard(datagram.flow).Stop();
+            return drop::BAD_SIGNATURE;
+        }
+    }
+    else if (m_policy->ProvesEveryPacket())
+    {
+        datagram.digest = Sha256(datagram.ReadSegment());
+    }
+    return m_policy->Accept(datagram, sender) ? nullptr : drop::UNPROVEN;
+}
+
+bool
+Authenticator::IsVouchedFor(const Datagram& datagram, const Demands& demands) const
+{
+    return datagram.isSigned || m_policy->ProvesEveryPacket() || !demands.usesSignatures;
+}
+
+Effort
+Authenticator::DrawKeyedHash(const Demands& demands) const
+{
+    return demands.hashedBytes > 0
+               ? m_station->cpu->Draw(Operation::KEYED_HASH, *m_station->cost, demands.hashedBytes)
+               : Effort{};
+}
+
+FlowGuard&
+Authenticator::GetGuard(const Flow& flow)
+{
+    const uint32_t signEvery = m_settings->signEvery;
+    const uint32_t maxUnsigned = signEvery == 1 ? 0 : signEvery + m_settings->GetTolerance() - 1;
+    FlowGuard& guard =
+        m_guards.try_emplace(flow, maxUnsigned, m_settings->replayWindow).first->second;
+    guard.SetLimits(maxUnsigned, m_settings->replayWindow);
+    return guard;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_AUTHENTICATOR_H
+#define CHARGING_AUTHENTICATOR_H
+
+#include "charging-flow-guard.h"
+#include "charging-signing-policy.h"
+
+#include <map>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Signs the flows that start at a node, and verifies those that pass or end there. It numbers
+ * packets, signs every l-th, refuses replays and free riders, and says what that costs the CPU.
+ */
+class Authenticator
+{
+  public:
+    /// The rules, which are attributes of Protocol.
+    struct Settings
+    {
+        uint32_t signEvery{1};          ///< l
+        int32_t tolerance{-1};          ///< s, or -1 for the default
+        uint32_t replayWindow{1};       ///< How far packets may be reordered
+        bool relaysVerify{true};        ///< Whether relays check signatures
+        bool destinationVerifies{true}; ///< Whether the destination does
+
+        /// @return The tolerance s in effect.
+        int32_t GetTolerance() const;
+    };
+
+    /// Where work is reported, which are trace sources of Protocol.
+    struct Traces
+    {
+        const TracedCallback<Ptr<const Packet>, Time>* sign;         ///< Data signed
+        const TracedCallback<Ptr<const Packet>, Time, bool>* verify; ///< Data verified
+        const TracedCallback<Ptr<const Packet>, Time>* hash;         ///< Data hashed
+    };
+
+    /// What a protocol asks for each packet.
+    struct Demands
+    {
+        bool usesSignatures;  ///< If not, the protocol itself refuses what is not authentic
+        uint32_t hashedBytes; ///< The input of its keyed hash; zero if it has none
+    };
+
+    /// One node's check of one packet.
+    struct Check
+    {
+        bool verifies;     ///< False if the node takes the packet on trust
+        bool isVouchedFor; ///< Whether the packet, if it passes, is known to be the sender's
+        Effort signature;  ///< For the signature
+        Effort hashes;     ///< For the keyed hash and the proof
+    };
+
+    /**
+     * @param station The node.
+     * @param policy Its signing policy.
+     * @param settings The rules, which their owner may change.
+     * @param traces Where to report.
+     */
+    Authenticator(const Station* station,
+                  SigningPolicy* policy,
+                  const Settings* settings,
+                  Traces traces);
+
+    /// Tell the policy that l has changed.
+    void NotifySignEvery();
+
+    /// Give @p datagram its flow's next number, and decide by @p demands whether it is signed.
+    void Number(Datagram& datagram, const Demands& demands);
+
+    /// Use up that number of @p flow, for a packet that in the end @p isSigned or not.
+    void UseNumber(const Flow& flow, bool isSigned);
+
+    /// @return The CPU's work to sign @p datagram by @p demands, after which it is @p sealed.
+    Cpu::Work Seal(Ptr<Datagram> datagram, const Demands& demands, std::function<void()> sealed);
+
+    /// @return Why @p datagram, under @p demands, is a replay or a free ride; null if it is
+    /// neither.
+    DropReason Screen(const Datagram& datagram, const Demands& demands);
+
+    /// @return The check of the screened @p datagram by @p demands, at a node that @p isRelay or
+    /// not.
+    Check PlanCheck(const Datagram& datagram, const Demands& demands, bool isRelay);
+
+    /// The CPU has done the @p check of @p datagram. @return Null if the packet is accepted.
+    DropReason Verify(Datagram& datagram, const Check& check);
+
+  private:
+    /// The sender's side of a flow.
+    struct Counter
+    {
+        uint32_t lastSequence{0}; ///< Of the latest packet
+        uint32_t lastSigned{0};   ///< Of the latest signed one
+    };
+
+    /// @return The same as Seal(), for a @p datagram that has its proof.
+    Cpu::Work Sign(Ptr<Datagram> datagram, const Demands& demands, std::function<void()> sealed);
+
+    /// Check the signature, which took @p cost, and the proof of @p datagram. @return Null if they
+    /// hold.
+    DropReason CheckSignatureAndProof(Datagram& datagram, Time cost);
+
+    /// @return Whether @p datagram, if it passes its checks by @p demands, is the sender's.
+    bool IsVouchedFor(const Datagram& datagram, const Demands& demands) const;
+
+    /// @return The effort for one packet's keyed hash under @p demands.
+    Effort DrawKeyedHash(const Demands& demands) const;
+
+    /// @return The guard of @p flow.
+    FlowGuard& GetGuard(const Flow& flow);
+
+    const Station* m_station;           ///< The node
+    SigningPolicy* m_policy;            ///< Not owned: the node owns it
+    const Settings* m_settings;         ///< The rules
+    Traces m_traces;                    ///< Where to report
+    std::map<Flow, Counter> m_counters; ///< Flows that start here
+    std::map<Flow, FlowGuard> m_guards; ///< Flows that pass or end here
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_AUTHENTICATOR_H

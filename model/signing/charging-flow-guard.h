@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_FLOW_GUARD_H
+#define CHARGING_FLOW_GUARD_H
+
+#include "ns3/charging-drop-reason.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * What a relay or destination remembers of one flow, to refuse replays and free riders.
+ *
+ * Anyone can write any number into an unsigned packet. So only verified signatures move the
+ * window, and no unsigned packet can make a signed one look like a replay.
+ */
+class FlowGuard
+{
+  public:
+    /**
+     * @param maxUnsigned How many unsigned packets in a row may pass.
+     * @param window How many numbers up to the highest signed one may still arrive.
+     */
+    FlowGuard(uint32_t maxUnsigned, uint32_t window);
+
+    /// Change the constructor's limits to @p maxUnsigned and @p window.
+    void SetLimits(uint32_t maxUnsigned, uint32_t window);
+
+    /// @return Why the packet @p sequence, which @p isSigned or not, is refused; null if it is not.
+    DropReason Screen(uint32_t sequence, bool isSigned) const;
+
+    /// Record the screened packet @p sequence, whose signature was verified if it @p isSigned.
+    void Accept(uint32_t sequence, bool isSigned);
+
+    /// Refuse unsigned packets until the next valid signature.
+    void Stop();
+
+  private:
+    /// Move the window up to the highest signed number, and forget what lies behind it.
+    void Slide();
+
+    uint32_t m_maxUnsigned;           ///< The allowance after each signature
+    uint32_t m_window;                ///< The window's size
+    uint32_t m_unsignedRun{0};        ///< How much of the allowance is used
+    bool m_isStopped{false};          ///< Whether the rest is forfeit
+    uint32_t m_highestSigned{0};      ///< The window's front
+    uint32_t m_oldest{0};             ///< Its back, which a wider window does not bring back
+    std::vector<uint32_t> m_signed;   ///< Accepted with a signature, ascending
+    std::vector<uint32_t> m_unsigned; ///< Accepted without one, ascending
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_FLOW_GUARD_H

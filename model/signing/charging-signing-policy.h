@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_SIGNING_POLICY_H
+#define CHARGING_SIGNING_POLICY_H
+
+#include "ns3/charging-datagram.h"
+#include "ns3/charging-station.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * How one signature serves l packets. This class signs every l-th and leaves the others unproven;
+ * its subclasses give each packet a proof that leads back to a signature.
+ */
+class SigningPolicy : public Object
+{
+  public:
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    /// @internal Serve @p station, from now on with one signature for @p signEvery packets.
+    void Attach(const Station* station, uint32_t signEvery);
+
+    /// @throws ConfigError if the policy cannot work on @p device with one signature in @p
+    /// signEvery.
+    virtual void Validate(const CostTable& device, uint32_t signEvery) const;
+
+    /// @return Whether the next packet of @p flow, @p sinceSignature after the last signed one, is
+    /// signed.
+    virtual bool IsDue(const Flow& flow, uint32_t sinceSignature) const;
+
+    /// @return Whether every packet has a proof. If so, the next four are used.
+    virtual bool ProvesEveryPacket() const;
+
+    /**
+     * Fill in the proof of a packet of this node, now or once later ones are known.
+     * @param datagram The packet, with its digest.
+     * @param proven Called if that happens later.
+     * @return Whether it has happened now.
+     */
+    virtual bool Prove(Ptr<Datagram> datagram, std::function<void()> proven);
+
+    /// @return Whether the proof holds of @p datagram from @p sender, whose signature is good if it
+    /// has one.
+    virtual bool Accept(const Datagram& datagram, const Member& sender);
+
+    /// @return The effort to make or check, as @p operation says, the proof of @p bytes.
+    virtual Effort Draw(Operation operation, uint32_t bytes) const;
+
+  protected:
+    const Station* m_station{nullptr}; ///< The node
+    uint32_t m_signEvery{1};           ///< l
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_SIGNING_POLICY_H
