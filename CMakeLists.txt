@@ -276,23 +276,27 @@ build_lib(
     ${libwifi}
     OpenSSL::Crypto
   TEST_SOURCES
+    test/charging-base-test-suite.cc
+    test/charging-billing-properties-test-suite.cc
+    test/charging-billing-test-suite.cc
     test/charging-cheats-test-suite.cc
+    test/charging-coding-test-suite.cc
+    test/charging-cost-energy-test-suite.cc
     test/charging-cost-test-suite.cc
     test/charging-crypto-test-suite.cc
-    test/charging-energy-test-suite.cc
+    test/charging-helper-attributes-test-suite.cc
     test/charging-helper-test-suite.cc
-    test/charging-integrity-test-suite.cc
-    test/charging-layer-test-suite.cc
-    test/charging-membership-test-suite.cc
-    test/charging-movement-test-suite.cc
-    test/charging-operator-test-suite.cc
-    test/charging-property-test-suite.cc
+    test/charging-identity-test-suite.cc
+    test/charging-ipv4-test-suite.cc
+    test/charging-ipv4-wireless-test-suite.cc
+    test/charging-packet-test-suite.cc
+    test/charging-protocol-test-suite.cc
+    test/charging-radio-test-suite.cc
+    test/charging-routing-test-suite.cc
+    test/charging-scenario-test-suite.cc
+    test/charging-scp-test-suite.cc
     test/charging-signing-test-suite.cc
+    test/charging-sprite-test-suite.cc
+    test/charging-statistics-test-suite.cc
     test/charging-testbed.cc
-    test/charging-wireless-test-suite.cc
-    test/coding-test-suite.cc
-    test/disk-radio-test-suite.cc
-    test/scp-test-suite.cc
-    test/source-routing-test-suite.cc
-    test/sprite-test-suite.cc
 )

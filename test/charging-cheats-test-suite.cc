@@ -40,7 +40,7 @@ struct Game : Testbed
         Send(packets, 100, MilliSeconds(190));
         Simulate();
         // What a test loses on a link is untraced.
-        return onLink || AddsUp() ? Balances() : "packets or credits are missing";
+        return onLink || IsTracedAndBalanced() ? Balances() : "packets or credits are missing";
     }
 };
 

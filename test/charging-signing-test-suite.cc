@@ -4,6 +4,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-layer.h"
+#include "ns3/charging-signing-policy.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::charging::test
@@ -62,7 +63,7 @@ CHARGING_TEST(SpriteBillsAlikeUnderEveryPolicy)
         stream.Play(15);
         EXPECT_EQ(stream.statistics.nodes[0].signs, 5);
         EXPECT_EQ(stream.statistics.refusedReports, 0);
-        EXPECT(stream.AddsUp());
+        EXPECT(stream.IsTracedAndBalanced());
         EXPECT(stream.statistics.total.delivered >= 13);
         EXPECT(stream.statistics.billed.packets >= 10);
     }
@@ -127,6 +128,51 @@ CHARGING_TEST(NoByteOfAProofCanChange)
             EXPECT_EQ(stream.RefusedBy(1), "unproven=1");
         }
     }
+}
+
+/// A user's policy, which uses all that the manual lets it use.
+struct ProofOfOrigin : SigningPolicy
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid =
+            TypeId("ProofOfOrigin").SetParent<SigningPolicy>().AddConstructor<ProofOfOrigin>();
+        return tid;
+    }
+
+    bool ProvesEveryPacket() const override
+    {
+        return true;
+    }
+
+    bool Prove(Ptr<Datagram> datagram, std::function<void()> /* proven */) override
+    {
+        datagram->header.proof = Bytes(m_signEvery, m_station->self->nodeId);
+        return true;
+    }
+
+    bool Accept(const Datagram& datagram, const Member& sender) override
+    {
+        return m_station->registry->Find(datagram.flow.source) == &sender &&
+               datagram.header.proof == Bytes(m_signEvery, sender.nodeId);
+    }
+
+    Effort Draw(Operation /* operation */, uint32_t bytes) const override
+    {
+        return m_station->cpu->Draw(Operation::VERIFY, *m_station->cost, bytes);
+    }
+};
+
+CHARGING_TEST(AUsersPolicyIsFoundByItsTypeId)
+{
+    Testbed bed(3);
+    bed.charging.SetProtocol("scp", "SignEvery", UintegerValue(4));
+    bed.charging.SetSigning(ProofOfOrigin::GetTypeId().GetName());
+    bed.charging.Install(bed.nodes);
+    bed.Send(8);
+    bed.Simulate();
+    EXPECT_EQ(bed.received.size(), 8);
+    EXPECT_EQ(bed.statistics.nodes[1].cpuTime, MicroSeconds(17900 * (2 + 8)));
 }
 
 CHARGING_TEST(TheFixedCostAndTheVerifiersShiftTheDelayExactly)

@@ -8,7 +8,11 @@
 
 #include <cmath>
 #include <functional>
+#include <iomanip>
+#include <limits>
 #include <sstream>
+#include <string_view>
+#include <type_traits>
 
 namespace ns3::charging::test
 {
@@ -26,6 +30,40 @@ class Suite : public TestSuite
         return true;
     }
 };
+
+/**
+ * Compare two values as they are. NS_TEST_EXPECT_MSG_EQ converts one to the other's type, and so
+ * finds a count of 2 equal to 2.5.
+ */
+template <typename A, typename B>
+bool
+AreEqual(const A& a, const B& b)
+{
+    if constexpr (std::is_arithmetic_v<A> && std::is_arithmetic_v<B>)
+    {
+        static_assert(std::numeric_limits<long double>::digits >= 64, "it must hold any integer");
+        return static_cast<long double>(a) == static_cast<long double>(b);
+    }
+    else if constexpr (std::is_convertible_v<A, const char*> &&
+                       std::is_convertible_v<B, const char*>)
+    {
+        const char* const left = a;
+        const char* const right = b;
+        return left && right ? std::string_view(left) == right : left == right;
+    }
+    else
+    {
+        return a == b;
+    }
+}
+
+/// @return Whether @p a and @p b differ by @p tolerance at most, without wrapping if they are
+/// unsigned.
+inline bool
+AreNear(double a, double b, double tolerance)
+{
+    return std::abs(a - b) <= tolerance;
+}
 
 /// A test case whose failures say which of its parameters they are for.
 class Case : public TestCase
@@ -59,8 +97,8 @@ class Case : public TestCase
         {
             std::ostringstream actualText;
             std::ostringstream limitText;
-            actualText << actual;
-            limitText << limit;
+            actualText << std::setprecision(17) << actual;
+            limitText << std::setprecision(17) << limit;
             ReportTestFailure(what, actualText.str(), limitText.str(), m_given, file, line);
         }
     }
@@ -110,18 +148,18 @@ GetRefusal(const std::function<void()>& action)
     do                                                                                             \
     {                                                                                              \
         const auto got = (actual);                                                                 \
-        const decltype(got) wanted = (expected);                                                   \
-        Check(got == wanted, got, wanted, #actual, __FILE__, __LINE__);                            \
+        const auto wanted = (expected);                                                            \
+        Check(AreEqual(got, wanted), got, wanted, #actual, __FILE__, __LINE__);                    \
     } while (false)
 
 /// Expect that @p actual is within @p tolerance of @p expected.
 #define EXPECT_NEAR(actual, expected, tolerance)                                                   \
-    Check(std::abs((actual) - (expected)) <= (tolerance),                                          \
-          actual,                                                                                  \
-          expected,                                                                                \
-          #actual,                                                                                 \
-          __FILE__,                                                                                \
-          __LINE__)
+    do                                                                                             \
+    {                                                                                              \
+        const double got = (actual);                                                               \
+        const double wanted = (expected);                                                          \
+        Check(AreNear(got, wanted, tolerance), got, wanted, #actual, __FILE__, __LINE__);          \
+    } while (false)
 
 /// Expect that @p statement throws a ConfigError whose message contains @p part.
 #define EXPECT_REFUSED(statement, part)                                                            \

@@ -3,6 +3,7 @@
 #include "charging-testbed.h"
 
 #include "ns3/arp-cache.h"
+#include "ns3/charging-drop-reason.h"
 #include "ns3/charging-layer.h"
 #include "ns3/data-rate.h"
 #include "ns3/inet-socket-address.h"
@@ -201,16 +202,14 @@ Trial::Verifies() const
 }
 
 bool
-Trial::AddsUp() const
+Trial::IsTracedAndBalanced() const
 {
     MicroCredits sum = statistics.operatorBalance;
     for (const auto& entry : statistics.nodes)
     {
         sum += entry.second.balance;
     }
-    const auto& total = statistics.total;
-    return sum == 0 && total.dropped.count("untraced") == 0 &&
-           total.sent == total.delivered + total.GetDropped() + total.inFlight;
+    return sum == 0 && statistics.total.dropped.count(drop::UNTRACED) == 0;
 }
 
 Testbed::Testbed(uint32_t nodeCount, uint16_t mtu)

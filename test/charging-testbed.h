@@ -48,7 +48,7 @@ class Trial
     std::string RefusedBy(uint32_t node) const;
 
     /// @return Whether every packet has a traced fate and the balances sum to zero.
-    bool AddsUp() const;
+    bool IsTracedAndBalanced() const;
 
     NodeContainer nodes;               ///< The nodes
     Ipv4InterfaceContainer interfaces; ///< Their addresses

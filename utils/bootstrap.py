@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What ./run does: a virtual environment, ns-3 and the build, each only when it is missing."""
+"""What ./run does: it makes a virtual environment, and runs the command there.
+
+The command then builds the programs that it needs.
+"""
 
 import hashlib
 import os
 import sys
 from pathlib import Path
 
-from adhoc_charging import building
-from adhoc_charging.prerequisites import SetupError, has_module
+from adhoc_charging.toolchain import building
+from adhoc_charging.toolchain.prerequisites import SetupError, has_module
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -37,9 +40,10 @@ def ensure_environment(extra: str) -> None:
 
     def install() -> None:
         package = f"{ROOT}[{extra}]" if extra else ROOT
-        building.call(
-            "install the Python packages", *find_pip(), "install", "--quiet", "--editable", package
-        )
+        # Python compiles the few modules that are used, unless it is told to keep no bytecode.
+        lazily = [] if sys.dont_write_bytecode else ["--no-compile"]
+        command = [*find_pip(), "install", "--quiet", *lazily, "--editable", package]
+        building.call("install the Python packages", *command)
 
     # An environment holds absolute paths, so it does not survive a move, or its Python's removal.
     if not PYTHON.exists():
@@ -55,27 +59,17 @@ def choose_extra(arguments: list[str]) -> str:
     return "dask" if any(word.startswith("--scheduler") for word in arguments) else ""
 
 
-def prepare(arguments: list[str]) -> Path:
-    """Set everything up, and return the folder of the programs."""
-    building.find_users_ns3()
-    with building.locked(BUILD):
-        extra = choose_extra(arguments)
-        ensure_environment(extra)
-        tools = VENV / "bin"
-        workshop = building.Workshop(ROOT, BUILD, tools / "cmake", tools / "ninja", find_pip())
-        return building.ensure_build(
-            workshop, ["all", "charging-test-runner"] if extra == "test" else ["all"]
-        )
-
-
 def main(arguments: list[str]) -> None:
     try:
-        os.environ["ADHOC_CHARGING_PROGRAMS"] = str(prepare(arguments))
+        building.find_users_ns3()
+        with building.locked(BUILD):
+            ensure_environment(choose_extra(arguments))
     except (SetupError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
+    os.environ[building.BUILD_VARIABLE] = str(BUILD)
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
         os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])

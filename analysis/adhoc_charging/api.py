@@ -6,8 +6,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from adhoc_charging import plan, programs
 from adhoc_charging.errors import UserError
+from adhoc_charging.sweeping import plan
+from adhoc_charging.sweeping.grid import make_grid
+from adhoc_charging.sweeping.runner import Means, count_cores
+from adhoc_charging.toolchain import programs
+from adhoc_charging.toolchain.schema import read_schema
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,9 +27,10 @@ def run(scenario: str = "manet", **options: Value | Iterable[Value]) -> dict[str
     may be a list.
     """
     programs.require_scenario(scenario)
-    grid = plan.make_grid(options)
-    for name in [name for name, values in grid.items() if len(values) > 1 and name != "cheat"]:
-        raise UserError(f"one run takes one value of {name}; sweep takes a list")
+    grid = make_grid(options)
+    for name, values in grid.items():
+        if len(values) > 1 and name not in read_schema(scenario).separators:
+            raise UserError(f"one run takes one value of {name}; sweep takes a list")
     arguments = [f"--{name}={value}" for name, values in grid.items() for value in values]
     return programs.ask(scenario, [*arguments, "--json"])
 
@@ -45,10 +50,10 @@ def sweep(
 
     Any option may be a list. Returns all runs in the folder, and warns if some have failed.
     """
-    from adhoc_charging import sweeps
+    from adhoc_charging.results import sweeps
 
-    grid = plan.make_grid(options)
-    means = sweeps.Means(jobs or plan.count_cores(), timeout, scheduler)
+    grid = make_grid(options)
+    means = Means(jobs or count_cores(), timeout, scheduler)
     settings = plan.plan_sweep(Path(program) if program else scenario, grid, runs, means.jobs)
     outcome = sweeps.sweep(
         settings, Path(out), means, as_command(scenario, program, grid, runs, out)
@@ -72,7 +77,7 @@ def as_command(
 
 def load(folder: str | Path) -> "pd.DataFrame":
     """The runs in a results folder, with the columns of its runs.csv."""
-    from adhoc_charging.runs import require_runs
+    from adhoc_charging.results.runs import require_runs
 
     return require_runs(Path(folder)).scalars
 
@@ -81,7 +86,7 @@ def plot(folder: str | Path, name: str = "recommendation") -> "Figure":
     """One figure of the folder's report, by the name of its file, such as "route-lengths"."""
     from adhoc_charging.report.contents import list_figures
     from adhoc_charging.report.style import styled
-    from adhoc_charging.runs import load_runs
+    from adhoc_charging.results.runs import load_runs
 
     figures = list_figures(Path(folder), load_runs(Path(folder)))
     if name not in figures:

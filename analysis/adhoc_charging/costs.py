@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.programs import Json, ask
+from adhoc_charging.toolchain.programs import Json, ask
 
+UDP_HEADER_BYTES = 8
 NOT_SIGNATURE_SCHEMES = {"hmac-sha256", "k-time"}
 
 

@@ -1,11 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-only
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
+from adhoc_charging.toolchain import programs
+
 COMMAND = [sys.executable, "-c", "from adhoc_charging.cli import main; main()"]
+
+
+def pytest_configure():
+    """Build everything once, so that no test waits for a build or looks for one."""
+    os.environ[programs.PROGRAMS_VARIABLE] = str(programs.build("all", "charging-test-runner"))
 
 
 class Cli:

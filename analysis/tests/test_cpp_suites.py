@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from adhoc_charging.programs import find_program
+from adhoc_charging.toolchain.programs import find_program
 
 ROOT = Path(__file__).parents[2]
 

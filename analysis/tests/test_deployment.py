@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from adhoc_charging import run
-from adhoc_charging.programs import ask, call
+from adhoc_charging.toolchain.programs import ask, call
 
 DISSECTOR = Path(__file__).parents[2] / "utils/wireshark/adhoc-charging.lua"
 SMALL = {

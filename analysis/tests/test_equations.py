@@ -68,7 +68,7 @@ def test_table_5_and_equations_4_and_5():
 
 
 def test_the_simulated_flood_reaches_everyone_for_one_broadcast_each():
-    from adhoc_charging.programs import ask
+    from adhoc_charging.toolchain.programs import ask
 
     for row in ask("newcomer", ["--rings=3", "--json"])["rows"]:
         assert row["reached"] == row["members"] == membership.count_members(row["rings"])

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from adhoc_charging.papers import coding, sms
-from adhoc_charging.programs import ask
+from adhoc_charging.toolchain.programs import ask
 
 
 def exchanges(cli, *options):

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from adhoc_charging.advice.recommend import Needs, Routes, Simulated, recommend
 from adhoc_charging.costs import Cost
-from adhoc_charging.intervals import count_runs_needed
-from adhoc_charging.recommend import Needs, Routes, Simulated, recommend
+from adhoc_charging.results.intervals import count_runs_needed
 
 ECDSA = Cost("ecdsa-163", 5.7, 17.9, 80, 42)
 RSA = Cost("rsa-1024", 78, 4.3, 80, 128)

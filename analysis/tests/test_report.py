@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from adhoc_charging.report.contents import list_sections
-from adhoc_charging.runs import load_runs
+from adhoc_charging.results.runs import load_runs
 
 SMALL = "--nodes 15 --side 400 --duration 5 --flows 3"
 

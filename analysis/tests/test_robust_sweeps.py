@@ -12,7 +12,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from adhoc_charging.store import Store
+from adhoc_charging.results.store import Store
 
 SWEEP = (
     "sweep --radio disk --routing source --nodes 20 --side 500 --duration 20 --radius 150,250 "

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from adhoc_charging.programs import find_program
+from adhoc_charging.toolchain.programs import find_program
 
 SMALL_MANET = (
     "simulate manet --nodes 20 --side 600 --radius 200 --duration 15 "

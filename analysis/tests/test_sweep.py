@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from adhoc_charging.programs import find_program
-from adhoc_charging.store import Store
+from adhoc_charging.results.store import Store
+from adhoc_charging.toolchain.programs import find_program
 
 LINE = "sweep --scenario line --packets 5"
 

@@ -4,10 +4,10 @@ import math
 import pandas as pd
 import pytest
 
+from adhoc_charging.advice.verdicts import judge
 from adhoc_charging.costs import Cost
-from adhoc_charging.intervals import estimate
-from adhoc_charging.setups import Setup
-from adhoc_charging.verdicts import judge
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.setups import Setup
 
 ECDSA = Cost("ecdsa-163", 5.7, 17.9, 80)
 RSA = Cost("rsa-1024", 78, 4.3, 80)

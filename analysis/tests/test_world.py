@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 
 import adhoc_charging
-from adhoc_charging import ns3_tree
-from adhoc_charging.programs import find_program
+from adhoc_charging.toolchain import ns3_tree
+from adhoc_charging.toolchain.programs import find_program
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = Path(__file__).with_name("fixtures")

@@ -3,9 +3,9 @@
 #include "charging-json.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
-#include <iomanip>
-#include <sstream>
+#include <iterator>
 
 namespace ns3::charging
 {
@@ -47,10 +47,10 @@ Json::Json(double value)
 {
     if (std::isfinite(value))
     {
-        std::ostringstream text;
-        text.imbue(std::locale::classic());
-        text << std::setprecision(15) << value;
-        m_literal = text.str();
+        char text[32];
+        m_literal.assign(
+            text,
+            std::to_chars(text, std::end(text), value, std::chars_format::general, 15).ptr);
     }
 }
 

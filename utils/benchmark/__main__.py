@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from adhoc_charging.columns import align
 from adhoc_charging.errors import UserError
-from adhoc_charging.listings import align
-from adhoc_charging.plan import count_cores
+from adhoc_charging.sweeping.runner import count_cores
 from utils.benchmark import agreement, libcrypto, storage, timings
 
 COUNT = click.IntRange(min=1)

@@ -11,12 +11,13 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import pdist, squareform
 
-from adhoc_charging.intervals import estimate
-from adhoc_charging.plan import plan_settings
-from adhoc_charging.programs import Json
-from adhoc_charging.runs import SHORT_ROUTE_RELAYS, ratio
-from adhoc_charging.store import Store, read_result
-from adhoc_charging.sweeps import Means, sweep
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.runs import SHORT_ROUTE_RELAYS, ratio
+from adhoc_charging.results.store import Store, read_result
+from adhoc_charging.results.sweeps import sweep
+from adhoc_charging.sweeping.plan import plan_settings
+from adhoc_charging.sweeping.runner import Means
+from adhoc_charging.toolchain.programs import Json
 from utils.benchmark.measure import run_ns2, run_ours
 
 Table = list[list[str]]

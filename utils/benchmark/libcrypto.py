@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adhoc_charging.costs import Cost, read_table, signature_costs
-from adhoc_charging.programs import find_program
+from adhoc_charging.toolchain.programs import find_program
 from utils.benchmark.measure import measure, require
 
 OPENSSL_NAMES = {

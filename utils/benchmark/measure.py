@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from adhoc_charging.programs import Json, find_program
+from adhoc_charging.toolchain.programs import Json, find_program
 
 FAST_MODELS = ["--radio=disk", "--routing=source"]
 

@@ -8,8 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from adhoc_charging.runs import run_name
-from adhoc_charging.store import Store, settings_key
+from adhoc_charging.results.runs import run_name
+from adhoc_charging.results.store import Store
+from adhoc_charging.sweeping.plan import settings_key
 from utils.benchmark.measure import FAST_MODELS, measure, run_ours
 
 RADII = (100, 250)

@@ -6,9 +6,9 @@ import sys
 
 import click
 
-from adhoc_charging import programs
 from adhoc_charging.cli import devices, papers, questions, simulating
 from adhoc_charging.errors import UserError
+from adhoc_charging.toolchain import programs
 
 INTERRUPTED = 130
 

@@ -8,10 +8,13 @@ from pathlib import Path
 
 import click
 
-from adhoc_charging import costs, listings, ns3_tree, programs
+from adhoc_charging import costs
+from adhoc_charging.cli import listings
 from adhoc_charging.cli.options import Number
+from adhoc_charging.columns import align
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
+from adhoc_charging.toolchain import ns3_tree, programs
 
 
 @click.command()
@@ -21,7 +24,7 @@ def devices(device: str | None) -> None:
     tables = costs.read_tables(device)
     if device is None:
         click.echo(
-            listings.align(
+            align(
                 [[name, ", ".join(row["scheme"] for row in rows)] for name, rows in tables.items()]
             )
         )
@@ -65,13 +68,13 @@ def programs_command(tree: Path | None) -> None:
     """Build the C++ programs if need be, and print a value for ADHOC_CHARGING_PROGRAMS."""
     if tree:
         ns3_tree.build_in_tree(tree.resolve())
-    click.echo(tree.resolve() if tree else programs.find_programs_folder())
+    click.echo(tree.resolve() if tree else programs.find_programs_folder("all"))
 
 
 @click.command()
 def flags() -> None:
     """Print what compiles a program of your own: g++ mine.cc $(adhoc-charging flags)."""
-    path = programs.find_programs_folder() / "compiler-flags.txt"
+    path = programs.find_programs_folder("adhoc-charging-coding") / "compiler-flags.txt"
     if not path.exists():
         raise UserError(
             f"{path.parent} is not a stand-alone build; in an ns-3 tree, put your program into "

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from adhoc_charging import costs, listings, plan
+from adhoc_charging import costs
 from adhoc_charging.cli.options import POSITIVE, Number, jobs_option, json_option
+from adhoc_charging.columns import align
+from adhoc_charging.sweeping.runner import Means, count_cores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +37,7 @@ def show(data: "pd.DataFrame", as_json: bool, *remarks: str) -> None:
         ]
         for row in rows
     ]
-    click.echo("\n\n".join([listings.align([list(data.columns), *cells]), *remarks]))
+    click.echo("\n\n".join([align([list(data.columns), *cells]), *remarks]))
 
 
 @papers.command()
@@ -113,10 +115,10 @@ def coding(runs: int, out: Path, jobs: int | None, as_json: bool, options: tuple
     from adhoc_charging.files import write_csv
     from adhoc_charging.papers import coding as paper
     from adhoc_charging.report.style import save_plot
-    from adhoc_charging.store import Store
+    from adhoc_charging.results.store import Store
 
     with Store(out).locked():
-        results = paper.sweep_coding(runs, options, jobs or plan.count_cores())
+        results = paper.sweep_coding(runs, options, Means(jobs or count_cores()))
         write_csv(out / "coding-runs.csv", results.drop(columns=paper.DELAYS))
     plot, _ = save_plot(lambda: paper.plot_coding(results), out, "coding")
     rows = plot.data if as_json else plot.data[plot.data["hops"] == paper.HOPS[-1]]

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from adhoc_charging import costs, key_sizes, listings
+from adhoc_charging import costs, key_sizes
+from adhoc_charging.cli import listings
 from adhoc_charging.cli.options import (
     POSITIVE,
     RESULTS_FOLDER,
@@ -17,6 +18,7 @@ from adhoc_charging.cli.options import (
     folder_argument,
     json_option,
 )
+from adhoc_charging.columns import align
 from adhoc_charging.errors import UserError
 
 metric_option = click.option(
@@ -90,8 +92,8 @@ def recommend(
     **constraints: Any,
 ) -> None:
     """Say which scheme, key size and l suit the networks in DIR, or routes of some length."""
-    from adhoc_charging import advice, advice_output
-    from adhoc_charging.runs import require_runs
+    from adhoc_charging.advice import networks, output
+    from adhoc_charging.results.runs import require_runs
 
     given = {name: value for name, value in constraints.items() if value is not None}
     if year is not None:
@@ -101,19 +103,17 @@ def recommend(
     if "sign_every" in given:
         given["sign_every"] = tuple(sorted(set(given["sign_every"])))
     if folder and relays is None:
-        answers = list(advice.advise_for_sweep(require_runs(folder), device, given))
+        answers = list(networks.advise_for_sweep(require_runs(folder), device, given))
     elif relays is not None and not folder:
-        answers = [advice.advise_for_length(relays, device or "zaurus", given)]
+        answers = [networks.advise_for_length(relays, device or "zaurus", given)]
     else:
         raise UserError("give either a results folder or a mean route length, as in --relays 4")
     if as_json:
         click.echo(
-            json.dumps(
-                {"networks": [advice_output.advice_json(answer) for answer in answers]}, indent=2
-            )
+            json.dumps({"networks": [output.advice_json(answer) for answer in answers]}, indent=2)
         )
     else:
-        click.echo("\n\n\n".join(map(advice_output.advice_text, answers)))
+        click.echo("\n\n\n".join(map(output.advice_text, answers)))
 
 
 def or_null(number: float) -> float | None:
@@ -131,8 +131,8 @@ def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> None:
 
     A and B are settings, such as scp, scheme=rsa-1024 or protocol=none,radius=100.
     """
-    from adhoc_charging import compare as comparing
-    from adhoc_charging.runs import require_runs
+    from adhoc_charging.results import compare as comparing
+    from adhoc_charging.results.runs import require_runs
 
     found = comparing.compare(require_runs(folder), metric, a, b)
     if as_json:
@@ -169,7 +169,7 @@ def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> None:
                 remark,
             ]
         )
-    click.echo(listings.align(rows))
+    click.echo(align(rows))
 
 
 @click.command("runs-needed")
@@ -184,9 +184,9 @@ def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> None:
 @click.argument("pair", nargs=-1, metavar="[A B]")
 def runs_needed(folder: Path, metric: str, half_width: float, pair: tuple[str, ...]) -> None:
     """Say from the pilot in DIR how many runs an interval needs, or that of A minus B."""
-    from adhoc_charging import compare as comparing
-    from adhoc_charging.intervals import count_runs_needed
-    from adhoc_charging.runs import require_runs
+    from adhoc_charging.results import compare as comparing
+    from adhoc_charging.results.intervals import count_runs_needed
+    from adhoc_charging.results.runs import require_runs
 
     if len(pair) not in (0, 2):
         raise UserError("give two settings, as for compare, or none")
@@ -206,7 +206,7 @@ def runs_needed(folder: Path, metric: str, half_width: float, pair: tuple[str, .
         [at or "all", str(pilot.runs), pilot.format_significant(), str(need or "–")]
         for (at, pilot, _), need in zip(pilots, needs, strict=True)
     ]
-    click.echo(listings.align([["At", "Pilot runs", metric, f"Runs for ± {half_width:g}"], *rows]))
+    click.echo(align([["At", "Pilot runs", metric, f"Runs for ± {half_width:g}"], *rows]))
     click.echo(
         f"\nSweep again with --runs {max(filter(None, needs))}. A small pilot gives only a rough "
         "number."

@@ -12,15 +12,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from adhoc_charging import experiments, plan, programs, study
 from adhoc_charging.cli.options import POSITIVE, folder_argument, jobs_option
 from adhoc_charging.errors import UserError
-from adhoc_charging.store import Store, read_result
-from adhoc_charging.study_file import StudyFile, read_study_file
+from adhoc_charging.results import experiments
+from adhoc_charging.results.store import Store, read_result
+from adhoc_charging.sweeping import plan, study
+from adhoc_charging.sweeping.grid import parse_grid
+from adhoc_charging.sweeping.runner import Means, count_cores
+from adhoc_charging.sweeping.study_file import StudyFile, read_study_file
+from adhoc_charging.toolchain import programs
+from adhoc_charging.toolchain.schema import read_schema
 
 if TYPE_CHECKING:
-    from adhoc_charging.runs import Runs
-    from adhoc_charging.sweeps import Outcome
+    from adhoc_charging.results.runs import Runs
+    from adhoc_charging.results.sweeps import Outcome
 
 RUNS_FAILED = 1
 PICTURE_KINDS = (".png", ".pdf", ".svg")
@@ -81,8 +86,8 @@ def simulate_and_draw(command: list[str], picture: Path) -> None:
 
 def run_sweep(settings: Sequence[plan.Setting], out: Path, how: dict[str, Any]) -> "Outcome | None":
     """None after a dry run."""
-    from adhoc_charging import sweeps
-    from adhoc_charging.runs import load_runs
+    from adhoc_charging.results import sweeps
+    from adhoc_charging.results.runs import load_runs
 
     if how["dry_run"]:
         missing, summary = sweeps.find_missing(settings, out, load_runs(out))
@@ -91,7 +96,7 @@ def run_sweep(settings: Sequence[plan.Setting], out: Path, how: dict[str, Any]) 
             click.echo(f"{count} of {setting.runs} runs to do: {' '.join(setting.arguments)}")
         click.echo(summary)
         return None
-    means = sweeps.Means(how["jobs"], how["timeout"], how["scheduler"])
+    means = Means(how["jobs"], how["timeout"], how["scheduler"])
     return sweeps.sweep(settings, out, means, programs.as_typed(sys.argv[1:]))
 
 
@@ -123,16 +128,18 @@ def sweep_command(words: tuple[str, ...], **given: Any) -> None:
     has_file = bool(words) and not words[0].startswith("-")
     file = read_study_file(Path(words[0])) if has_file else StudyFile({}, {})
     how = given | {name: value for name, value in file.sweep.items() if given[name] is None}
-    how["jobs"] = how["jobs"] or plan.count_cores()
+    how["jobs"] = how["jobs"] or count_cores()
     for name in ("runs", "out"):
         if how[name] is None:
             raise UserError(f"--{name} is missing; give it here, or as {name} in a study file")
     if how["program"] and how["scenario"]:
         raise UserError("--program takes the place of --scenario; give only one")
-    grid = file.grid | plan.parse_grid(words[1:] if has_file else words)
-    settings = plan.plan_sweep(
-        how["program"] or how["scenario"] or "manet", grid, how["runs"], how["jobs"]
-    )
+    program = how["program"] or how["scenario"] or "manet"
+    if isinstance(program, str):
+        programs.require_scenario(program)
+    schema = read_schema(program)
+    grid = file.resolve_grid(schema) | parse_grid(words[1:] if has_file else words, schema)
+    settings = plan.plan_sweep(program, grid, how["runs"], how["jobs"])
     if outcome := run_sweep(settings, how["out"], how):
         click.echo(how["out"] / "runs.csv")
         exit_if_runs_failed(outcome, how["out"])
@@ -160,9 +167,10 @@ def study_command(
     Options of the scenario manet replace the built-in values, as in --device mine.csv or
     --radius 100,250. Without any, the quick experiments run too.
     """
-    jobs = how["jobs"] = how["jobs"] or plan.count_cores()
+    jobs = how["jobs"] = how["jobs"] or count_cores()
     out = out or Path("results/paper" if paper else "results")
-    settings = (study.plan_paper if paper else study.plan_study)(plan.parse_grid(words), runs, jobs)
+    changes = parse_grid(words, read_schema("manet"))
+    settings = (study.plan_paper if paper else study.plan_study)(changes, runs, jobs)
     if paper and not how["scheduler"]:
         # A run gets slower as its nodes drift to the centre, which a short pilot does not see.
         minutes = study.estimate_minutes(settings, jobs)
@@ -173,7 +181,9 @@ def study_command(
         )
     if outcome := run_sweep(settings, out, how):
         if not (paper or words):
-            experiments.run_experiments(experiments.QUICK, out, jobs)
+            experiments.run_experiments(
+                experiments.QUICK, out, Means(jobs, scheduler=how["scheduler"])
+            )
         if not outcome.runs.frame.empty:
             show_report(out, outcome.runs)
         exit_if_runs_failed(outcome, out)
@@ -192,11 +202,11 @@ def study_command(
 @jobs_option
 def experiment(names: tuple[str, ...], out: Path, jobs: int | None) -> None:
     """Run some fixed experiments, or all, and add them to the report."""
-    from adhoc_charging.runs import load_runs
+    from adhoc_charging.results.runs import load_runs
 
     with Store(out).locked():
         experiments.run_experiments(
-            names or list(experiments.EXPERIMENTS), out, jobs or plan.count_cores()
+            names or list(experiments.EXPERIMENTS), out, Means(jobs or count_cores())
         )
         Store(out).note_command(programs.as_typed(sys.argv[1:]))
     show_report(out, load_runs(out))
@@ -206,7 +216,7 @@ def experiment(names: tuple[str, ...], out: Path, jobs: int | None) -> None:
 @folder_argument
 def report(folder: Path) -> None:
     """Write DIR/report.html, each figure as PNG, PDF and CSV, and each table as LaTeX."""
-    from adhoc_charging.runs import load_runs, require_runs, write_runs_csv
+    from adhoc_charging.results.runs import load_runs, require_runs, write_runs_csv
 
     runs = (load_runs if experiments.load_experiments(folder) else require_runs)(folder)
     show_report(folder, runs)

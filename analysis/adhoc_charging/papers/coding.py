@@ -3,16 +3,15 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 from matplotlib.ticker import NullLocator
-from tqdm import tqdm
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.intervals import estimate
-from adhoc_charging.programs import Json, ask
 from adhoc_charging.report.style import MARKERS, OTHER_COLOURS, Plot, count_runs, make_panels, stamp
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.sweeping.jobs import Job
+from adhoc_charging.sweeping.runner import Means, run_for_results
 
 SCHEMES = {"plain": "Plain", "nhash": "NHash", "nsig": "NSig", "bfkw": "BFKW (modelled)"}
 BLOCKS = (8, 16)
@@ -21,31 +20,35 @@ MODULI = (64, 128, 256, 512)
 APART = ("--generations=5", "--pause=1")
 """Over many hops a steady stream fills the channel, so its delay grows with its length."""
 DELAYS = "delay_ms_by_generation"
-SWEPT = ("scheme", "blocks", "hops", "modulus", "run")
+SWEPT = ("scheme", "blocks", "hops", "modulus")
 
 
-def sweep_coding(runs: int, options: Sequence[str], jobs: int) -> pd.DataFrame:
+def sweep_coding(runs: int, options: Sequence[str], means: Means) -> pd.DataFrame:
     """One row for each run: every number of hops at 512 bits, and every modulus at six hops."""
-    for name in (*SWEPT, "json", "measure", "polluter"):
+    for name in (*SWEPT, "run", "json", "measure", "polluter"):
         if any(option.partition("=")[0] == f"--{name}" for option in options):
             raise UserError(f"--{name} is not for this sweep; the example charging-coding takes it")
     by_hops = itertools.product(SCHEMES, BLOCKS, HOPS, MODULI[-1:])
     by_modulus = itertools.product(("nhash", "nsig"), BLOCKS, HOPS[-1:], MODULI[:-1])
-    cases = [(*case, run) for case in (*by_hops, *by_modulus) for run in range(1, runs + 1)]
-
-    def simulate(case: tuple[object, ...]) -> Json:
-        swept = [f"--{name}={value}" for name, value in zip(SWEPT, case, strict=True)]
-        result = ask("coding", [*APART, *options, *swept, "--json"])
-        figures = {name: result[name] for name in ("decoded", "mean_delay_ms", DELAYS)}
-        return {**result["config"], **figures}
-
-    first = simulate(cases[0])  # A mistake then gets one line, before any progress is shown.
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        rest = tqdm(pool.map(simulate, cases[1:]), total=len(cases) - 1, unit="run", mininterval=5)
-        return pd.DataFrame([first, *rest])
-    finally:
-        pool.shutdown(cancel_futures=True)
+    jobs = [
+        Job(
+            "coding",
+            (
+                *APART,
+                *options,
+                *(f"--{name}={value}" for name, value in zip(SWEPT, case, strict=True)),
+            ),
+            run,
+        )
+        for case in (*by_hops, *by_modulus)
+        for run in range(1, runs + 1)
+    ]
+    rows = {
+        index: result["config"]
+        | {name: result[name] for name in ("decoded", "mean_delay_ms", DELAYS)}
+        for index, result in run_for_results(jobs, means)
+    }
+    return pd.DataFrame([row for _, row in sorted(rows.items())])
 
 
 def find_excess(delays: Mapping[str, float], plain: Mapping[str, float]) -> float:

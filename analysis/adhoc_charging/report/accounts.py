@@ -8,8 +8,6 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from adhoc_charging.compare import label, list_varied
-from adhoc_charging.intervals import estimate
 from adhoc_charging.report.style import (
     MARKERS,
     Plot,
@@ -21,8 +19,10 @@ from adhoc_charging.report.style import (
     stamp,
 )
 from adhoc_charging.report.tables import Table
-from adhoc_charging.runs import ACCOUNTS, Accounts, Runs
-from adhoc_charging.setups import Setup, spell_out_defaults
+from adhoc_charging.results.compare import label, list_varied
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.runs import ACCOUNTS, Accounts, Runs
+from adhoc_charging.results.setups import Setup, spell_out_defaults
 
 GROUPS = 5
 FEW_NODES = 12

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from adhoc_charging.advice.verdicts import compared_pairs, judge
 from adhoc_charging.errors import UserError
-from adhoc_charging.experiments import load_experiments
 from adhoc_charging.report import accounts, experiment_plots, protocols, study_figures, tables
 from adhoc_charging.report.equation_plots import plot_break_even, plot_equation_3
 from adhoc_charging.report.simulation_plots import METRICS, plot_metric, plot_route_lengths
@@ -15,9 +15,9 @@ from adhoc_charging.report.style import Plot, scheme_colours
 from adhoc_charging.report.tables import Table
 from adhoc_charging.report.two_metrics import plot_two_metrics
 from adhoc_charging.report.verdict_plot import plot_verdicts
-from adhoc_charging.runs import Runs
-from adhoc_charging.setups import Setup, split_setups
-from adhoc_charging.verdicts import compared_pairs, judge
+from adhoc_charging.results.experiments import load_experiments
+from adhoc_charging.results.runs import Runs
+from adhoc_charging.results.setups import Setup, split_setups
 
 Item = Table | Callable[[], Plot]
 

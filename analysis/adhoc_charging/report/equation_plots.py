@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 from adhoc_charging.costs import Pair, is_equally_strong
 from adhoc_charging.equations import break_even_relays, node_cpu_ms
 from adhoc_charging.report.style import Plot, label_data, make_panels, pair_label, shorten, stamp
-from adhoc_charging.setups import Setup
+from adhoc_charging.results.setups import Setup
 
 MAX_PLOTTED_RELAYS = 100
 

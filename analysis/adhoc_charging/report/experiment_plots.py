@@ -11,9 +11,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import NullLocator
 
 from adhoc_charging import membership
-from adhoc_charging.intervals import estimate
 from adhoc_charging.key_sizes import STUDY_CERTIFICATE_BYTES
-from adhoc_charging.programs import Json
 from adhoc_charging.report.style import (
     FAMILY_COLOURS,
     MARKERS,
@@ -25,6 +23,8 @@ from adhoc_charging.report.style import (
     stamp,
 )
 from adhoc_charging.report.tables import Table
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.toolchain.programs import Json
 
 ROLES = ["sender", "relay 1", "relay 2", "relay 3", "destination", "bystander"]
 

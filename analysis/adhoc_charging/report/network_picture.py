@@ -12,8 +12,8 @@ from matplotlib.lines import Line2D
 from scipy.spatial import KDTree
 
 from adhoc_charging.files import write_atomically
-from adhoc_charging.programs import Json
 from adhoc_charging.report.style import WIDTH_INCHES, name_protocol, render, stamp, styled
+from adhoc_charging.toolchain.programs import Json
 
 LINE_RADIUS = 250
 NUMBERED_NODES = 40

@@ -11,8 +11,8 @@ from adhoc_charging.report.contents import Item, list_sections
 from adhoc_charging.report.latex import to_latex
 from adhoc_charging.report.style import save_plot
 from adhoc_charging.report.tables import Table
-from adhoc_charging.runs import Runs
-from adhoc_charging.store import Store
+from adhoc_charging.results.runs import Runs
+from adhoc_charging.results.store import Store
 
 
 def save_item(item: Item, folder: Path, stem: str) -> dict[str, object]:

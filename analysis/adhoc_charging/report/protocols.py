@@ -7,7 +7,6 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from adhoc_charging.intervals import Estimate, estimate
 from adhoc_charging.report.style import (
     MARKERS,
     Plot,
@@ -19,7 +18,8 @@ from adhoc_charging.report.style import (
     stamp,
 )
 from adhoc_charging.report.tables import Table
-from adhoc_charging.setups import Setup
+from adhoc_charging.results.intervals import Estimate, estimate
+from adhoc_charging.results.setups import Setup
 
 TRANSMIT_WATTS = 1.14
 """ns-3's default for wifi: 380 mA at 3 V."""

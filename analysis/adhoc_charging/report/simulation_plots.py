@@ -14,7 +14,6 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from adhoc_charging.costs import Pair
 from adhoc_charging.equations import break_even_relays
-from adhoc_charging.intervals import estimate
 from adhoc_charging.report.style import (
     MARKERS,
     Plot,
@@ -25,7 +24,8 @@ from adhoc_charging.report.style import (
     shorten,
     stamp,
 )
-from adhoc_charging.setups import Setup
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.setups import Setup
 
 RARE_SHARE = 0.0005
 

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 from adhoc_charging.costs import Cost, Pair, is_equally_strong
 from adhoc_charging.files import write_atomically, write_csv
-from adhoc_charging.setups import Setup
+from adhoc_charging.results.setups import Setup
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,

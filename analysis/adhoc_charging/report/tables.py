@@ -4,13 +4,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from adhoc_charging.advice import find_routes, make_needs
-from adhoc_charging.advice_output import state_choice
-from adhoc_charging.intervals import estimate
+from adhoc_charging.advice.networks import find_routes, make_needs
+from adhoc_charging.advice.output import state_choice
+from adhoc_charging.advice.recommend import MAX_CPU_DROP_RATIO, recommend
+from adhoc_charging.advice.verdicts import Verdict
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
-from adhoc_charging.recommend import MAX_CPU_DROP_RATIO, recommend
-from adhoc_charging.setups import Setup
-from adhoc_charging.verdicts import Verdict
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.setups import Setup
 
 NOTABLE_DEPARTURE = 0.1
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from adhoc_charging.intervals import estimate
+from adhoc_charging.advice.verdicts import Verdict
 from adhoc_charging.report.style import Plot, count_runs, label_data, make_panels, shorten, stamp
-from adhoc_charging.setups import Setup
-from adhoc_charging.verdicts import Verdict
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.setups import Setup
 
 METRICS = {"network_ms": ("Network CPU", "o", "full"), "node_ms": ("Mean of Eq. 3", "s", "none")}
 

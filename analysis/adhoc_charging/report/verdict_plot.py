@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from matplotlib.patches import Rectangle
 
-from adhoc_charging.intervals import estimate
-from adhoc_charging.recommend import MAX_CPU_DROP_RATIO
+from adhoc_charging.advice.recommend import MAX_CPU_DROP_RATIO
+from adhoc_charging.advice.verdicts import Verdict
 from adhoc_charging.report.style import (
     Plot,
     count_runs,
@@ -17,8 +17,8 @@ from adhoc_charging.report.style import (
     shorten,
     stamp,
 )
-from adhoc_charging.setups import Setup
-from adhoc_charging.verdicts import Verdict
+from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.setups import Setup
 
 UNDECIDED_COLOUR = "#e0e0e0"
 

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Text in columns."""
+
+from collections.abc import Sequence
+
+
+def align(rows: Sequence[Sequence[str]]) -> str:
+    printable = [
+        ["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows
+    ]
+    widths = [max(map(len, column)) for column in zip(*printable, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in printable)

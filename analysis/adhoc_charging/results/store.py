@@ -1,0 +1,126 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""A folder of results: one JSON file for each finished run."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import orjson
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.files import write_atomically
+from adhoc_charging.toolchain.programs import Json
+
+FORMAT = 1
+
+
+def describe_code(config: Json) -> str:
+    """Results of version 0.1.0 have no digest."""
+    digest = f" (sources {config['source_digest']})" if "source_digest" in config else ""
+    return f"module {config['module_version']}{digest} on ns-{config['ns3_version']}"
+
+
+def read_result(path: Path) -> Json:
+    try:
+        result = orjson.loads(path.read_bytes())  # Parsing is most of loading a large folder.
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"cannot read {path}: {error}; delete it, and the sweep repeats that run"
+        ) from error
+    if not isinstance(result, dict) or "format" not in result:
+        raise UserError(f"{path} is not a result of adhoc-charging; move it out of that folder")
+    if result["format"] != FORMAT:
+        raise UserError(
+            f"{path} has format {result['format']}, and this version reads {FORMAT}; upgrade "
+            "adhoc-charging"
+        )
+    return result
+
+
+class Provenance:
+    """What the results in one folder must share: the code, and the content of each file."""
+
+    def __init__(self) -> None:
+        self.code: str | None = None
+        self._digests: dict[tuple[str, str], str] = {}
+        self.cost_tables: dict[str, list[Json]] = {}
+
+    def find_conflict(self, result: Json) -> str | None:
+        """Take note of a result, and say how it contradicts the earlier ones if it does."""
+        config = result["config"]
+        files = {("input", name): digest for name, digest in result.get("inputs", {}).items()}
+        for kind, key in (("layout", "places"), ("movement", "places"), ("scenario", "program")):
+            if kind in config and f"{key}_digest" in config:
+                files[kind, config[kind]] = config[f"{key}_digest"]
+        for file, digest in files.items():
+            if self._digests.setdefault(file, digest) != digest:
+                return f"two different files named {file[1]}"
+        if "cost_tables" not in result and "program_digest" in config:
+            return None  # A user's program, which has yet to run.
+        code = describe_code(config)
+        self.code = self.code or code
+        if code != self.code:
+            return f"{self.code} and {code}"
+        for device, rows in result["cost_tables"].items():
+            if self.cost_tables.setdefault(device, rows) != rows:
+                return f"two different cost tables named {device}"
+        return None
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._commands = folder / "commands.txt"
+
+    def paths(self) -> list[Path]:
+        # macOS leaves hidden "._" companions beside copied files.
+        return sorted(
+            path for path in (self.folder / "runs").glob("*.json") if not path.name.startswith(".")
+        )
+
+    def save(self, name: str, result: str) -> None:
+        write_atomically(self.folder / "runs" / f"{name}.json", result)
+        self._failure_path(name).unlink(missing_ok=True)
+
+    def save_failure(self, name: str, description: str) -> None:
+        write_atomically(self._failure_path(name), description)
+
+    def count_failures(self) -> int:
+        return len(list((self.folder / "failed").glob("*.txt")))
+
+    def commands(self) -> list[str]:
+        """The commands that filled this folder."""
+        return (
+            self._commands.read_text(errors="replace").splitlines()
+            if self._commands.exists()
+            else []
+        )
+
+    def note_command(self, command: str) -> None:
+        write_atomically(
+            self._commands,
+            "".join(f"{line}\n" for line in dict.fromkeys([*self.commands(), command])),
+        )
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep a second sweep out; the lock ends with the process, however that ends."""
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock = (self.folder / ".lock").open("w")
+        except OSError as error:
+            raise UserError(
+                f"cannot use {self.folder} as a results folder: {error.strerror}"
+            ) from error
+        with lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise UserError(f"another sweep is writing to {self.folder}") from None
+            for leftover in self.folder.glob("*/.*.part"):  # Of a sweep that was killed.
+                leftover.unlink(missing_ok=True)
+            yield
+
+    def _failure_path(self, name: str) -> Path:
+        return self.folder / "failed" / f"{name}.txt"

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Filling a results folder with the runs of a sweep that it lacks."""
+
+import json
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.results.runs import Runs, load_runs, run_name, write_runs_csv
+from adhoc_charging.results.store import Provenance, Store
+from adhoc_charging.sweeping.jobs import Ending
+from adhoc_charging.sweeping.plan import Setting, settings_key
+from adhoc_charging.sweeping.runner import Means, run_jobs
+
+
+@dataclass(frozen=True)
+class Wanted:
+    name: str
+    setting: Setting
+    run: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    runs: Runs
+    """Everything in the folder, earlier sweeps included."""
+    failures: int
+
+
+def list_wanted(settings: Sequence[Setting]) -> list[Wanted]:
+    """Run number by run number, so that an interrupted sweep has covered every setting alike."""
+    keyed = [(setting.key, setting) for setting in settings]
+    return [
+        Wanted(run_name(key, run), setting, run)
+        for run in range(1, max(setting.runs for setting in settings) + 1)
+        for key, setting in keyed
+        if run <= setting.runs
+    ]
+
+
+def find_missing(
+    settings: Sequence[Setting], folder: Path, stored: Runs
+) -> tuple[list[Wanted], str]:
+    """The runs that the folder lacks, and a sentence on them."""
+    for setting in settings:
+        if conflict := stored.provenance.find_conflict(setting.description):
+            raise UserError(f"{folder} would mix results of {conflict}; choose another --out")
+    wanted = list_wanted(settings)
+    missing = [run for run in wanted if run.name not in stored.names]
+    return missing, f"{len(wanted)} runs, of which {len(wanted) - len(missing)} are already stored"
+
+
+def accept(wanted: Wanted, ending: Ending, provenance: Provenance) -> Ending:
+    """Make sure that a result is the one that was asked for."""
+    if ending.result is None:
+        return ending
+    setting = wanted.setting
+    try:
+        result = json.loads(ending.result)
+        if result["config"]["run"] != wanted.run:
+            return Ending(None, "did not take its number from --RngRun")
+        is_as_checked = settings_key(result) == setting.key
+    except (ValueError, KeyError, TypeError):
+        return Ending(None, "wrote something other than a result")
+    if isinstance(setting.scenario, Path):
+        result["config"] = (
+            setting.description["config"] | result["config"] | {"scenario": setting.scenario.name}
+        )
+        result |= {"sweep_key": setting.key, "inputs": setting.description["inputs"]}
+        ending, is_as_checked = Ending(json.dumps(result)), True
+    conflict = provenance.find_conflict(result)
+    if conflict or not is_as_checked:
+        raise UserError(
+            f"the sweep would mix results of {conflict or 'other settings than it checked'}: a "
+            "file has changed, or a worker has other code. Finished runs are kept"
+        )
+    return ending
+
+
+def run_missing(
+    store: Store, missing: Sequence[Wanted], means: Means, provenance: Provenance
+) -> int:
+    """Return how many failed."""
+    jobs = [wanted.setting.make_job(wanted.run) for wanted in missing]
+    failures = 0
+    with closing(run_jobs(jobs, means)) as endings:
+        for index, raw in endings:
+            ending = accept(missing[index], raw, provenance)
+            if ending.result is None:
+                failures += 1
+                repeat = jobs[index].repeat_command
+                failure = f"a run {ending.failure}; repeat it with: {repeat}\n{ending.messages}"
+                store.save_failure(missing[index].name, failure)
+                tqdm.write(f"warning: {failure.strip()}", file=sys.stderr)
+            else:
+                store.save(missing[index].name, ending.result)
+    return failures
+
+
+def sweep(settings: Sequence[Setting], folder: Path, means: Means, command: str) -> Outcome:
+    """Run what the folder lacks, and write its runs.csv."""
+    store = Store(folder)
+    with store.locked():
+        stored = load_runs(folder)
+        missing, summary = find_missing(settings, folder, stored)
+        print(summary, file=sys.stderr)
+        store.note_command(command)
+        failures = run_missing(store, missing, means, stored.provenance) if missing else 0
+        runs = load_runs(folder) if missing else stored
+        write_runs_csv(folder, runs)
+    return Outcome(runs, failures)

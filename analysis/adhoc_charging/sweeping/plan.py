@@ -1,0 +1,145 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""From a sweep's options to the runs that it needs, all checked before the first one starts."""
+
+import hashlib
+import json
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.sweeping.grid import Grid, combine, is_file, is_ns3_name, is_number
+from adhoc_charging.sweeping.jobs import Job
+from adhoc_charging.toolchain.programs import Json, ask, call, require_scenario
+from adhoc_charging.toolchain.schema import Schema, read_schema
+
+Answer = TypeVar("Answer")
+
+
+def settings_key(settings: Json) -> str:
+    """Equal for runs that differ only in their number."""
+    config = {name: value for name, value in settings["config"].items() if name != "run"}
+    return hash_json([config, settings["cost_tables"]])
+
+
+def hash_json(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One combination of options, to be run for run numbers 1 to `runs`."""
+
+    scenario: str | Path
+    """A built-in scenario, or a user's program."""
+    arguments: tuple[str, ...]
+    description: Json
+    """The start of its results. Of a user's program, only what the sweep adds to `config`."""
+    runs: int
+    files: tuple[str, ...] = ()
+    """Those that its runs read."""
+
+    @property
+    def key(self) -> str:
+        if isinstance(self.scenario, Path):
+            return hash_json([self.description["config"]["program_digest"], sorted(self.arguments)])
+        return settings_key(self.description)
+
+    def make_job(self, run: int) -> Job:
+        return Job(self.scenario, self.arguments, run, self.files)
+
+
+def list_files(arguments: Sequence[str], schema: Schema | None = None) -> tuple[str, ...]:
+    """The values that name files. Without a schema, any value may."""
+    options = (argument[2:].partition("=") for argument in arguments)
+    return tuple(
+        value
+        for name, _, value in options
+        if (not schema or name in schema.files) and is_file(value)
+    )
+
+
+def check_lost_options(grid: Grid, schema: Schema) -> None:
+    """Options that need charging are lost on a sweep that has none."""
+    if grid.get("protocol") != ["none"]:
+        return
+    advice = "would be lost on uncharged runs; add scp or sprite to --protocol"
+    if "sign-every" in grid:  # The report would price the schemes for another l, unnoticed.
+        raise UserError(f"--sign-every {advice}")
+    if lost := [f"--{name}" for name in grid if name in schema.only_with_charging]:
+        print(f"warning: {', '.join(lost)} {advice}", file=sys.stderr)
+
+
+def check_all(
+    check: Callable[[tuple[str, ...]], Answer], combinations: Sequence[tuple[str, ...]], jobs: int
+) -> list[Answer]:
+    with ThreadPoolExecutor(jobs) as pool:
+        return list(pool.map(check, combinations))
+
+
+def plan_sweep(scenario: str | Path, grid: Grid, runs: int, jobs: int) -> list[Setting]:
+    if isinstance(scenario, Path):
+        return plan_program(scenario, grid, runs, jobs)
+    settings = plan_settings(scenario, grid, runs, jobs)
+    check_lost_options(grid, read_schema(scenario))
+    return settings
+
+
+def plan_settings(scenario: str, grid: Grid, runs: int, jobs: int) -> list[Setting]:
+    """Combinations with the same effective settings, such as two schemes under none, count once."""
+    require_scenario(scenario)
+    schema = read_schema(scenario)
+    combinations = combine({"crypto": ["modelled"], **grid}, runs, schema)
+
+    def check(arguments: tuple[str, ...]) -> Setting:
+        description = ask(scenario, [*arguments, "--check"], warn=arguments is combinations[0])
+        return Setting(scenario, arguments, description, runs, list_files(arguments, schema))
+
+    settings = check_all(check, combinations, jobs)
+    return list({setting.key: setting for setting in reversed(settings)}.values())[::-1]
+
+
+def plan_program(program: Path, grid: Grid, runs: int, jobs: int) -> list[Setting]:
+    """A user's program does not say what its options amount to, so they are recorded as given."""
+    schema = read_schema(program)
+    combinations = combine(grid, runs, schema)
+    if schema.options:  # It then refuses a bad option before it prints its schema.
+        check_all(
+            lambda arguments: call(program.absolute(), [*arguments, "--schema"], warn=False),
+            combinations,
+            jobs,
+        )
+    keys = {name: name if is_ns3_name(name) else name.replace("-", "_") for name in grid}
+    shared = {
+        "scenario": program.name,
+        "program_path": str(program.resolve()),
+        "program_digest": digest_file(program),
+        "program_options": " ".join(keys.values()),
+    }
+    inputs = {
+        value: digest_file(Path(value))
+        for values in grid.values()
+        for value in values
+        if is_file(value)
+    }
+    settings = []
+    for arguments in combinations:
+        config: Json = dict(shared)
+        for argument in arguments:
+            name, _, text = argument[2:].partition("=")
+            is_numeric = all(map(is_number, grid[name]))
+            config[keys[name]] = float(text) if is_numeric else text
+        description = {"config": config, "inputs": inputs}
+        files = (str(program.absolute()), *list_files(arguments))
+        settings.append(Setting(program.absolute(), arguments, description, runs, files))
+    return settings
+
+
+def digest_file(path: Path) -> str:
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error

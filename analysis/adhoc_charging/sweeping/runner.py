@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The one place where many simulations are run: for sweeps, studies and experiments alike."""
+
+import json
+import os
+import sys
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.sweeping.cluster import run_on_cluster
+from adhoc_charging.sweeping.jobs import Children, Ending, Job
+from adhoc_charging.toolchain.programs import Json, explain_failure, find_program
+
+Endings = Generator[tuple[int, Ending], None, None]
+"""Each with its job's index, in the order in which the jobs end. Closing it stops the rest."""
+
+
+@dataclass(frozen=True)
+class Means:
+    """How runs are run."""
+
+    jobs: int
+    timeout: float | None = None
+    scheduler: str | None = None
+
+
+def count_cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def run_locally(jobs: Sequence[Job], means: Means) -> Endings:
+    for name in {job.program for job in jobs if isinstance(job.program, str)}:
+        find_program(name)  # A build that fails is then one error, and not one for each run.
+    children = Children()
+    pool = ThreadPoolExecutor(means.jobs)
+    try:
+        indices = {
+            pool.submit(children.run, job, means.timeout): index for index, job in enumerate(jobs)
+        }
+        for future in as_completed(indices):
+            yield indices.pop(future), future.result()
+    finally:
+        children.stop()
+        pool.shutdown(cancel_futures=True)
+
+
+def run_jobs(jobs: Sequence[Job], means: Means, *, show_progress: bool = True) -> Endings:
+    from tqdm import tqdm  # ./run imports this module before any package is installed.
+
+    if not jobs:
+        return
+    endings = (
+        run_on_cluster(means.scheduler, jobs, means.timeout)
+        if means.scheduler
+        else run_locally(jobs, means)
+    )
+    with closing(endings), ExitStack() as stack:
+        for count, ended in enumerate(endings, 1):
+            yield ended
+            if count == 1:  # Not before, or a mistake's one line would follow a bar.
+                bar = tqdm(
+                    total=len(jobs),
+                    unit="run",
+                    smoothing=0,
+                    mininterval=0.2 if sys.stderr.isatty() else 15,
+                    maxinterval=60,
+                    disable=not show_progress,
+                )
+                stack.enter_context(bar)
+            bar.update()
+
+
+def run_for_results(jobs: Sequence[Job], means: Means) -> Generator[tuple[int, Json], None, None]:
+    """For callers that need every result: the first failure is an error, and stops the rest."""
+    warnings = set()
+    with closing(run_jobs(jobs, means)) as endings:
+        for index, ending in endings:
+            if ending.result is None:
+                cause = explain_failure(ending.status, ending.messages)
+                raise UserError(
+                    cause or f"a run of charging-{jobs[index].program} {ending.failure}"
+                )
+            if ending.messages not in warnings:
+                warnings.add(ending.messages)
+                sys.stderr.write(ending.messages)
+            yield index, json.loads(ending.result)

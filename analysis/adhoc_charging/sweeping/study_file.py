@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""A sweep written down in TOML."""
+
+import codecs
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.sweeping.grid import is_file, make_grid
+from adhoc_charging.toolchain.schema import Schema
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+MAX_BYTES = 1 << 20
+
+SWEEP_KEYS: dict[str, tuple[type, ...]] = {
+    "scenario": (str,),
+    "program": (str,),
+    "runs": (int,),
+    "out": (str,),
+    "jobs": (int,),
+    "timeout": (int, float),
+}
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    sweep: dict[str, Any]
+    """The sweep's own options."""
+    grid: dict[str, list[str]]
+    """Those of the scenario, with paths as they are written."""
+    folder: Path = Path()
+
+    def resolve_grid(self, schema: Schema) -> dict[str, list[str]]:
+        """With paths in full, so that results do not depend on where the sweep is started."""
+
+        def resolve(value: str) -> str:
+            beside = str(self.folder.resolve() / value)
+            return beside if is_file(beside) else value
+
+        return {
+            name: [resolve(value) for value in values] if name in schema.files else values
+            for name, values in self.grid.items()
+        }
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise UserError(f"{path} is larger than the limit of 1 MiB")
+        # Windows editors add a byte-order mark, and PowerShell writes UTF-16.
+        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return tomllib.loads(content.decode("utf-16" if is_wide else "utf-8-sig"))
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise UserError(f"{path} is not in UTF-8; save it so") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UserError(f"{path} is not valid TOML: {error}") from error
+
+
+def read_study_file(path: Path) -> StudyFile:
+    """Options stand at the top or under [options]. Paths are relative to the file."""
+    entries = read_toml(path)
+    sweep = {key: entries.pop(key) for key in SWEEP_KEYS if key in entries}
+    for key, value in sweep.items():
+        is_text = SWEEP_KEYS[key] == (str,)
+        if type(value) not in SWEEP_KEYS[key] or not (is_text or value > 0):
+            wanted = (
+                "a text"
+                if is_text
+                else "a number above 0"
+                if key == "timeout"
+                else "a whole number from 1"
+            )
+            raise UserError(f"{path}: {key} must be {wanted}, not {value!r}")
+    for key in sweep.keys() & {"program", "out"}:
+        sweep[key] = path.parent / sweep[key]
+
+    table = entries.pop("options") if isinstance(entries.get("options"), dict) else {}
+    try:
+        for name in table.keys() & SWEEP_KEYS:
+            raise UserError(f"{name} belongs above [options]")
+        for name in [name for name, value in entries.items() if isinstance(value, dict)]:
+            raise UserError(f"the only table is [options], not [{name}]")
+        grid, more = make_grid(entries), make_grid(table)
+        for name in grid.keys() & more:
+            raise UserError(f"{name} is given twice")
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+    return StudyFile(sweep, grid | more, path.parent)

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""A program's options, as it describes them with --schema."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from adhoc_charging.errors import UserError
+from adhoc_charging.toolchain.programs import Json, call, find_program
+
+FORMAT = 1
+OPTIONS_SYMBOL = b"_ZN3ns38charging7Options5Parse"
+"""In every program that reads its command line through the module's class Options."""
+
+
+@dataclass(frozen=True)
+class Schema:
+    options: Mapping[str, Json] = field(default_factory=dict)
+    """By name. Empty if the program prints no schema."""
+    files: frozenset[str] = frozenset()
+    """The options whose values are paths."""
+    separators: Mapping[str, str] = field(default_factory=dict)
+    """Of the options that may be repeated, what joins their values into one."""
+    not_for_sweeps: Mapping[str, str] = field(default_factory=dict)
+    """With what to do instead."""
+    only_with_charging: frozenset[str] = frozenset()
+
+
+ASSUMED = Schema(
+    files=frozenset({"device", "access-point-device", "layout", "movement"}),
+    separators={"cheat": "+"},
+    not_for_sweeps=dict.fromkeys(
+        ("json", "pcap", "routes", "check"), "run the program itself for that"
+    ),
+)
+"""Of a program that prints no schema. It is what release 0.2.0 assumed, and so never grows."""
+
+
+def parse_schema(printed: Json) -> Schema:
+    if printed["format"] != FORMAT:
+        raise UserError(
+            f"the program's schema has format {printed['format']}, and this version reads "
+            f"{FORMAT}; upgrade adhoc-charging"
+        )
+    options = {option["name"]: option for option in printed["options"]}
+
+    def collect(key: str) -> dict[str, str]:
+        return {name: option[key] for name, option in options.items() if option[key]}
+
+    return Schema(
+        options,
+        frozenset(name for name, option in options.items() if option["type"] == "file"),
+        collect("separator"),
+        collect("not_for_sweeps"),
+        frozenset(name for name, option in options.items() if not option["affects_uncharged"]),
+    )
+
+
+def ask_schema(program: Path) -> Schema:
+    try:
+        printed = json.loads(call(program, ["--schema"], warn=False))
+    except (UserError, ValueError):  # It was built against a release that has no --schema.
+        return ASSUMED
+    return parse_schema(printed)
+
+
+def read_schema(program: str | Path) -> Schema:
+    """Of a program of the module, or of a user's program at a path."""
+    if isinstance(program, str):
+        return ask_schema(find_program(program))
+    if not (program.is_file() and os.access(program, os.R_OK | os.X_OK)):
+        raise UserError(f"--program must be an executable file, and {program} is not")
+    # Any other program might take --schema for a request to simulate.
+    if OPTIONS_SYMBOL not in program.read_bytes():
+        return ASSUMED
+    schema = ask_schema(program.absolute())
+    return replace(schema, files=schema.files | ASSUMED.files)

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-test.h"
+
+#include "ns3/charging-layout-file.h"
+#include "ns3/charging-movement-file.h"
+#include "ns3/mobility-model.h"
+#include "ns3/node-container.h"
+#include "ns3/ns2-mobility-helper.h"
+#include "ns3/simulator.h"
+
+#include <fstream>
+
+namespace ns3::charging::test
+{
+
+namespace
+{
+
+Suite g_suite("adhoc-charging-scenario");
+
+const std::string TWO_NODES =
+    "$node_(0) set X_ 0\n$node_(0) set Y_ 0\n$node_(1) set X_ -5\n$node_(1) set Y_ 7\n";
+
+Vector
+PositionAt(Ptr<Node> node, double seconds)
+{
+    Simulator::Stop(Seconds(seconds) - Simulator::Now());
+    Simulator::Run();
+    return node->GetObject<MobilityModel>()->GetPosition();
+}
+
+std::string
+Show(const std::vector<Vector>& places)
+{
+    std::ostringstream text;
+    for (const Vector& place : places)
+    {
+        text << place << " ";
+    }
+    return text.str();
+}
+
+CHARGING_TEST(NodesMoveAsUnderNs3sOwnHelper)
+{
+    const std::string text =
+        "# a comment\n" + TWO_NODES +
+        "$god_ set-dist 0 1 1\n"
+        "$ns_ at 1.0 \"$node_(0) setdest 30 40 5\"\n$ns_ at 2.5 \"$god_ set-dist 0 1 2\"\n"
+        "$ns_ at 6.0 \"$node_(0) setdest -10 3 2.5\"\n$ns_ at 40 \"$node_(0) setdest 90 90 1\"\n"
+        "$ns_ at 45 \"$node_(0) setdest 90 90 0.0\"\n";
+    const std::string path = CreateTempDirFilename("movement.tcl");
+    std::ofstream(path) << text;
+    const NodeContainer theirs(2);
+    Ns2MobilityHelper(path).Install(theirs.Begin(), theirs.End());
+    const auto ours = CreateObject<Node>();
+    InstallItinerary(ours, ParseMovement("f", text).at(0));
+    for (double seconds : {0.5, 3.0, 7.0, 30.0, 42.0, 60.0})
+    {
+        Given(seconds, "s");
+        const Vector position = PositionAt(ours, seconds);
+        EXPECT_NEAR(
+            CalculateDistance(position, theirs.Get(0)->GetObject<MobilityModel>()->GetPosition()),
+            0.0,
+            1e-6);
+        EXPECT(seconds < 1 || position.GetLength() > 1);
+    }
+    Simulator::Destroy();
+}
+
+CHARGING_TEST(StepsMayComeInAnyOrderAndMayBeJumps)
+{
+    const auto node = CreateObject<Node>();
+    InstallItinerary(
+        node,
+        ParseMovement(
+            "f",
+            "$ns_ at 20 \"$node_(0) set X_ 99\"\n$ns_ at 0 \"$node_(0) setdest 0 10 1\"\n" +
+                TWO_NODES)
+            .at(0));
+    EXPECT_EQ(PositionAt(node, 4), Vector(0, 4, 0));
+    EXPECT_EQ(PositionAt(node, 21), Vector(99, 10, 0));
+    Simulator::Destroy();
+}
+
+CHARGING_TEST(WhatNs3WouldSkipIsRefusedWithItsLine)
+{
+    for (const auto& [line, cause] :
+         {std::pair("$ns_ at 1 \"$node_(0) setdest 1 2\"", "f, line 5: it is neither"),
+          std::pair("$node_(0) setdest 1 2 3", "f, line 5: it is neither"),
+          std::pair("$ns_ at -1 \"$node_(0) setdest 1 2 3\"", "line 5: '-1' is not a time"),
+          std::pair("$ns_ at 1 \"$node_(0) setdest 1,5 2 3\"", "line 5: '1,5' is not a coordinate"),
+          std::pair("$ns_ at 1 \"$node_(0) setdest 1 2 -3\"", "line 5: '-3' is not a speed"),
+          std::pair("$ns_ at 1 \"$node(0) setdest 1 2 3\"", "line 5: '$node(0)' is not a node"),
+          std::pair("$node_(99999999999) set X_ 1", "is not a node's number"),
+          std::pair("$node_(1) set X_ 8", "line 5: the node has another first X_"),
+          std::pair("$ns_ at 1 \"$node_(2) setdest 1 2 3\"", "line 5: node 2 has no position"),
+          std::pair("$node_(2) set X_ 1", "line 5: node 2 has no position"),
+          std::pair("$node_(3) set X_ 1", "line 5: node 3 is there, but node 2 has no position")})
+    {
+        EXPECT_REFUSED(ParseMovement("f", TWO_NODES + line), cause);
+    }
+    EXPECT_REFUSED(ParseMovement("f", ""), "fewer than two nodes");
+}
+
+CHARGING_TEST(ALayoutIsReadHoweverItIsSaved)
+{
+    for (const char* text : {"x,y\n1.5,-2\n300,4.125\n",
+                             "My layout\n\nY (m);X (m);Note\n-2;1,5;gate\n4,125;300;\n",
+                             "# comment\nnode\tx\ty\tz\n1\t300\t4.125\t0\n0\t1.5\t-2\t0"})
+    {
+        Given(text);
+        EXPECT_EQ(Show(ParseLayout("f", text)), "1.5:-2:0 300:4.125:0 ");
+    }
+}
+
+CHARGING_TEST(ABadLayoutIsRefusedWithLineAndColumn)
+{
+    EXPECT_REFUSED(ParseLayout("f", "1,2\n3,4\n"), "no header row");
+    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\n"), "from 2 to 10000 nodes, not 1");
+    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\n3\n"), "line 3, column y: it is empty");
+    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\nnan,4\n"), "line 3, column x");
+    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\n3,5,4,5\n"), "line 3 has more cells");
+    EXPECT_REFUSED(ParseLayout("f", "x;y\n1;2\n1,234;4\n"), "line 3, column x");
+    EXPECT_REFUSED(ParseLayout("f", "id,x,y\n0,1,2\n0,3,4\n"), "line 3, column node");
+    EXPECT_REFUSED(ParseLayout("f", "x,y,x\n1,2,3\n1,2,3\n"), "the column x is there twice");
+}
+
+} // namespace
+
+} // namespace ns3::charging::test

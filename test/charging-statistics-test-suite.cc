@@ -1,0 +1,298 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-wireless-testbed.h"
+
+#include "ns3/charging-behaviour.h"
+#include "ns3/charging-layer.h"
+#include "ns3/charging-listener.h"
+#include "ns3/config.h"
+#include "ns3/data-rate.h"
+#include "ns3/error-model.h"
+#include "ns3/inet-socket-address.h"
+#include "ns3/internet-stack-helper.h"
+#include "ns3/ipv4-address-helper.h"
+#include "ns3/ipv4-global-routing-helper.h"
+#include "ns3/pointer.h"
+#include "ns3/queue-disc.h"
+#include "ns3/simple-net-device-helper.h"
+#include "ns3/string.h"
+#include "ns3/traffic-control-helper.h"
+#include "ns3/udp-socket-factory.h"
+#include "ns3/wifi-mac-queue.h"
+#include "ns3/wifi-mac.h"
+
+#include <set>
+
+namespace ns3::charging::test
+{
+
+namespace
+{
+
+Suite g_suite("adhoc-charging-statistics");
+
+/**
+ * Follows packets by their UIDs, from sockets and from the traces of devices. It shares no state
+ * with the module's tracker, and it judges with hindsight: a packet was in flight at some time if
+ * its end was seen later.
+ */
+class Census
+{
+  public:
+    /// Between the first and the last of @p nodes, send 300 packets each way, @p interval apart.
+    Census(const NodeContainer& nodes, Time interval)
+    {
+        const Ptr<Node> ends[] = {nodes.Get(0), nodes.Get(nodes.GetN() - 1)};
+        for (int side : {0, 1})
+        {
+            const Flow flow{GetAddress(ends[side]), GetAddress(ends[1 - side])};
+            const auto socket = Socket::CreateSocket(ends[side], UdpSocketFactory::GetTypeId());
+            socket->Bind(InetSocketAddress(flow.source, Testbed::PORT));
+            socket->SetRecvCallback(MakeListener([this](Ptr<Socket> from) {
+                m_fates.at(from->Recv()->GetUid()).received = Simulator::Now();
+            }));
+            for (int64_t i = 0; i < 300; ++i)
+            {
+                Simulator::Schedule(Seconds(1) + interval * i + interval * side / 3,
+                                    &Census::Send,
+                                    this,
+                                    socket,
+                                    flow);
+            }
+        }
+        Config::ConnectWithoutContext("/NodeList/*/$ns3::charging::Layer/Drop",
+                                      MakeListener(&Census::NoteLoss, this));
+    }
+
+    void NoteLoss(Ptr<const Packet> packet, const char* reason)
+    {
+        if (const auto fate = m_fates.find(packet->GetUid()); fate != m_fates.end())
+        {
+            fate->second.lost = Simulator::Now();
+            fate->second.reason = reason;
+        }
+    }
+
+    /// @return What had become of the packets of the flow from @p source by the @p time.
+    TrafficStatistics Count(Ipv4Address source, Time time) const
+    {
+        TrafficStatistics counts;
+        for (const auto& [uid, fate] : m_fates)
+        {
+            if (fate.source != source || fate.sent > time)
+            {
+                continue;
+            }
+            const Time end = fate.received.value_or(fate.lost);
+            ++counts.sent;
+            ++(end > time      ? counts.inFlight
+               : fate.received ? counts.delivered
+                               : counts.dropped[fate.reason]);
+        }
+        return counts;
+    }
+
+  private:
+    struct Fate
+    {
+        Ipv4Address source;
+        Time sent;
+        std::optional<Time> received;
+        Time lost;
+        std::string reason{"(the census saw no loss)"};
+    };
+
+    static Ipv4Address GetAddress(Ptr<Node> node)
+    {
+        return node->GetObject<Ipv4>()->GetAddress(1, 0).GetLocal();
+    }
+
+    void Send(Ptr<Socket> socket, Flow flow)
+    {
+        const auto packet = Create<Packet>(400);
+        m_fates[packet->GetUid()].source = flow.source;
+        m_fates[packet->GetUid()].sent = Simulator::Now();
+        socket->SendTo(packet, 0, InetSocketAddress(flow.destination, Testbed::PORT));
+    }
+
+    std::map<uint64_t, Fate> m_fates;
+};
+
+std::string
+Show(const TrafficStatistics& counts)
+{
+    std::ostringstream text;
+    text << counts.sent << " sent, " << counts.delivered << " delivered, " << counts.inFlight
+         << " in flight";
+    for (const auto& [reason, count] : counts.dropped)
+    {
+        text << ", " << count << " " << reason;
+    }
+    return text.str();
+}
+
+/// Join @p nodes in a line of slow links with short queues, which lose one frame in twenty.
+void
+InstallLossyLine(const NodeContainer& nodes, int64_t stream)
+{
+    InternetStackHelper().Install(nodes);
+    SimpleNetDeviceHelper link;
+    link.SetNetDevicePointToPointMode(true);
+    link.SetDeviceAttribute("DataRate", DataRateValue(DataRate("100kbps")));
+    link.SetChannelAttribute("Delay", TimeValue(MilliSeconds(30)));
+    link.SetQueue("ns3::DropTailQueue<Packet>", "MaxSize", StringValue("2p"));
+    TrafficControlHelper queues;
+    queues.SetRootQueueDisc("ns3::FifoQueueDisc", "MaxSize", StringValue("5p"));
+    Ipv4AddressHelper addresses("10.0.0.0", "255.255.255.0");
+    for (uint32_t i = 0; i + 1 < nodes.GetN(); ++i)
+    {
+        const NetDeviceContainer devices =
+            link.Install(NodeContainer(nodes.Get(i), nodes.Get(i + 1)));
+        queues.Install(devices);
+        addresses.Assign(devices);
+        addresses.NewNetwork();
+        for (auto device = devices.Begin(); device != devices.End(); ++device)
+        {
+            const auto errors = CreateObject<RateErrorModel>();
+            errors->SetUnit(RateErrorModel::ERROR_UNIT_PACKET);
+            errors->SetRate(0.05);
+            stream += errors->AssignStreams(stream);
+            (*device)->SetAttribute("ReceiveErrorModel", PointerValue(errors));
+        }
+    }
+    Ipv4GlobalRoutingHelper::PopulateRoutingTables();
+}
+
+CHARGING_TEST(AtEveryMomentTheCountsAreThoseOfApplicationsAndDevices)
+{
+    std::set<std::string> reasons;
+    for (const std::string protocol : {"none", "scp", "sprite"})
+    {
+        Trial trial(4);
+        InstallLossyLine(trial.nodes, 100);
+        trial.charging.SetProtocol(protocol);
+        trial.charging.SetScheme(protocol == "sprite" ? "rsa-1024" : "ecdsa-163"); // RSA overloads.
+        trial.charging.Install(trial.nodes);
+        Census census(trial.nodes, MilliSeconds(20));
+        Config::ConnectWithoutContext("/NodeList/*/DeviceList/*/$ns3::SimpleNetDevice/PhyRxDrop",
+                                      MakeListener([&census](Ptr<const Packet> packet) {
+                                          census.NoteLoss(packet, drop::LINK_ERROR);
+                                      }));
+        Config::ConnectWithoutContext(
+            "/NodeList/*/$ns3::TrafficControlLayer/RootQueueDiscList/*/Drop",
+            MakeListener([&census](Ptr<const QueueDiscItem> item) {
+                census.NoteLoss(item->GetPacket(), drop::QUEUE_DISC);
+            }));
+
+        std::map<Time, Statistics> moments;
+        for (double seconds : {1.0777, 2.3451, 4.5678, 6.9871, 7.5432, 60.0})
+        {
+            trial.Simulate(seconds);
+            moments[Simulator::Now()] = trial.statistics;
+        }
+        for (const auto& [time, statistics] : moments)
+        {
+            Given(protocol, "at", time.As(Time::S));
+            EXPECT_EQ(statistics.flows.size(), 2);
+            uint64_t inFlight = 0;
+            for (const auto& [flow, counts] : statistics.flows)
+            {
+                EXPECT_EQ(Show(counts), Show(census.Count(flow.source, time)));
+                inFlight += census.Count(flow.source, time).inFlight;
+            }
+            EXPECT_EQ(statistics.total.inFlight, inFlight);
+            EXPECT(time > Seconds(7) || inFlight > 0);
+        }
+        EXPECT_EQ(trial.statistics.total.sent, 600);
+        for (const auto& entry : trial.statistics.total.dropped)
+        {
+            reasons.insert(entry.first);
+        }
+    }
+    for (DropReason reason : {drop::CPU_QUEUE_FULL, drop::LINK_ERROR, drop::QUEUE_DISC})
+    {
+        EXPECT_EQ(reasons.count(reason), 1);
+    }
+}
+
+CHARGING_TEST(OnBothRadiosTheLostPacketsAreThoseThatTheMacGaveUp)
+{
+    for (const std::string radio : {"wifi", "disk"})
+    {
+        for (const char* protocol : {"none", "scp"})
+        {
+            Given(radio, protocol);
+            Wireless run(LINE, radio, "static");
+            run.charging.SetProtocol(protocol);
+            run.charging.Install(run.nodes);
+            Census census(run.nodes, MilliSeconds(200));
+            const auto onWifiDrop = [&census](WifiMacDropReason, Ptr<const WifiFrame<>> frame) {
+                census.NoteLoss(frame->GetPacket(), drop::MAC_RETRY_LIMIT);
+            };
+            if (radio == "wifi")
+            {
+                Config::ConnectWithoutContext("/NodeList/*/DeviceList/0/Mac/DroppedMpdu",
+                                              MakeListener(onWifiDrop));
+            }
+            else
+            {
+                Config::ConnectWithoutContext("/NodeList/*/DeviceList/0/Drop",
+                                              MakeListener(&Census::NoteLoss, &census));
+            }
+            run.Move(2, {400, 5000, 0}, 20);
+            run.Move(2, LINE[2], 22);
+            run.Simulate(100);
+            EXPECT(run.statistics.total.dropped[drop::MAC_RETRY_LIMIT] >= 10);
+            for (const auto& [flow, counts] : run.statistics.flows)
+            {
+                EXPECT_EQ(Show(counts), Show(census.Count(flow.source, Simulator::Now())));
+            }
+        }
+    }
+}
+
+CHARGING_TEST(ALossThatNothingReportsIsInFlightForTenSecondsAndThenUntraced)
+{
+    Testbed bed(3);
+    bed.charging.Install(bed.nodes);
+    bed.Lose([](const Frame& frame) { return frame.from == 1 && frame.GetSequence() == 2; });
+    bed.Send(3);
+    bed.Simulate(11.9);
+    EXPECT_EQ(Show(bed.statistics.total), "3 sent, 2 delivered, 1 in flight");
+    bed.Simulate(12.1);
+    EXPECT_EQ(Show(bed.statistics.total), "3 sent, 2 delivered, 0 in flight, 1 untraced");
+    EXPECT_EQ(bed.received.size(), 2);
+}
+
+/// Words each reason anew, in one buffer.
+struct NamesEachDrop : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid =
+            TypeId("NamesEachDrop").SetParent<Behaviour>().AddConstructor<NamesEachDrop>();
+        return tid;
+    }
+
+    DropReason Consider(Datagram& datagram) override
+    {
+        text = "number-" + std::to_string(datagram.header.sequence);
+        return text.c_str();
+    }
+
+    std::string text;
+};
+
+CHARGING_TEST(ACheatsOwnTextIsKeptEvenIfItsBufferChanges)
+{
+    Testbed bed(3);
+    bed.charging.Install(bed.nodes);
+    bed.charging.SetBehaviour(bed.nodes.Get(1), NamesEachDrop::GetTypeId().GetName());
+    bed.Send(2);
+    bed.Simulate();
+    EXPECT_EQ(bed.Drops(), "number-1=1 number-2=1");
+}
+
+} // namespace
+
+} // namespace ns3::charging::test
