@@ -78,13 +78,13 @@ build_lib(
     model/cost/charging-csv.cc
     model/cost/charging-energy-load.cc
     model/cost/charging-openssl-speed.cc
+    model/cost/charging-scheme.cc
     model/cost/charging-text-file.cc
     model/crypto/charging-big-int.cc
     model/crypto/charging-certificate.cc
     model/crypto/charging-hash.cc
     model/crypto/charging-key-pair.cc
     model/crypto/charging-openssl-key-pair.cc
-    model/crypto/charging-scheme.cc
     model/crypto/charging-stopwatch.cc
     model/identity/charging-certificate-cache.cc
     model/identity/charging-membership.cc
@@ -198,13 +198,13 @@ build_lib(
     model/cost/charging-csv.h
     model/cost/charging-energy-load.h
     model/cost/charging-openssl-speed.h
+    model/cost/charging-scheme.h
     model/cost/charging-text-file.h
     model/crypto/charging-big-int.h
     model/crypto/charging-certificate.h
     model/crypto/charging-hash.h
     model/crypto/charging-key-pair.h
     model/crypto/charging-openssl-key-pair.h
-    model/crypto/charging-scheme.h
     model/crypto/charging-stopwatch.h
     model/identity/charging-certificate-cache.h
     model/identity/charging-membership.h

@@ -143,16 +143,20 @@ class ChargingHelper
     /// Settle, and write the result as JSON to @p path. Call it before Simulator::Destroy().
     void WriteResult(const std::string& path);
 
-    /// @internal @return The start of a result: format, settings and cost tables.
+    /// @internal
+    /// @return The start of a result: format, settings and cost tables.
     Json Describe() const;
 
-    /// @internal @return The whole result, after settling.
+    /// @internal
+    /// @return The whole result, after settling.
     Json GetResult();
 
-    /// @internal @return A factory for the behaviour @p name.
+    /// @internal
+    /// @return A factory for the behaviour @p name.
     static ObjectFactory FindBehaviour(const std::string& name);
 
-    /// @internal Give each of @p nodes a behaviour from @p factory.
+    /// @internal
+    /// Give each of @p nodes a behaviour from @p factory.
     void InstallBehaviour(const NodeContainer& nodes, const ObjectFactory& factory);
 
   private:
@@ -172,9 +176,14 @@ class ChargingHelper
         }
     }
 
-    void SelectProtocol(const std::string& name);     ///< @param name As for SetProtocol().
-    void SelectSigning(const std::string& name);      ///< @param name As for SetSigning().
-    void SelectCertificates(const std::string& name); ///< @param name As for SetCertificates().
+    /// @param name As for SetProtocol().
+    void SelectProtocol(const std::string& name);
+
+    /// @param name As for SetSigning().
+    void SelectSigning(const std::string& name);
+
+    /// @param name As for SetCertificates().
+    void SelectCertificates(const std::string& name);
 
     /// Refuse to change @p setting, which all nodes share, once some are installed.
     void RequireNothingInstalled(const std::string& setting) const;

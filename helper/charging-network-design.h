@@ -12,7 +12,8 @@
 namespace ns3::charging
 {
 
-/// @internal What a ChargingHelper has been told to install.
+/// @internal
+/// What a ChargingHelper has been told to install.
 struct NetworkDesign
 {
     std::string protocolName;          ///< As results show it

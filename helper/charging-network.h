@@ -42,7 +42,8 @@ class Network : public std::enable_shared_from_this<Network>
     /// Give @p nodes charging by @p design. A refusal changes no node.
     void Install(const NodeContainer& nodes, const NetworkDesign& design);
 
-    /// @return The entry of @p node. @throws ConfigError, naming the @p call, if it has none.
+    /// @return The entry of @p node.
+    /// @throws ConfigError, naming the @p call, if it has none.
     Entry& Find(Ptr<const Node> node, const std::string& call);
 
     /// @return Whether the energy of the CPU of @p entry is known.

@@ -23,7 +23,8 @@ class Suite : public TestSuite
   public:
     using TestSuite::TestSuite;
 
-    /// Take over @p testCase. @return True, so that a static initializer can call it.
+    /// Take over @p testCase.
+    /// @return True, so that a static initializer can call it.
     bool Add(TestCase* testCase)
     {
         AddTestCase(testCase);

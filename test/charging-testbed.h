@@ -22,11 +22,20 @@ struct Frame
     uint32_t copies{1}; ///< How often it arrives
     Time delay;         ///< How late
 
-    bool IsData() const;                ///< @return Whether it is a charged data packet.
-    bool IsControl() const;             ///< @return Whether it is a control message.
-    bool IsService(uint8_t type) const; ///< @return Whether it is a service message of @p type.
-    uint32_t GetSequence() const;       ///< @return A data packet's sequence number.
-    size_t GetExtension() const;        ///< @return Where a data packet's protocol header starts.
+    /// @return Whether it is a charged data packet.
+    bool IsData() const;
+
+    /// @return Whether it is a control message.
+    bool IsControl() const;
+
+    /// @return Whether it is a service message of @p type.
+    bool IsService(uint8_t type) const;
+
+    /// @return A data packet's sequence number.
+    uint32_t GetSequence() const;
+
+    /// @return Where a data packet's protocol header starts.
+    size_t GetExtension() const;
 };
 
 /// Ends the simulation when it goes out of scope, and gives a run's figures as text.
@@ -39,10 +48,17 @@ class Trial
     /// Simulate until @p seconds, settle, and fill in #statistics.
     void Simulate(double seconds = 60);
 
-    std::string Drops() const;    ///< @return Such as "no-route=2 replay=1".
-    std::string Balances() const; ///< @return Each node's credits, a bar, and the operator's.
-    std::string Signs() const;    ///< @return Each node's signatures.
-    std::string Verifies() const; ///< @return Each node's verifications.
+    /// @return Such as "no-route=2 replay=1".
+    std::string Drops() const;
+
+    /// @return Each node's credits, a bar, and the operator's.
+    std::string Balances() const;
+
+    /// @return Each node's signatures.
+    std::string Signs() const;
+
+    /// @return Each node's verifications.
+    std::string Verifies() const;
 
     /// @return What the layer of @p node dropped, in the form of Drops().
     std::string RefusedBy(uint32_t node) const;

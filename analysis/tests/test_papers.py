@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from adhoc_charging.papers import coding, sms
+from adhoc_charging.sweeping.runner import Means
 from adhoc_charging.toolchain.programs import ask
 
 
@@ -84,7 +85,7 @@ def test_delay_grows_with_hops_and_modulus_in_the_papers_order(monkeypatch):
     monkeypatch.setattr(coding, "MODULI", (128, 512))
     # One row at a low rate leaves little but the CPUs' time.
     runs = coding.sweep_coding(
-        1, ["--radio=disk", "--rows=1", "--stream-rate=64", "--generations=1"], 2
+        1, ["--radio=disk", "--rows=1", "--stream-rate=64", "--generations=1"], Means(2)
     )
     delay = coding.plot_coding(runs).data.set_index(["scheme", "hops", "modulus"])["delay_ms"]
     assert (

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 import json
+import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -171,6 +172,17 @@ def test_selfish_networks_are_priced_on_paid_routes_and_empty_ones_are_named(cli
         pd.read_csv(tmp_path / "runs.csv")["mean_relays"].max()
     )
     assert "1 m: nothing was delivered" in cli("recommend", tmp_path).stdout
+
+
+def test_only_a_policy_without_proofs_is_said_to_let_packets_be_altered(cli, tmp_path):
+    line = "sweep --scenario line --packets 8 --protocol none,scp --sign-every 2 --runs 1"
+    cli(f"{line} --signing every,bundle,k-time --out", tmp_path)
+    answers = cli.json("recommend --sign-every 2", tmp_path)["networks"]
+    warned = {
+        re.search(r"signing ([\w-]+)", answer["network"])[1]: "can alter" in str(answer["warnings"])
+        for answer in answers
+    }
+    assert warned == {"every": True, "bundle": False, "k-time": False}
 
 
 def test_slow_tcp_acknowledges_every_segment():

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from adhoc_charging.toolchain import building
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -44,3 +46,23 @@ def test_missing_openssl_headers_are_named_with_their_install_command(run_with):
 
 def test_an_ns3_that_is_not_there_is_named(run_with):
     assert "NS3_DIR names /nowhere" in run_with(NS3_DIR="/nowhere")
+
+
+def test_edited_files_leave_their_batches_until_there_are_many(tmp_path):
+    (tmp_path / "model/cost").mkdir(parents=True)
+    sources = [
+        tmp_path / f"model/cost/{number}.cc" for number in range(building.MAX_COMPILED_ALONE + 1)
+    ]
+
+    def list_after(edited, seconds):
+        for path in edited:
+            path.touch()
+            os.utime(path, (seconds, seconds))
+        building.list_edited_sources(tmp_path, tmp_path)
+        return (tmp_path / "edited.txt").read_text().split()
+
+    (tmp_path / "edited.txt").touch()
+    assert list_after([tmp_path / "configured", *sources], 100) == []
+    assert list_after(sources[:1], 200) == ["model/cost/0.cc"]
+    assert list_after(sources[1:], 300) == []
+    assert list_after([], 400) == []

@@ -2,6 +2,7 @@
 import json
 import struct
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -14,11 +15,20 @@ SMALL_MANET = (
 
 
 def assert_adds_up(result):
+    """The tracker's counts against those of the scenario's applications, which it does not see."""
+    config = result["config"]
+    if config.get("traffic") == "udp":
+        planned = Counter()
+        for connection in result["connections"]:
+            planned[connection["source"], connection["destination"]] += connection["messages"]
+        sent = {(flow["source"], flow["destination"]): flow["sent"] for flow in result["flows"]}
+        assert Counter(sent) == +planned
+        assert result["delivered"] * config["packet_size"] == result["received_bytes"]
+        lost = planned.total() - result["received_bytes"] // config["packet_size"]
+        assert sum(result["dropped"].values()) + result["in_flight"] == lost
+    elif config.get("traffic") == "tcp":  # Segments that arrive twice or out of order count too.
+        assert 0 < result["received_bytes"] <= result["delivered_bytes"]
     for traffic in [result, *result["flows"]]:
-        assert (
-            traffic["sent"]
-            == traffic["delivered"] + sum(traffic["dropped"].values()) + traffic["in_flight"]
-        )
         assert traffic["delivered"] == sum(traffic["delivered_by_relays"].values())
     assert result["sent"] == sum(flow["sent"] for flow in result["flows"])
     assert result["delivered"] == sum(result["delay_histogram"]["packets"])
@@ -219,8 +229,11 @@ def test_a_mistake_gets_one_message_and_status_2(cli, line, cause):
     assert cause in cli.refusal(line)
 
 
-@pytest.mark.parametrize("program", ["minimal", "costs"])
-def test_the_other_programs_answer_a_wrong_option_alike(program):
-    done = subprocess.run([find_program(program), "--wrong=1"], capture_output=True, text=True)
+@pytest.mark.parametrize(
+    ("program", "option", "cause"),
+    [("costs", "--wrong=1", "unknown option --wrong"), ("minimal", "--scheme=x", "unknown scheme")],
+)
+def test_the_other_programs_answer_a_mistake_alike(program, option, cause):
+    done = subprocess.run([find_program(program), option], capture_output=True, text=True)
     assert done.returncode == 2
-    assert done.stderr.startswith("error: unknown option --wrong")
+    assert done.stderr.startswith(f"error: {cause}")

@@ -96,6 +96,13 @@ def test_a_damaged_result_is_named(cli, tmp_path, content, cause):
     assert "damaged.json" in message
 
 
+def test_runs_that_vary_l_get_no_report(cli, tmp_path):
+    result = cli.json("simulate line --packets 2")
+    result["config"]["varied"] = "sign_every tolerance"
+    Store(tmp_path).save("varied", json.dumps(result))
+    assert "one SignEvery for all nodes" in cli.refusal("report", tmp_path)
+
+
 def test_a_folder_that_is_busy_or_no_folder_is_refused(cli, tmp_path):
     with Store(tmp_path).locked():
         assert "another sweep" in cli.refusal(f"{LINE} --runs 1 --out", tmp_path)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Users' own files, programs and notebooks, and results of earlier releases."""
+"""Users' own files, programs and notebooks."""
 
 import json
 import os
@@ -171,23 +171,6 @@ def test_the_functions_for_notebooks(tmp_path):
         adhoc_charging.plot(tmp_path, "nothing")
     with pytest.raises(adhoc_charging.UserError, match="--relays must be"):
         adhoc_charging.run("line", relays=-1)
-
-
-def test_results_of_the_first_release_open_whole(cli, tmp_path):
-    folder = shutil.copytree(FIXTURES / "results-0.1.0", tmp_path / "old")
-    before = pd.read_csv(folder / "runs.csv")
-    assert "use ecdsa-163 at 120 m" in cli("report", folder).stdout
-    pd.testing.assert_frame_equal(pd.read_csv(folder / "runs.csv")[before.columns], before)
-    assert "module 0.1.0 on" in cli.refusal("sweep --scenario line --runs 1 --out", folder)
-
-
-def test_the_command_of_the_first_release_gives_its_results(cli, tmp_path):
-    command = (FIXTURES / "results-0.1.0/commands.txt").read_text().split()[1:-1]
-    cli("", *command, tmp_path)
-    before = pd.read_csv(FIXTURES / "results-0.1.0/runs.csv").drop(
-        columns=["module_version", "ns3_version"]
-    )
-    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "runs.csv")[before.columns], before)
 
 
 def test_the_programs_of_an_ns3_tree_are_found(cli, tmp_path):

@@ -25,8 +25,8 @@ class Deployment
     /// @return The number of the operator's node, if it is in the network.
     std::optional<uint32_t> GetAccessPoint() const;
 
-    /// Install @p charging and all this on @p nodes, which are a @p device, for traffic @p from @p
-    /// until.
+    /// Install @p charging and all this on @p nodes, which are a @p device, for traffic @p from
+    /// @p until.
     void Install(ChargingHelper& charging,
                  const NodeContainer& nodes,
                  const std::string& device,

@@ -44,7 +44,8 @@ FindColumns(const CsvRow& row)
     return columns;
 }
 
-/// Take a leading hyphen or minus sign off @p cell. @return -1 if there was one, else 1.
+/// Take a leading hyphen or minus sign off @p cell.
+/// @return -1 if there was one, else 1.
 double
 TakeSign(std::string& cell)
 {

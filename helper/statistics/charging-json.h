@@ -19,11 +19,19 @@ namespace ns3::charging
 class Json
 {
   public:
-    Json() = default;              ///< null
-    Json(bool value);              ///< @param value true or false.
-    Json(double value);            ///< @param value Written as null unless it is finite.
-    Json(const std::string& text); ///< @param text In UTF-8.
-    Json(const char* text);        ///< @param text In UTF-8.
+    Json() = default; ///< null
+
+    /// @param value true or false.
+    Json(bool value);
+
+    /// @param value Written as null unless it is finite.
+    Json(double value);
+
+    /// @param text In UTF-8.
+    Json(const std::string& text);
+
+    /// @param text In UTF-8.
+    Json(const char* text);
 
     /// @param value An integer.
     template <typename T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
@@ -39,8 +47,11 @@ class Json
     {
     }
 
-    static Json Object(); ///< @return An empty object.
-    static Json Array();  ///< @return An empty array.
+    /// @return An empty object.
+    static Json Object();
+
+    /// @return An empty array.
+    static Json Array();
 
     /// @return An array of the @p elements.
     template <typename T>

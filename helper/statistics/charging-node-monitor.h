@@ -32,23 +32,49 @@ class NodeMonitor : public SimpleRefCount<NodeMonitor>
     const NodeStatistics& Get() const;
 
   private:
-    void OnSign(Ptr<const Packet>, Time cost);         ///< @param cost Spent on a signature.
-    void OnVerify(Ptr<const Packet>, Time cost, bool); ///< @param cost Spent on a verification.
-    void OnOtherWork(Ptr<const Packet>, Time cost);    ///< @param cost Spent on data otherwise.
-    void OnControlWork(Ptr<const Packet>, Time cost);  ///< @param cost Spent on a control message.
-    void OnControlTx(Ptr<const Packet>);               ///< A control message is sent.
-    void OnQueueLength(uint32_t, uint32_t length);     ///< @param length Jobs now waiting.
-    void OnJob(Time, Time duration);                   ///< @param duration Of the job that starts.
-    void OnEnergy(Time, double joules);                ///< @param joules Of the job that starts.
-    void OnPowered(bool, bool isPowered);              ///< @param isPowered Whether energy is left.
-    void OnTransmit(Time duration);                    ///< @param duration A signal's air time.
-    void OnDrop(Ptr<const Packet>, const char* reason); ///< @param reason The layer's.
+    /// @param cost Spent on a signature.
+    void OnSign(Ptr<const Packet>, Time cost);
+
+    /// @param cost Spent on a verification.
+    void OnVerify(Ptr<const Packet>, Time cost, bool);
+
+    /// @param cost Spent on data otherwise.
+    void OnOtherWork(Ptr<const Packet>, Time cost);
+
+    /// @param cost Spent on a control message.
+    void OnControlWork(Ptr<const Packet>, Time cost);
+
+    void OnControlTx(Ptr<const Packet>); ///< A control message is sent.
+
+    /// @param length Jobs now waiting.
+    void OnQueueLength(uint32_t, uint32_t length);
+
+    /// @param duration Of the job that starts.
+    void OnJob(Time, Time duration);
+
+    /// @param joules Of the job that starts.
+    void OnEnergy(Time, double joules);
+
+    /// @param isPowered Whether energy is left.
+    void OnPowered(bool, bool isPowered);
+
+    /// @param duration A signal's air time.
+    void OnTransmit(Time duration);
+
+    /// @param reason The layer's.
+    void OnDrop(Ptr<const Packet>, const char* reason);
+
     void OnUpload(uint32_t bytes,
-                  bool isRepeat);             ///< A batch of @p bytes, which @p isRepeat or not.
-    void OnAcknowledge(Time delay);           ///< @param delay Since the report was made.
-    void OnOverflow();                        ///< A report finds no room.
-    void OnAdopt();                           ///< The node gets a certificate.
-    void OnCertificate(uint32_t, bool valid); ///< @param valid Whether another's is good.
+                  bool isRepeat); ///< A batch of @p bytes, which @p isRepeat or not.
+
+    /// @param delay Since the report was made.
+    void OnAcknowledge(Time delay);
+
+    void OnOverflow(); ///< A report finds no room.
+    void OnAdopt();    ///< The node gets a certificate.
+
+    /// @param valid Whether another's is good.
+    void OnCertificate(uint32_t, bool valid);
 
     NodeStatistics m_statistics; ///< The figures so far
     Ptr<NetworkCounts> m_counts; ///< Shared with the other nodes

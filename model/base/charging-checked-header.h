@@ -26,12 +26,23 @@ class FieldReader
     /// @param start The first byte to read.
     explicit FieldReader(Buffer::Iterator start);
 
-    uint8_t U8();          ///< @return The next byte.
-    uint16_t U16();        ///< @return The next two bytes.
-    uint32_t U32();        ///< @return The next four bytes.
-    uint64_t U64();        ///< @return The next eight bytes.
-    Ipv4Address Address(); ///< @return The next address.
-    Bytes Block();         ///< @return The next bytes, as AppendBlock() wrote them.
+    /// @return The next byte.
+    uint8_t U8();
+
+    /// @return The next two bytes.
+    uint16_t U16();
+
+    /// @return The next four bytes.
+    uint32_t U32();
+
+    /// @return The next eight bytes.
+    uint64_t U64();
+
+    /// @return The next address.
+    Ipv4Address Address();
+
+    /// @return The next bytes, as AppendBlock() wrote them.
+    Bytes Block();
 
     /// @param addresses Becomes the next list, as WriteAddresses() wrote it.
     void Read(std::vector<Ipv4Address>& addresses);
@@ -49,7 +60,8 @@ class FieldReader
     bool IsAtEnd() const;
 
   private:
-    /// Claim @p size more bytes. @return Whether they exist.
+    /// Claim @p size more bytes.
+    /// @return Whether they exist.
     bool Has(uint32_t size);
 
     Buffer::Iterator m_next; ///< The next byte
@@ -98,7 +110,8 @@ class CheckedHeader : public Header
      */
     bool RemoveFrom(Ptr<Packet> packet);
 
-    /// Read the header from within a longer message @p in. @return Whether it is valid.
+    /// Read the header from within a longer message @p in.
+    /// @return Whether it is valid.
     bool ReadFrom(FieldReader& in);
 
   private:

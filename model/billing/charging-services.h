@@ -32,7 +32,8 @@ class Services
     /// The simulation begins, for a node that @p watchesBalance or not.
     void Start(bool watchesBalance);
 
-    /// Store @p report for the next upload. @return False if there is no room.
+    /// Store @p report for the next upload.
+    /// @return False if there is no room.
     bool File(Ptr<const Report> report);
 
     /// @return The node's funds, as last heard of.
@@ -58,8 +59,8 @@ class Services
         }
     }
 
-    /// Take in @p message from @p source, which @p isFlooded or not. @return Null unless it is
-    /// refused.
+    /// Take in @p message from @p source, which @p isFlooded or not.
+    /// @return Null unless it is refused.
     DropReason Receive(const Member& source, const ServiceMessage& message, bool isFlooded);
 
   private:

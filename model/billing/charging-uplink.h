@@ -42,13 +42,15 @@ class Uplink : public Object
     /// Ask for the node's funds from time to time, if it @p watchesBalance or has a credit limit.
     void Start(bool watchesBalance);
 
-    /// Store @p report for the next upload. @return False if there is no room.
+    /// Store @p report for the next upload.
+    /// @return False if there is no room.
     bool File(Ptr<const Report> report);
 
     /// Hand over the stored reports, unless that takes packets.
     void Settle();
 
-    /// Take in the acknowledgement @p message. @return Null unless it is refused.
+    /// Take in the acknowledgement @p message.
+    /// @return Null unless it is refused.
     DropReason ReceiveAck(const ServiceMessage& message);
 
     /// @return How many reports have yet to cross the network.

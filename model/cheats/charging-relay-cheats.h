@@ -13,7 +13,9 @@ namespace ns3::charging
 class Drop : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     bool AppliesTo(const Protocol* protocol) const override;
     DropReason Relay(Datagram& datagram) override;
     bool RelaysUnpaid() const override;
@@ -24,7 +26,9 @@ class Drop : public Behaviour
 class Withhold : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     uint32_t CountUploads(Report& report) override;
     bool Confirms() const override;
 };
@@ -34,7 +38,9 @@ class Withhold : public Behaviour
 class Tamper : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     DropReason Relay(Datagram& datagram) override;
 
   private:
@@ -46,7 +52,9 @@ class Tamper : public Behaviour
 class Replay : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     uint32_t CountTransmissions() const override;
     uint32_t CountUploads(Report& report) override;
 };

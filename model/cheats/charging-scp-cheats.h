@@ -13,12 +13,15 @@ namespace ns3::charging
 class PadRoute : public Partnered
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     bool AppliesTo(const Protocol* protocol) const override;
     DropReason Consider(Datagram& datagram) override;
 
   protected:
-    /// Add @p address to the relays of @p datagram. @return False if it is on the route already.
+    /// Add @p address to the relays of @p datagram.
+    /// @return False if it is on the route already.
     bool Pad(Datagram& datagram, Ipv4Address address) const;
 };
 
@@ -27,7 +30,9 @@ class PadRoute : public Partnered
 class ShareKeys : public PadRoute
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     void Validate() const override;
     DropReason Consider(Datagram& datagram) override;
 };
@@ -37,7 +42,9 @@ class ShareKeys : public PadRoute
 class CutRoute : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     bool AppliesTo(const Protocol* protocol) const override;
     DropReason Consider(Datagram& datagram) override;
 };

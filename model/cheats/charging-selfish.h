@@ -16,7 +16,9 @@ namespace ns3::charging
 class Selfish : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     bool AppliesTo(const Protocol* protocol) const override;
     bool WatchesBalance() const override;
     DropReason Consider(Datagram& datagram) override;

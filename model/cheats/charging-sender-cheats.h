@@ -13,7 +13,9 @@ namespace ns3::charging
 class Forge : public Partnered
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     void Validate() const override;
     Ipv4Address ChooseSender(const Flow& flow) override;
 };
@@ -23,7 +25,9 @@ class Forge : public Partnered
 class ForgeCertificate : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     bool Registers() const override;
 };
 
@@ -32,7 +36,9 @@ class ForgeCertificate : public Behaviour
 class Lapse : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     void Validate() const override;
     bool Renews() const override;
 };
@@ -42,7 +48,9 @@ class Lapse : public Behaviour
 class FreeRide : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     void Originate(Datagram& datagram) override;
 
   private:
@@ -54,7 +62,9 @@ class FreeRide : public Behaviour
 class SignRarely : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     void Originate(Datagram& datagram) override;
 };
 

@@ -13,7 +13,9 @@ namespace ns3::charging
 class ReceiptOnly : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     bool AppliesTo(const Protocol* protocol) const override;
     DropReason Relay(Datagram& datagram) override;
     uint32_t CountUploads(Report& report) override;
@@ -25,7 +27,9 @@ class ReceiptOnly : public Behaviour
 class Overstate : public Behaviour
 {
   public:
-    static TypeId GetTypeId(); ///< @return The object's TypeId.
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
     bool AppliesTo(const Protocol* protocol) const override;
     uint32_t CountUploads(Report& report) override;
 };

@@ -24,8 +24,8 @@ struct Costs
     std::optional<Cost> combine; ///< The signatures of all m blocks
     std::optional<Cost> verify;  ///< One block
 
-    /// @return Those of @p table for @p parameters, times @p slowdown. @throws ConfigError if one
-    /// is missing.
+    /// @return Those of @p table for @p parameters, times @p slowdown.
+    /// @throws ConfigError if one is missing.
     static Costs Find(const CostTable& table, const Parameters& parameters, double slowdown = 1);
 };
 

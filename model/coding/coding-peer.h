@@ -57,8 +57,8 @@ class Peer : public Object
                  Ptr<Protection> protection,
                  Costs costs);
 
-    /// As the source, send @p data, which is m blocks, as the next generation, one block every @p
-    /// interval.
+    /// As the source, send @p data, which is m blocks, as the next generation, one block every
+    /// @p interval.
     void Send(const Bytes& data, Time interval);
 
     /**
@@ -85,8 +85,8 @@ class Peer : public Object
     /// Queue the sending of a combination of @p generation.
     void PlanCombination(uint32_t generation);
 
-    /// @return A random combination of @p generation, or none if nothing clean is held; adds to @p
-    /// effort.
+    /// @return A random combination of @p generation, or none if nothing clean is held; adds to
+    /// @p effort.
     std::optional<Block> Mix(uint32_t generation, Effort& effort);
 
     /// @return The blocks and spares of @p held that pass the check one by one; adds to @p effort.

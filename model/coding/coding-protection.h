@@ -38,7 +38,8 @@ class Protection : public SimpleRefCount<Protection>
         BEFORE_USE  ///< Each combination that it makes, which vouches for all its blocks at once
     };
 
-    /// @return The protection that @p parameters name. @throws ConfigError if they do not fit it.
+    /// @return The protection that @p parameters name.
+    /// @throws ConfigError if they do not fit it.
     static Ptr<Protection> Make(const Parameters& parameters);
 
     virtual ~Protection() = default;

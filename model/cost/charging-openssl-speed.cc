@@ -2,8 +2,9 @@
 
 #include "charging-openssl-speed.h"
 
+#include "charging-scheme.h"
+
 #include "ns3/charging-error.h"
-#include "ns3/charging-scheme.h"
 
 #include <algorithm>
 #include <cmath>

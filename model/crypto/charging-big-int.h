@@ -34,15 +34,30 @@ class BigInt
     /// @return The big-endian digits of its magnitude, with zeros in front up to @p size bytes.
     Bytes ToBytes(size_t size = 0) const;
 
-    BigInt operator+(const BigInt& other) const; ///< @return The sum with @p other.
-    BigInt operator-(const BigInt& other) const; ///< @return The difference from @p other.
-    BigInt operator*(const BigInt& other) const; ///< @return The product with @p other.
+    /// @return The sum with @p other.
+    BigInt operator+(const BigInt& other) const;
+
+    /// @return The difference from @p other.
+    BigInt operator-(const BigInt& other) const;
+
+    /// @return The product with @p other.
+    BigInt operator*(const BigInt& other) const;
+
     BigInt operator/(
-        const BigInt& other) const; ///< @return The quotient by @p other, towards zero.
+
+        /// @return The quotient by @p other, towards zero.
+        const BigInt& other) const;
+
     BigInt operator%(
-        const BigInt& other) const; ///< @return The remainder by @p other, from zero up.
-    bool operator==(const BigInt& other) const; ///< @return Whether it equals @p other.
-    bool operator<(const BigInt& other) const;  ///< @return Whether it is less than @p other.
+
+        /// @return The remainder by @p other, from zero up.
+        const BigInt& other) const;
+
+    /// @return Whether it equals @p other.
+    bool operator==(const BigInt& other) const;
+
+    /// @return Whether it is less than @p other.
+    bool operator<(const BigInt& other) const;
 
     /// @return The remainder of its magnitude by @p divisor.
     uint32_t Remainder(uint32_t divisor) const;

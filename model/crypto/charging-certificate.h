@@ -24,11 +24,12 @@ struct Certificate
     Time expiry;         ///< From when it is void
     Bytes bytes;         ///< All of it, as on the air
 
-    /// @return The size of every certificate under @p scheme. @throws ConfigError if there is none.
+    /// @return The size of every certificate under @p scheme.
+    /// @throws ConfigError if there is none.
     static uint32_t GetSize(const Scheme& scheme);
 
-    /// @return A certificate of @p scheme by @p issuer for the @p keys of @p subject until @p
-    /// expiry.
+    /// @return A certificate of @p scheme by @p issuer for the @p keys of @p subject until
+    /// @p expiry.
     static Certificate Issue(const Scheme& scheme,
                              KeyPair& issuer,
                              Ipv4Address subject,

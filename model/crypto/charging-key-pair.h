@@ -3,9 +3,8 @@
 #ifndef CHARGING_KEY_PAIR_H
 #define CHARGING_KEY_PAIR_H
 
-#include "charging-scheme.h"
-
 #include "ns3/charging-bytes.h"
+#include "ns3/charging-scheme.h"
 #include "ns3/ptr.h"
 #include "ns3/simple-ref-count.h"
 

@@ -38,8 +38,8 @@ class CertificateCache
     /// Call @p next once @p subject is known to be a member, or else drop @p packet.
     void Require(const Member& subject, Ptr<const Packet> packet, std::function<void()> next);
 
-    /// Take in @p certificate of @p subject. If it is news, it is checked on the CPU and then @p
-    /// verified.
+    /// Take in @p certificate of @p subject. If it is news, it is checked on the CPU and then
+    /// @p verified.
     void Offer(const Member& subject, const Certificate& certificate, const Verified& verified);
 
   private:

@@ -41,8 +41,8 @@ class Membership : public Object
     /// Call @p next once @p subject is known to be a member, or else drop @p packet.
     void Require(const Member& subject, Ptr<const Packet> packet, std::function<void()> next);
 
-    /// Take in @p message from @p source, which @p isFlooded or for this node. @return Null unless
-    /// it is refused.
+    /// Take in @p message from @p source, which @p isFlooded or for this node.
+    /// @return Null unless it is refused.
     DropReason Receive(const Member& source, const ServiceMessage& message, bool isFlooded);
 
     /**
@@ -69,8 +69,8 @@ class Membership : public Object
     /// Broadcast @p certificate to the neighbours.
     void Broadcast(Bytes certificate) const;
 
-    /// Take in the certificate @p bytes, which @p isFlooded or not. @return Null unless it is
-    /// refused.
+    /// Take in the certificate @p bytes, which @p isFlooded or not.
+    /// @return Null unless it is refused.
     DropReason ReceiveCertificate(const Bytes& bytes, bool isFlooded);
 
     CertificateCache::Settings m_settings{}; ///< Shared with the cache

@@ -33,10 +33,13 @@ struct Member
     uint32_t nodeId;              ///< Also the number of its account
     Ipv4Address address;          ///< Its first address
     Ptr<KeyPair> keys;            ///< Only the node signs with them; everyone may verify
-    mutable Verifier verifier;    ///< For the module alone: checks its packets for everyone
     KeyedHash operatorKey;        ///< Only the node and the operator use it
     bool isCertified{true};       ///< Whether the operator vouches for its keys
     std::optional<Time> joinTime; ///< Empty for a founder, which the other founders know
+
+    /// @internal
+    /// Checks its packets for everyone.
+    mutable Verifier verifier;
 };
 
 /**

@@ -16,18 +16,22 @@ namespace ns3::charging
 /**
  * @ingroup charging
  * What the parts of one node's protocol share. The node owns all that it points to.
- *
- * A signing policy may rely on #cpu, #cost, #registry and #self.
  */
 struct Station
 {
-    Host* host{nullptr};          ///< Sends and drops
-    Cpu* cpu{nullptr};            ///< The host's processor
+    Cpu* cpu{nullptr};            ///< The processor
     const Cost* cost{nullptr};    ///< The scheme's row in this node's table
     Ptr<const Registry> registry; ///< The members
     const Member* self{nullptr};  ///< This node
     uint8_t protocolNumber{0};    ///< Marks the protocol's packets
-    const TracedCallback<Ptr<const Packet>, Time>* workTrace{nullptr}; ///< Work apart from data
+
+    /// @internal
+    /// Sends and drops.
+    Host* host{nullptr};
+
+    /// @internal
+    /// Hears of work apart from data.
+    const TracedCallback<Ptr<const Packet>, Time>* workTrace{nullptr};
 
     /// @return Whether the node reaches the operator through packets.
     bool HasRemoteOperator() const;
@@ -41,9 +45,11 @@ struct Station
      */
     bool Work(Operation operation, const Bytes& message, std::function<void()> done) const;
 
+    /// @internal
     /// Send @p message to @p destination, or to the neighbours if that is the broadcast address.
     void Send(const ServiceMessage& message, Ipv4Address destination) const;
 
+    /// @internal
     /// Authenticate @p message with the operator key of @p member, and send it to @p destination.
     void SendAuthentic(ServiceMessage message, const Member& member, Ipv4Address destination) const;
 };

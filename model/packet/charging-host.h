@@ -41,7 +41,8 @@ class Host
     /// @return Whether the node has energy; @p packet has been dropped if not.
     bool IsRunning(Ptr<const Packet> packet);
 
-    /// Queue @p job for the CPU. @return Whether there was room; @p packet has been dropped if not.
+    /// Queue @p job for the CPU.
+    /// @return Whether there was room; @p packet has been dropped if not.
     bool Submit(Ptr<const Packet> packet, Cpu::Job job);
 };
 

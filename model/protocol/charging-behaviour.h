@@ -24,7 +24,8 @@ class Behaviour : public Object
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /// @internal @param node The node, which has charging.
+    /// @internal
+    /// @param node The node, which has charging.
     void Attach(Ptr<Node> node);
 
     /**
@@ -33,7 +34,8 @@ class Behaviour : public Object
      */
     virtual bool AppliesTo(const Protocol* protocol) const;
 
-    /// Called once attached. @throws ConfigError if the attributes do not fit the network.
+    /// Called once attached.
+    /// @throws ConfigError if the attributes do not fit the network.
     virtual void Validate() const;
 
     /// @return Whether the node has its keys certified by the operator.
@@ -52,11 +54,12 @@ class Behaviour : public Object
     /// Its own @p datagram has its headers, and is about to be signed if it isSigned.
     virtual void Originate(Datagram& datagram);
 
-    /// As a relay it is about to check @p datagram. @return Null to go on.
+    /// As a relay it is about to check @p datagram.
+    /// @return Null to go on.
     virtual DropReason Consider(Datagram& datagram);
 
-    /// As a relay it has accepted @p datagram and done its part in the protocol. @return Null to
-    /// forward it.
+    /// As a relay it has accepted @p datagram and done its part in the protocol.
+    /// @return Null to forward it.
     virtual DropReason Relay(Datagram& datagram);
 
     /// @return Whether it forwards data in a network without charging.
@@ -65,13 +68,15 @@ class Behaviour : public Object
     /// @return How often it transmits each data packet, its own or another's.
     virtual uint32_t CountTransmissions() const;
 
-    /// The protocol has made @p report, which may be changed. @return How often to upload it.
+    /// The protocol has made @p report, which may be changed.
+    /// @return How often to upload it.
     virtual uint32_t CountUploads(Report& report);
 
     /// @return Whether, as a destination, it confirms what arrives.
     virtual bool Confirms() const;
 
-    /// A control @p message of @p type has come. @return Whether the protocol is to ignore it.
+    /// A control @p message of @p type has come.
+    /// @return Whether the protocol is to ignore it.
     virtual bool Intercept(uint8_t type, Ptr<Packet> message);
 
   protected:

@@ -35,14 +35,15 @@ class Pipeline
     void HandleMessage(const Flow& ends, const ChargingHeader& header, Ptr<Packet> message);
 
   private:
-    /// Give @p datagram its headers, and decide whether it is signed. @return Null to send.
+    /// Give @p datagram its headers, and decide whether it is signed.
+    /// @return Null to send.
     DropReason Originate(Datagram& datagram);
 
     /// @return The CPU's work to check @p datagram, after which it is @p accepted or dropped.
     Cpu::Work Check(Ptr<Datagram> datagram, Accepted accepted);
 
-    /// Do this node's part for @p datagram, as a relay if it @p isRelay. @return Null to pass it
-    /// on.
+    /// Do this node's part for @p datagram, as a relay if it @p isRelay.
+    /// @return Null to pass it on.
     DropReason Accept(Datagram& datagram, bool isRelay);
 
     /// @return What the protocol asks of the authenticator.

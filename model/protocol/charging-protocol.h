@@ -73,8 +73,8 @@ class Protocol : public Object
     /// @return Whether nothing is left that should still be confirmed.
     virtual bool IsIdle() const;
 
-    /// A relay is about to send @p datagram, which has no fixed path, to @p nextHop. @return Null
-    /// to go on.
+    /// A relay is about to send @p datagram, which has no fixed path, to @p nextHop.
+    /// @return Null to go on.
     virtual DropReason ScreenHop(const Datagram& datagram, Ipv4Address nextHop);
 
     /// @return This node.
@@ -96,7 +96,8 @@ class Protocol : public Object
     /// @return The tolerance s in effect.
     int32_t GetTolerance() const;
 
-    /// Store @p report for the next upload. @return False if there is no room.
+    /// Store @p report for the next upload.
+    /// @return False if there is no room.
     bool File(Ptr<Report> report);
 
     /// Send the uncharged @p message of the protocol's own @p type to @p destination.
@@ -108,7 +109,8 @@ class Protocol : public Object
     /// @return Whether bare TCP acknowledgements travel uncharged.
     bool ExemptsAcks() const;
 
-    /// @internal What a protocol works with. The node owns all that is not counted by a Ptr.
+    /// @internal
+    /// What a protocol works with. The node owns all that is not counted by a Ptr.
     struct Parts
     {
         Host* host;                    ///< The node
@@ -120,13 +122,16 @@ class Protocol : public Object
         Membership* membership;        ///< Null if certificates are installed beforehand
     };
 
-    /// @internal Work with @p parts, from the next event on.
+    /// @internal
+    /// Work with @p parts, from the next event on.
     void Attach(const Parts& parts);
 
-    /// @internal @param networkOperator Takes the place of the one that was attached.
+    /// @internal
+    /// @param networkOperator Takes the place of the one that was attached.
     void SetOperator(Ptr<Operator> networkOperator);
 
-    /// @internal @param behaviour How the node behaves from now on.
+    /// @internal
+    /// @param behaviour How the node behaves from now on.
     void SetBehaviour(Ptr<Behaviour> behaviour);
 
   protected:
@@ -157,10 +162,12 @@ class Protocol : public Object
     /// @return An empty header of the protocol.
     virtual std::unique_ptr<ProtocolHeader> CreateHeader() const = 0;
 
-    /// The sender fills in its header of @p datagram, and may set isSigned. @return Null to send.
+    /// The sender fills in its header of @p datagram, and may set isSigned.
+    /// @return Null to send.
     virtual DropReason Originate(Datagram& datagram) = 0;
 
-    /// Checks of @p datagram that save a verification if they fail. @return Null to go on.
+    /// Checks of @p datagram that save a verification if they fail.
+    /// @return Null to go on.
     virtual DropReason Screen(const Datagram& datagram) const;
 
     /// A relay has accepted @p datagram and is about to forward it.
@@ -169,7 +176,8 @@ class Protocol : public Object
     /// The destination has accepted @p datagram.
     virtual void Deliver(const Datagram& datagram) = 0;
 
-    /// A control @p message of @p type has come from @p source. @return Null unless it is refused.
+    /// A control @p message of @p type has come from @p source.
+    /// @return Null unless it is refused.
     virtual DropReason ReceiveControl(Ipv4Address source, uint8_t type, Ptr<Packet> message);
 
     /// @return The input size of the keyed hash that sender and relays compute per packet, if any.

@@ -28,8 +28,11 @@ class DiskEnergyModel : public EnergyLoad
     void SetPowered(bool isPowered) override;
     double GetIdleCurrent() const override;
 
-    void OnTransmit(Time duration); ///< @param duration The air time.
-    void OnReceive(Time duration);  ///< @param duration The air time.
+    /// @param duration The air time.
+    void OnTransmit(Time duration);
+
+    /// @param duration The air time.
+    void OnReceive(Time duration);
 
     DiskNetDevice* m_device{nullptr}; ///< Not owned: the node owns it
     double m_idleCurrent{0};          ///< In amperes

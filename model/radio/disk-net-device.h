@@ -51,7 +51,8 @@ class DiskNetDevice : public NetDevice
     /// @param isPowered Whether the radio works. Without power it hears nothing and sends nothing.
     void SetPowered(bool isPowered);
 
-    /// @return The node's mobility model. @throws ConfigError if it has none.
+    /// @return The node's mobility model.
+    /// @throws ConfigError if it has none.
     Ptr<MobilityModel> GetMobility();
 
     /// @return The node's id.

@@ -54,7 +54,8 @@ class SourceRouteDiscovery
     /// Buffer @p waiting, at the cost of the oldest packet if need be, and search for its route.
     void Add(Waiting waiting);
 
-    /// End the search for @p destination. @return The packets that waited for it, oldest first.
+    /// End the search for @p destination.
+    /// @return The packets that waited for it, oldest first.
     std::vector<Waiting> Conclude(Ipv4Address destination);
 
   private:

@@ -83,7 +83,8 @@ class SourceRouting : public Ipv4RoutingProtocol
                              Ipv4Address gateway,
                              Ptr<NetDevice> device) const;
 
-    /// Take the route header @p outer off @p packet and restore @p header. @return If it is ours.
+    /// Take the route header @p outer off @p packet and restore @p header.
+    /// @return If it is ours.
     bool Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4Header& header);
 
     /// @p forward the plain @p packet under @p header from the node @p here of @p route to the

@@ -33,7 +33,8 @@ class ScpReference : public CheckedHeader
     /// @return Who reports the confirmation: the last relay, or the sender if there is none.
     Ipv4Address GetReporter() const;
 
-    /// Read the fields from @p in. @return Whether their values are allowed.
+    /// Read the fields from @p in.
+    /// @return Whether their values are allowed.
     bool ReadFields(FieldReader& in) override;
 
     Flow flow;                       ///< Sender and destination

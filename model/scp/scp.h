@@ -46,7 +46,8 @@ class Scp : public Protocol
     template <typename Message>
     void Send(Ipv4Address destination, const Message& message);
 
-    /// As the last relay, take @p confirmation from @p source. @return Null unless it is refused.
+    /// As the last relay, take @p confirmation from @p source.
+    /// @return Null unless it is refused.
     DropReason ReceiveConfirmation(Ipv4Address source, const ScpConfirmation& confirmation);
 
     /// Report and acknowledge @p confirmation, if there is room to store it.

@@ -87,7 +87,8 @@ class Authenticator
     /// not.
     Check PlanCheck(const Datagram& datagram, const Demands& demands, bool isRelay);
 
-    /// The CPU has done the @p check of @p datagram. @return Null if the packet is accepted.
+    /// The CPU has done the @p check of @p datagram.
+    /// @return Null if the packet is accepted.
     DropReason Verify(Datagram& datagram, const Check& check);
 
   private:
@@ -101,8 +102,8 @@ class Authenticator
     /// @return The same as Seal(), for a @p datagram that has its proof.
     Cpu::Work Sign(Ptr<Datagram> datagram, const Demands& demands, std::function<void()> sealed);
 
-    /// Check the signature, which took @p cost, and the proof of @p datagram. @return Null if they
-    /// hold.
+    /// Check the signature, which took @p cost, and the proof of @p datagram.
+    /// @return Null if they hold.
     DropReason CheckSignatureAndProof(Datagram& datagram, Time cost);
 
     /// @return Whether @p datagram, if it passes its checks by @p demands, is the sender's.

@@ -20,11 +20,12 @@ class SigningPolicy : public Object
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /// @internal Serve @p station, from now on with one signature for @p signEvery packets.
+    /// @internal
+    /// Serve @p station, from now on with one signature for @p signEvery packets.
     void Attach(const Station* station, uint32_t signEvery);
 
-    /// @throws ConfigError if the policy cannot work on @p device with one signature in @p
-    /// signEvery.
+    /// @throws ConfigError if the policy cannot work on @p device with one signature in
+    /// @p signEvery.
     virtual void Validate(const CostTable& device, uint32_t signEvery) const;
 
     /// @return Whether the next packet of @p flow, @p sinceSignature after the last signed one, is

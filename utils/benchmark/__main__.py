@@ -8,7 +8,7 @@ import click
 from adhoc_charging.columns import align
 from adhoc_charging.errors import UserError
 from adhoc_charging.sweeping.runner import count_cores
-from utils.benchmark import agreement, libcrypto, storage, timings
+from utils.benchmark import agreement, build, libcrypto, storage, timings
 
 COUNT = click.IntRange(min=1)
 
@@ -71,6 +71,13 @@ def openssl(rounds: int) -> None:
 def report(runs: int) -> None:
     """Time the loading and reporting of many stored runs."""
     click.echo(align(storage.report_many(runs)))
+
+
+@benchmark.command("build")
+@click.option("--against", metavar="COMMIT", help="Also build this commit of the project.")
+def build_command(against: str | None) -> None:
+    """Time a fresh build of what ./run needs, and the builds after an edit."""
+    click.echo(align(build.compare_builds(against)))
 
 
 benchmark(prog_name="./run benchmark")

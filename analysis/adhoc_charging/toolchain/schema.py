@@ -11,8 +11,8 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.toolchain.programs import Json, call, find_program
 
 FORMAT = 1
-OPTIONS_SYMBOL = b"_ZN3ns38charging7Options5Parse"
-"""In every program that reads its command line through the module's class Options."""
+OPTIONS_SYMBOL = b"_ZN3ns38charging7OptionsC1"
+"""The constructor of the module's class Options, in every program that uses it."""
 
 
 @dataclass(frozen=True)
