@@ -18,6 +18,7 @@ if(NOT OPENSSL_FOUND)
 endif()
 
 include(utils/cmake/generated-header.cmake)
+include(utils/cmake/moved-headers.cmake)
 
 build_lib(
   LIBNAME adhoc-charging

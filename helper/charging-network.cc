@@ -55,7 +55,8 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
         m_mode = mode;
         registry = Create<Registry>(scheme, mode);
         networkOperator = sample ? sample->CreateOperator(registry, ledger) : nullptr;
-        m_operatorsAttributes = sample ? std::optional(AttributeLog::Read(*sample)) : std::nullopt;
+        m_operatorsAttributes =
+            sample ? std::optional(AttributeLog::ReadOwn(*sample)) : std::nullopt;
     }
     else if (scheme.signatureBytes != registry->GetScheme().signatureBytes)
     {
@@ -121,13 +122,31 @@ Network::Start(std::shared_ptr<Network> self, NodeContainer nodes)
         entry.knewCpuEnergy = self->KnowsCpuEnergy(entry);
         if (self->m_attributes.Start(*node) && entry.protocol)
         {
-            entry.protocol->Validate();
-            (*node)->GetObject<SigningPolicy>()->Validate(*self->devices.at(entry.device),
-                                                          entry.protocol->GetSignEvery());
+            self->Validate(entry);
             self->UpdateOperator(*entry.protocol);
         }
+        const auto watcher = CreateObject<AttributeWatcher>();
+        watcher->onChange = [network = self->weak_from_this(), &entry] {
+            if (const auto alive = network.lock())
+            {
+                alive->Validate(entry);
+                alive->m_attributes.NoteChange(*entry.node);
+            }
+        };
+        (*node)->AggregateObject(watcher);
         // ns-3 does not, for parts that are added during the run.
         (*node)->GetObject<Layer>()->Initialize();
+    }
+}
+
+void
+Network::Validate(const Entry& entry) const
+{
+    if (entry.protocol)
+    {
+        entry.protocol->Validate();
+        entry.node->GetObject<SigningPolicy>()->Validate(*devices.at(entry.device),
+                                                         entry.protocol->GetSignEvery());
     }
 }
 
@@ -135,11 +154,11 @@ void
 Network::UpdateOperator(const Protocol& protocol)
 {
     const auto madeWith = std::exchange(m_operatorsAttributes, std::nullopt);
-    if (!madeWith || *madeWith == AttributeLog::Read(protocol))
+    if (!madeWith || *madeWith == AttributeLog::ReadOwn(protocol))
     {
         return;
     }
-    networkOperator = protocol.CreateOperator(registry, ledger);
+    m_firstOperator = std::exchange(networkOperator, protocol.CreateOperator(registry, ledger));
     if (registry->accessPoint)
     {
         networkOperator->ExpectLateReports();
@@ -199,6 +218,10 @@ Network::GetStatistics() const
             uploads.waiting += entry.node->GetObject<Uplink>()->CountWaiting();
             const Cost& cost = *devices.at(entry.device)->Find(registry->GetScheme().name);
             statistics.cpuEnergyIsDerived |= node.cpuJoules && !(cost.signMj && cost.verifyMj);
+        }
+        else
+        {
+            statistics.cpuEnergyIsDerived |= node.cpuJoules.value_or(0) > 0;
         }
     }
     if (networkOperator)
@@ -262,8 +285,12 @@ Network::Describe(const NetworkDesign& design) const
     {
         config.Merge(DescribeCharging(design));
     }
-    config["packet_cost"] =
-        AttributesToJson(*nodes.begin()->second.node->GetObject<Layer>())["packet_cost"];
+    const Node& first = *nodes.begin()->second.node;
+    config["packet_cost"] = AttributesToJson(*first.GetObject<Layer>())["packet_cost"];
+    if (config["packet_cost"] != Json(0)) // The CPU then has work even without a protocol.
+    {
+        config.Merge(AttributesToJson(*first.GetObject<Cpu>()));
+    }
     std::string cheats;
     for (const auto& [id, entry] : nodes)
     {

@@ -70,6 +70,9 @@ class Network : public std::enable_shared_from_this<Network>
     /// now.
     static void Start(std::shared_ptr<Network> self, NodeContainer nodes);
 
+    /// @throws ConfigError if the attributes of the node of @p entry contradict each other.
+    void Validate(const Entry& entry) const;
+
     /// Make the operator anew if the attributes of @p protocol are no longer those that it was made
     /// with.
     void UpdateOperator(const Protocol& protocol);
@@ -77,9 +80,10 @@ class Network : public std::enable_shared_from_this<Network>
     /// @return The settings of the protocol of @p design, and of its parts.
     Json DescribeCharging(const NetworkDesign& design) const;
 
-    Ptr<NetworkCounts> m_counts{Create<NetworkCounts>()};      ///< Kept by the monitors
-    CryptoMode m_mode{CryptoMode::REAL};                       ///< In effect
-    AttributeLog m_attributes;                                 ///< What the nodes started with
+    Ptr<NetworkCounts> m_counts{Create<NetworkCounts>()}; ///< Kept by the monitors
+    CryptoMode m_mode{CryptoMode::REAL};                  ///< In effect
+    Ptr<Operator> m_firstOperator; ///< If it was replaced: a user's code may still point to it
+    AttributeLog m_attributes;     ///< What the nodes started with
     std::optional<AttributeLog::Values> m_operatorsAttributes; ///< Until the first node starts
 };
 

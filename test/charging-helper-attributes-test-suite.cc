@@ -66,6 +66,7 @@ const std::vector<Change> CHANGES{
     {"KTimePolicy", "KTimeBytes", "100", "scp", "k-time"},
     {"Uplink", "BatchBytes", "1", "sprite"},
     {"Uplink", "StoredReports", "1", "sprite"},
+    {"Uplink", "UploadTimeout", "100ms", "sprite"},
     {"Membership", "CertificateLifetime", "5s"},
     {"Membership", "CertificateTimeout", "50ms"},
     {"Membership", "CertificateAttempts", "1"},
@@ -147,6 +148,82 @@ CHARGING_TEST(AChangeDuringTheRunAppliesAndIsRecorded)
     EXPECT(result["config"]["varied"] == Json("sign_every tolerance"));
     EXPECT(result["varied"].At(2)["at_start"]["sign_every"] == Json(1));
     EXPECT(result["varied"].At(2)["at_end"]["sign_every"] == Json(4));
+}
+
+CHARGING_TEST(NeitherASetAtTimeZeroNorOneToTheSameValueIsAChange)
+{
+    Testbed bed(3);
+    bed.charging.Install(bed.nodes);
+    Simulator::ScheduleNow(+[] { SetOnNodes("*", "Protocol/SignEvery", "4"); });
+    bed.Simulate(1);
+    SetOnNodes("*", "Scp/Reward", "0.2");
+    EXPECT_REFUSED(SetOnNodes("*", "Scp/Reward", "0.20000001"), "holds for the whole run");
+    Json result = bed.charging.GetResult();
+    EXPECT(result["config"]["sign_every"] == Json(4));
+    EXPECT(result["varied"] == Json());
+}
+
+CHARGING_TEST(AChangeThatIsUndoneIsRecordedToo)
+{
+    Testbed bed(3);
+    bed.charging.Install(bed.nodes);
+    bed.Simulate(1);
+    SetOnNodes("*", "Cpu/CpuQueue", "64");
+    EXPECT(bed.charging.GetResult()["varied"] == Json());
+    SetOnNodes("1", "Cpu/CpuQueue", "5");
+    bed.Simulate(2);
+    SetOnNodes("1", "Cpu/CpuQueue", "64");
+    EXPECT(bed.charging.GetResult()["config"]["varied"] == Json("cpu_queue"));
+}
+
+CHARGING_TEST(AChangeThatCannotWorkIsRefusedAndChangesNothing)
+{
+    Testbed bed(3);
+    bed.charging.SetProtocol("scp", "SignEvery", UintegerValue(4));
+    bed.charging.SetSigning("bundle");
+    bed.charging.Install(bed.nodes);
+    bed.Send(8, 512, MilliSeconds(100));
+    bed.Simulate(0.5);
+    EXPECT_REFUSED(SetOnNodes("*", "Protocol/SignEvery", "100"), "CpuQueue must be at least 99");
+    EXPECT_REFUSED(SetOnNodes("*", "Cpu/CpuQueue", "2"), "CpuQueue must be at least 3");
+    bed.Simulate();
+    EXPECT_EQ(bed.Signs(), "2 0 0");
+    EXPECT(bed.charging.GetResult()["varied"] == Json());
+}
+
+CHARGING_TEST(EveryAttributeOfANodeIsWatchedOrNetworkWide)
+{
+    uint32_t checked = 0;
+    for (const auto& [protocol, signing] : {std::pair("scp", "bundle"), {"sprite", "k-time"}})
+    {
+        Testbed bed(2);
+        bed.charging.SetProtocol(protocol);
+        bed.charging.SetSigning(signing);
+        bed.charging.SetCertificates("exchanged");
+        bed.charging.Install(bed.nodes);
+        bed.Simulate(1);
+        bool wasHeard = false;
+        bed.nodes.Get(0)->GetObject<AttributeWatcher>()->onChange = [&wasHeard] {
+            wasHeard = true;
+        };
+        for (auto parts = bed.nodes.Get(0)->GetAggregateIterator(); parts.HasNext();)
+        {
+            const auto part = ConstCast<Object>(parts.Next());
+            for (TypeId type = part->GetInstanceTypeId(); type.GetGroupName() == "Charging";
+                 type = type.GetParent())
+            {
+                for (size_t i = 0; i < type.GetAttributeN(); ++i, ++checked)
+                {
+                    const auto attribute = type.GetAttribute(i);
+                    Given(attribute.name);
+                    wasHeard = false;
+                    part->SetAttribute(attribute.name, *attribute.initialValue);
+                    EXPECT(wasHeard || IsNetworkWide(*attribute.accessor));
+                }
+            }
+        }
+    }
+    EXPECT(checked > 50);
 }
 
 CHARGING_TEST(AnAttributeOfOneNodeAppliesThereAndIsRecorded)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from adhoc_charging.toolchain import building
 from adhoc_charging.toolchain.prerequisites import SetupError, has_module
+from adhoc_charging.toolchain.programs import PROGRAMS_VARIABLE
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -70,6 +71,7 @@ def main(arguments: list[str]) -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     os.environ[building.BUILD_VARIABLE] = str(BUILD)
+    os.environ.pop(PROGRAMS_VARIABLE, None)  # A checkout always runs its own sources.
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
         os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])

@@ -48,16 +48,15 @@ def old_examples(cli, tmp_path_factory):
 @pytest.mark.parametrize(
     "line", [row[0] for row in runpy.run_path(EXAMPLES / "examples-to-run.py")["cpp_examples"]]
 )
-def test_a_released_example_prints_what_todays_does(old_examples, line):
+def test_a_released_example_prints_what_it_did(old_examples, line):
     name, *arguments = line.split()
-    old, new = (
-        subprocess.run([program, *arguments], capture_output=True, text=True, check=True).stdout
-        for program in (old_examples / name, find_program(name.removeprefix("charging-")))
-    )
-    if name == "charging-measure":  # Its figures are the host's.
-        assert "\nrsa-512," in old
+    printed = subprocess.run(
+        [old_examples / name, *arguments], capture_output=True, text=True, check=True
+    ).stdout
+    if name in ("charging-costs", "charging-measure"):  # These list today's tables, or the host's.
+        assert "rsa-512" in printed
     else:
-        assert old == new != ""
+        assert printed == json.loads((EXAMPLES / "printed.json").read_text())[line]
 
 
 def test_a_released_example_is_swept_with_a_table_beside_its_study_file(
@@ -70,6 +69,16 @@ def test_a_released_example_is_swept_with_a_table_beside_its_study_file(
     (tmp_path / "study.toml").write_text(study)
     cli("sweep", tmp_path / "study.toml")
     assert list(adhoc_charging.load(tmp_path / "out")["cpu_ms"]) == [50 * (1 + 3 * 2)]
+
+
+def test_a_released_example_still_cannot_sweep_its_captures(cli, old_examples, tmp_path):
+    sweep = (
+        "sweep --runs 1 --pcap --program",
+        old_examples / "charging-minimal",
+        "--out",
+        tmp_path,
+    )
+    assert "--pcap is not for sweeps" in cli.refusal(*sweep)
 
 
 def test_a_program_that_refuses_to_print_a_schema_is_swept(cli, tmp_path):

@@ -113,6 +113,12 @@ def test_a_new_option_needs_no_python(cli, extended, tmp_path):
     answers = json.loads(cli("recommend --json", tmp_path / "out", env=extended).stdout)["networks"]
     assert sorted("--toll 5" in answer["confirm_with"] for answer in answers) == [False, True]
 
+    (tmp_path / "town.map").write_text("another town")
+    assert (
+        "of which 0 are already stored"
+        in cli("sweep", study, *SMALL.split(), "--tip=1", env=extended).stderr
+    )
+
 
 @pytest.mark.parametrize(
     ("option", "cause"),

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from adhoc_charging.toolchain import building
+from adhoc_charging.toolchain import building, programs
+from adhoc_charging.toolchain.schema import read_schema
 
 ROOT = Path(__file__).parents[2]
 
@@ -46,6 +47,15 @@ def test_missing_openssl_headers_are_named_with_their_install_command(run_with):
 
 def test_an_ns3_that_is_not_there_is_named(run_with):
     assert "NS3_DIR names /nowhere" in run_with(NS3_DIR="/nowhere")
+
+
+def test_a_checkout_builds_only_what_is_called(monkeypatch):
+    folder, built = programs.find_programs_folder(), []
+    monkeypatch.delenv(programs.PROGRAMS_VARIABLE)
+    monkeypatch.setenv(building.BUILD_VARIABLE, str(folder.parents[1]))
+    monkeypatch.setattr(programs, "build", lambda *targets: built.append(targets) or folder)
+    read_schema(programs.find_program("line"))  # As a user's program, which links the libraries.
+    assert built == [("charging-line",), ("adhoc-charging-coding",)]
 
 
 def test_edited_files_leave_their_batches_until_there_are_many(tmp_path):

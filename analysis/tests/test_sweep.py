@@ -96,6 +96,22 @@ def test_a_damaged_result_is_named(cli, tmp_path, content, cause):
     assert "damaged.json" in message
 
 
+def test_values_that_come_to_the_same_settings_are_named(cli, tmp_path):
+    done = cli(f"{LINE} --alpha 50,60 --relays 1,2 --runs 1 --dry-run --out", tmp_path)
+    assert (
+        done.stderr
+        == "warning: the values of --alpha give the same settings, so only the first runs\n"
+    )
+
+
+def test_a_cpu_that_works_without_charging_has_its_settings_recorded(cli, tmp_path):
+    load = "--radio disk --protocol none --packet-cost 0.05 --rate 100 --cpu-power-mw 400"
+    cli(f"{LINE} {load} --cpu-queue 0,64 --runs 1 --out", tmp_path)
+    runs = pd.read_csv(tmp_path / "runs.csv")
+    assert runs.set_index("cpu_queue")["delivered"].to_dict() == {0: 1, 64: 5}
+    assert runs["cpu_j_is_derived"].all()
+
+
 def test_runs_that_vary_l_get_no_report(cli, tmp_path):
     result = cli.json("simulate line --packets 2")
     result["config"]["varied"] = "sign_every tolerance"

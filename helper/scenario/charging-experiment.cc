@@ -146,6 +146,7 @@ Experiment::Experiment(std::string scenario,
         .OnlyWithCharging();
     options.AddFile("device", "Cost table: a built-in one, or a CSV file", m_device).Unrecorded();
     options.AddText("crypto", "Signatures: real, or modelled (faster, same results)", m_crypto)
+        .OneOf(std::vector<std::string>{"real", "modelled"})
         .OnlyWithCharging();
     options.Add("radio", "Radio", network.radio, {"wifi", "disk"});
     options.Add("link-rate", "Data rate in Mb/s: 1, 2, 5.5 or 11", network.linkRateMbps, 1, 11)

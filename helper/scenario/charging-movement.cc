@@ -61,14 +61,7 @@ MakeDigest(const std::vector<Itinerary>& itineraries)
                  << " " << step.target << " " << step.speed << ";";
         }
     }
-    const std::string all = text.str();
-    const Digest digest = Sha256({all.begin(), all.end()});
-    std::ostringstream hex;
-    for (size_t i = 0; i < 6; ++i)
-    {
-        hex << std::hex << std::setw(2) << std::setfill('0') << +digest[i];
-    }
-    return hex.str();
+    return Fingerprint(text.str());
 }
 
 } // namespace

@@ -47,6 +47,13 @@ Option::OneOf(const std::vector<double>& numbers)
 }
 
 Option&
+Option::OneOf(const std::vector<std::string>& words)
+{
+    m_schema["choices"] = Json::Array(words);
+    return *this;
+}
+
+Option&
 Option::OnlyWithCharging()
 {
     m_schema["affects_uncharged"] = false;

@@ -28,6 +28,9 @@ class Option
     /// @return This option, which takes only the @p numbers. The program checks that itself.
     Option& OneOf(const std::vector<double>& numbers);
 
+    /// @return This option, which takes only the @p words. The program checks that itself.
+    Option& OneOf(const std::vector<std::string>& words);
+
     /// @return This option, which changes nothing in a run without charging.
     Option& OnlyWithCharging();
 
@@ -63,6 +66,7 @@ class Option
     Json m_schema;                                 ///< For --schema
     std::function<void(const std::string&)> m_set; ///< Throws the end of "--name must be ..."
     std::function<Json()> m_get;                   ///< Empty if it is not a recorded setting
+    const std::string* m_path{nullptr};            ///< The value, if it names a file
     bool m_isSwitch;                               ///< Whether it may stand without a value
     bool m_wasGiven{false};                        ///< Whether it was on the command line
 };

@@ -6,6 +6,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-hash.h"
 #include "ns3/charging-result.h"
 #include "ns3/command-line.h"
 #include "ns3/config.h"
@@ -19,6 +20,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -166,8 +168,7 @@ Options::Add(const std::string& name,
     };
     Option& option = AddRecorded({name, help, "choice", value}, value, value, parse);
     option.m_help += ": " + JoinNames(choices);
-    option.m_schema["choices"] = Json::Array(choices);
-    return option;
+    return option.OneOf(choices);
 }
 
 Option&
@@ -208,7 +209,9 @@ Options::AddText(const std::string& name, const std::string& help, std::string& 
 Option&
 Options::AddFile(const std::string& name, const std::string& help, std::string& path)
 {
-    return AddRecorded({name, help, "file", path}, path, path, ParseText);
+    Option& option = AddRecorded({name, help, "file", path}, path, path, ParseText);
+    option.m_path = &path;
+    return option;
 }
 
 Option&
@@ -257,6 +260,10 @@ Options::AddAttribute(const std::string& name,
     {
         const auto [min, max] = GetRange(*info.checker, isTime);
         option.Between(min, max);
+        if (!isTime && std::stod(initial) < min) // It stands for a value that is worked out.
+        {
+            option.m_schema["default"] = Json();
+        }
     }
     return isTime ? option.In("s") : option;
 }
@@ -423,6 +430,12 @@ Options::GetSettings() const
             std::string key = option.m_name;
             std::replace(key.begin(), key.end(), '-', '_');
             settings[key] = option.m_get();
+            if (option.m_path)
+            {
+                std::ostringstream content;
+                content << std::ifstream(*option.m_path, std::ios::binary).rdbuf();
+                settings[key + "_digest"] = Fingerprint(content.str());
+            }
         }
     }
     for (const auto& [name, value] : m_overrides)

@@ -67,13 +67,15 @@ class Options
                     const std::string& help,
                     std::vector<std::string>& values);
 
-    /// Let GetSettings() leave out the option that was added last.
+    /// Let GetSettings() leave out the option that was added last, as Option::Unrecorded() does.
+    /// Released examples call it.
     void LeaveUnrecorded();
 
     /// Add --@p name, described by @p help, for a free @p value that GetSettings() leaves out.
     Option& AddText(const std::string& name, const std::string& help, std::string& value);
 
     /// Add --@p name, described by @p help, for a @p path, which sweeps send along to a cluster.
+    /// GetSettings() has it with a digest of the file.
     Option& AddFile(const std::string& name, const std::string& help, std::string& path);
 
     /// Add --@p name, described by @p help, for a switch @p value that GetSettings() leaves out.

@@ -11,6 +11,7 @@
 #include "ns3/charging-uplink.h"
 #include "ns3/object-ptr-container.h"
 #include "ns3/pointer.h"
+#include "ns3/simulator.h"
 
 #include <algorithm>
 #include <iostream>
@@ -57,13 +58,23 @@ ListParts(const Node& node)
     return parts;
 }
 
+Json
+ReadValue(const Object& object, const TypeId::AttributeInformation& attribute)
+{
+    const auto value = attribute.checker->Create();
+    attribute.accessor->Get(&object, *value);
+    return ValueToJson(*value, attribute.checker);
+}
+
 AttributeLog::Values
 ReadNode(const Node& node)
 {
     AttributeLog::Values values;
     for (const auto& part : ListParts(node))
     {
-        values.merge(AttributeLog::Read(*part));
+        ForEachAttribute(*part, [&](const TypeId::AttributeInformation& attribute, TypeId) {
+            values[ToSnakeCase(attribute.name)] = ReadValue(*part, attribute);
+        });
     }
     return values;
 }
@@ -71,13 +82,14 @@ ReadNode(const Node& node)
 } // namespace
 
 AttributeLog::Values
-AttributeLog::Read(const Object& object)
+AttributeLog::ReadOwn(const Object& protocol)
 {
     Values values;
-    ForEachAttribute(object, [&](const TypeId::AttributeInformation& attribute, TypeId) {
-        const auto value = attribute.checker->Create();
-        attribute.accessor->Get(&object, *value);
-        values[ToSnakeCase(attribute.name)] = ValueToJson(*value, attribute.checker);
+    ForEachAttribute(protocol, [&](const TypeId::AttributeInformation& attribute, TypeId type) {
+        if (type != Protocol::GetTypeId())
+        {
+            values[ToSnakeCase(attribute.name)] = ReadValue(protocol, attribute);
+        }
     });
     return values;
 }
@@ -86,51 +98,61 @@ bool
 AttributeLog::Start(Ptr<Node> node)
 {
     Values values = ReadNode(*node);
-    const bool isNew = m_nodes.empty() || values != *m_nodes.begin()->second.second;
+    const bool isNew = m_nodes.empty() || values != *m_nodes.begin()->second.values;
     if (isNew && !m_nodes.empty())
     {
         CheckAgainstFirst(*node, values);
     }
     m_nodes[node->GetId()] = {node,
+                              Simulator::Now(),
                               isNew ? std::make_shared<const Values>(std::move(values))
-                                    : m_nodes.begin()->second.second};
+                                    : m_nodes.begin()->second.values};
     return isNew;
 }
 
 void
 AttributeLog::CheckAgainstFirst(const Node& node, const Values& values)
 {
-    const auto& [firstId, first] = *m_nodes.begin();
-    const std::string nodes =
-        "nodes " + std::to_string(firstId) + " and " + std::to_string(node.GetId());
-    const Values& firstValues = *first.second;
+    const std::string first = std::to_string(m_nodes.begin()->first);
     for (const auto& part : ListParts(node))
     {
-        bool declaresItsPrices = false;
-        std::vector<std::string> differing;
         ForEachAttribute(*part, [&](const TypeId::AttributeInformation& attribute, TypeId type) {
             const std::string key = ToSnakeCase(attribute.name);
-            const std::string name = type.GetName() + "::" + attribute.name;
-            const bool differs = values.at(key) != firstValues.at(key);
-            const bool isNetworkWide = IsNetworkWide(*attribute.accessor);
-            if (differs && isNetworkWide)
+            if (values.at(key) == m_nodes.begin()->second.values->at(key))
             {
-                throw ConfigError(nodes + " differ in " + name +
+                return;
+            }
+            const std::string finding = "nodes " + first + " and " + std::to_string(node.GetId()) +
+                                        " differ in " + type.GetName() + "::" + attribute.name;
+            if (IsNetworkWide(*attribute.accessor))
+            {
+                throw ConfigError(finding +
                                   ", of which a network has one value; set it on all nodes alike");
             }
-            declaresItsPrices |= isNetworkWide;
-            if (differs && type != Protocol::GetTypeId() && type.IsChildOf(Protocol::GetTypeId()))
+            if (DynamicCast<const Protocol>(part))
             {
-                differing.push_back(name);
+                WarnOnce(key,
+                         finding + ". Each node holds others to its own rules, and the operator "
+                                   "takes those of one node");
             }
         });
-        for (const auto& name : differing)
+    }
+}
+
+void
+AttributeLog::NoteChange(const Node& node)
+{
+    Entry& entry = m_nodes.at(node.GetId());
+    if (Simulator::Now() == entry.start) // No time has passed under the earlier value.
+    {
+        entry.values = std::make_shared<const Values>(ReadNode(node));
+        return;
+    }
+    for (const auto& [key, now] : ReadNode(node))
+    {
+        if (now != entry.values->at(key))
         {
-            if (!declaresItsPrices && m_warnedOf.insert(name).second)
-            {
-                std::cerr << "warning: " << nodes << " differ in " << name
-                          << "; if the operator reads it, it takes the first one's\n";
-            }
+            m_changed.insert(key);
         }
     }
 }
@@ -138,19 +160,34 @@ AttributeLog::CheckAgainstFirst(const Node& node, const Values& values)
 std::set<std::string>
 AttributeLog::FindVaried() const
 {
-    std::set<std::string> varied;
+    std::set<std::string> varied = m_changed;
     for (const auto& [id, entry] : m_nodes)
     {
-        for (const auto& [key, now] : ReadNode(*entry.first))
+        for (const auto& [key, now] : ReadNode(*entry.node))
         {
-            const Json& first = m_nodes.begin()->second.second->at(key);
-            if (now != first || entry.second->at(key) != first)
+            const Json& atStart = entry.values->at(key);
+            if (now != atStart || atStart != m_nodes.begin()->second.values->at(key))
             {
                 varied.insert(key);
+            }
+            if (now != atStart && m_changed.count(key) == 0) // It is in a class of the user's.
+            {
+                WarnOnce(key,
+                         key + " was changed during the run; if the operator reads it, that has "
+                               "kept the first value");
             }
         }
     }
     return varied;
+}
+
+void
+AttributeLog::WarnOnce(const std::string& key, const std::string& warning) const
+{
+    if (m_warnedOf.insert(key).second)
+    {
+        std::cerr << "warning: " << warning << "\n";
+    }
 }
 
 void
@@ -164,19 +201,19 @@ AttributeLog::AddVaried(Json& result) const
     std::string keys;
     for (const auto& key : varied)
     {
-        result["config"][key] = m_nodes.begin()->second.second->at(key);
+        result["config"][key] = m_nodes.begin()->second.values->at(key);
         keys += (keys.empty() ? "" : " ") + key;
     }
     result["config"]["varied"] = keys;
     result["varied"] = Json::Array();
     for (const auto& [id, entry] : m_nodes)
     {
-        const Values now = ReadNode(*entry.first);
+        const Values now = ReadNode(*entry.node);
         Json row;
         row["id"] = id;
         for (const auto& key : varied)
         {
-            row["at_start"][key] = entry.second->at(key);
+            row["at_start"][key] = entry.values->at(key);
             row["at_end"][key] = now.at(key);
         }
         result["varied"].Append(row);

@@ -6,6 +6,7 @@
 #include "charging-json.h"
 
 #include "ns3/node.h"
+#include "ns3/nstime.h"
 
 #include <map>
 #include <memory>
@@ -27,8 +28,8 @@ class AttributeLog
     /// Values by the attribute's key in results.
     using Values = std::map<std::string, Json>;
 
-    /// @return The attributes of @p object that a script can set and that can be compared.
-    static Values Read(const Object& object);
+    /// @return The attributes that the subclasses of Protocol add to @p protocol, such as prices.
+    static Values ReadOwn(const Object& protocol);
 
     /**
      * Note the attributes of a node whose simulation starts now.
@@ -38,21 +39,34 @@ class AttributeLog
      */
     bool Start(Ptr<Node> node);
 
+    /// Note that an attribute of the started @p node has been set, as it may be set back later.
+    void NoteChange(const Node& node);
+
     /// If any attribute varies, name it in the `config` of @p result, and list each node's values.
     void AddVaried(Json& result) const;
 
   private:
-    /// A node, and what it started with. Nodes that are alike share that.
-    using Entry = std::pair<Ptr<Node>, std::shared_ptr<const Values>>;
+    /// A node that has started.
+    struct Entry
+    {
+        Ptr<Node> node;                       ///< The node
+        Time start;                           ///< When it did
+        std::shared_ptr<const Values> values; ///< With what; shared by nodes that are alike
+    };
 
-    /// Refuse or warn, if @p node with @p values differs from the first in what the operator reads.
+    /// Refuse or warn, if @p node with @p values differs from the first in what nodes must agree
+    /// on.
     void CheckAgainstFirst(const Node& node, const Values& values);
 
     /// @return The keys of the attributes that differ between nodes, or have changed.
     std::set<std::string> FindVaried() const;
 
-    std::map<uint32_t, Entry> m_nodes; ///< By id
-    std::set<std::string> m_warnedOf;  ///< The names of attributes
+    /// Print @p warning, unless there has been one about the attribute @p key.
+    void WarnOnce(const std::string& key, const std::string& warning) const;
+
+    std::map<uint32_t, Entry> m_nodes;        ///< By id
+    std::set<std::string> m_changed;          ///< The keys of the changes that were noted
+    mutable std::set<std::string> m_warnedOf; ///< The keys of the warnings
 };
 
 } // namespace ns3::charging

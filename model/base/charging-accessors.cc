@@ -4,6 +4,7 @@
 
 #include "charging-error.h"
 
+#include "ns3/double.h"
 #include "ns3/object.h"
 
 namespace ns3::charging
@@ -12,23 +13,13 @@ namespace ns3::charging
 namespace
 {
 
-class NetworkWideAccessor : public AttributeAccessor
+/// Behaves like the accessor that it wraps, apart from Set.
+class WrappedAccessor : public AttributeAccessor
 {
   public:
-    explicit NetworkWideAccessor(Ptr<const AttributeAccessor> inner)
+    explicit WrappedAccessor(Ptr<const AttributeAccessor> inner)
         : m_inner(inner)
     {
-    }
-
-    bool Set(ObjectBase* object, const AttributeValue& value) const override
-    {
-        // ns-3 initializes the parts of a node when the simulation starts.
-        if (const auto* part = dynamic_cast<const Object*>(object); part && part->IsInitialized())
-        {
-            throw ConfigError(FindName(part->GetInstanceTypeId()) +
-                              " holds for the whole run; set it before the simulation starts");
-        }
-        return m_inner->Set(object, value);
     }
 
     bool Get(const ObjectBase* object, AttributeValue& value) const override
@@ -46,20 +37,84 @@ class NetworkWideAccessor : public AttributeAccessor
         return m_inner->HasSetter();
     }
 
+  protected:
+    Ptr<const AttributeAccessor> m_inner;
+};
+
+class WatchedAccessor : public WrappedAccessor
+{
+  public:
+    using WrappedAccessor::WrappedAccessor;
+
+    bool Set(ObjectBase* object, const AttributeValue& value) const override
+    {
+        const auto* part = dynamic_cast<const Object*>(object);
+        if (!part || !part->IsInitialized() || !part->GetObject<AttributeWatcher>())
+        {
+            return m_inner->Set(object, value);
+        }
+        const auto before = value.Copy();
+        m_inner->Get(object, *before);
+        const bool isSet = m_inner->Set(object, value);
+        try
+        {
+            part->GetObject<AttributeWatcher>()->onChange();
+        }
+        catch (const ConfigError&)
+        {
+            m_inner->Set(object, *before);
+            throw;
+        }
+        return isSet;
+    }
+};
+
+class NetworkWideAccessor : public WrappedAccessor
+{
+  public:
+    using WrappedAccessor::WrappedAccessor;
+
+    bool Set(ObjectBase* object, const AttributeValue& value) const override
+    {
+        // ns-3 initializes the parts of a node when the simulation starts.
+        const auto* part = dynamic_cast<const Object*>(object);
+        if (part && part->IsInitialized())
+        {
+            const auto attribute = FindAttribute(part->GetInstanceTypeId());
+            const auto current = value.Copy();
+            m_inner->Get(object, *current);
+            if (!AreEqual(value, *current, attribute.checker))
+            {
+                throw ConfigError(attribute.name +
+                                  " holds for the whole run; set it before the simulation starts");
+            }
+        }
+        return m_inner->Set(object, value);
+    }
+
   private:
-    std::string FindName(TypeId type) const
+    static bool AreEqual(const AttributeValue& a,
+                         const AttributeValue& b,
+                         Ptr<const AttributeChecker> checker)
+    {
+        const auto* real = dynamic_cast<const DoubleValue*>(&a); // As text it has only six digits.
+        return real ? real->Get() == dynamic_cast<const DoubleValue&>(b).Get()
+                    : a.SerializeToString(checker) == b.SerializeToString(checker);
+    }
+
+    /// @return The attribute of @p type or its bases that has this accessor, with its full name.
+    TypeId::AttributeInformation FindAttribute(TypeId type) const
     {
         for (size_t i = 0; i < type.GetAttributeN(); ++i)
         {
-            if (PeekPointer(type.GetAttribute(i).accessor) == this)
+            if (auto attribute = type.GetAttribute(i); PeekPointer(attribute.accessor) == this)
             {
-                return type.GetAttributeFullName(i);
+                attribute.name = type.GetAttributeFullName(i);
+                return attribute;
             }
         }
-        return FindName(type.GetParent());
+        return FindAttribute(type.GetParent());
     }
-
-    Ptr<const AttributeAccessor> m_inner;
 };
 
 } // namespace
@@ -68,6 +123,20 @@ Ptr<const AttributeAccessor>
 MakeNetworkWideAccessor(Ptr<const AttributeAccessor> accessor)
 {
     return Create<NetworkWideAccessor>(accessor);
+}
+
+Ptr<const AttributeAccessor>
+MakeWatchedAccessor(Ptr<const AttributeAccessor> accessor)
+{
+    return Create<WatchedAccessor>(accessor);
+}
+
+TypeId
+AttributeWatcher::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::AttributeWatcher").SetParent<Object>().SetGroupName("Charging");
+    return tid;
 }
 
 bool

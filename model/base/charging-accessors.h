@@ -4,6 +4,9 @@
 #define CHARGING_ACCESSORS_H
 
 #include "ns3/attribute-accessor-helper.h"
+#include "ns3/object.h"
+
+#include <functional>
 
 namespace ns3::charging
 {
@@ -62,6 +65,28 @@ MakeFieldAccessor(Settings Class::* settings, Field Settings::* field)
  * @return The accessor to give to AddAttribute in its place.
  */
 Ptr<const AttributeAccessor> MakeNetworkWideAccessor(Ptr<const AttributeAccessor> accessor);
+
+/**
+ * Report each change of an attribute to the AttributeWatcher that is aggregated to the same node.
+ *
+ * @param accessor The attribute's ordinary accessor.
+ * @return The accessor to give to AddAttribute in its place.
+ */
+Ptr<const AttributeAccessor> MakeWatchedAccessor(Ptr<const AttributeAccessor> accessor);
+
+/**
+ * @ingroup charging
+ * Hears when a watched attribute of its node is set, of which ns-3 itself tells no one.
+ */
+class AttributeWatcher : public Object
+{
+  public:
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    /// Called once the new value is in place. If it throws a ConfigError, the old value returns.
+    std::function<void()> onChange;
+};
 
 /**
  * @param accessor An attribute's accessor.

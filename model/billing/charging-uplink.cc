@@ -2,6 +2,7 @@
 
 #include "charging-uplink.h"
 
+#include "ns3/charging-accessors.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
@@ -25,28 +26,28 @@ Uplink::GetTypeId()
             .AddAttribute("BatchBytes",
                           "The most bytes of reports in one upload; a larger report goes alone.",
                           UintegerValue(1200),
-                          MakeUintegerAccessor(&Uplink::m_batchBytes),
+                          MakeWatchedAccessor(MakeUintegerAccessor(&Uplink::m_batchBytes)),
                           MakeUintegerChecker<uint32_t>(1, 60000))
             .AddAttribute(
                 "StoredReports",
                 "The most reports that a node keeps while the access point is out of reach.",
                 UintegerValue(10000),
-                MakeUintegerAccessor(&Uplink::m_storageLimit),
+                MakeWatchedAccessor(MakeUintegerAccessor(&Uplink::m_storageLimit)),
                 MakeUintegerChecker<uint32_t>(1, 10000000))
             .AddAttribute("UploadTimeout",
                           "The wait before an upload is repeated. It doubles with each repeat.",
                           TimeValue(Seconds(2)),
-                          MakeTimeAccessor(&Uplink::m_firstTimeout),
+                          MakeWatchedAccessor(MakeTimeAccessor(&Uplink::m_firstTimeout)),
                           MakeTimeChecker(MilliSeconds(10)))
             .AddAttribute("LongestUploadTimeout",
                           "Where that doubling ends.",
                           TimeValue(Seconds(16)),
-                          MakeTimeAccessor(&Uplink::m_longestTimeout),
+                          MakeWatchedAccessor(MakeTimeAccessor(&Uplink::m_longestTimeout)),
                           MakeTimeChecker(MilliSeconds(10)))
             .AddAttribute("StatementPeriod",
                           "How often a node that needs to know its funds asks for them.",
                           TimeValue(Seconds(10)),
-                          MakeTimeAccessor(&Uplink::m_statementPeriod),
+                          MakeWatchedAccessor(MakeTimeAccessor(&Uplink::m_statementPeriod)),
                           MakeTimeChecker(MilliSeconds(10)))
             .AddTraceSource("Upload",
                             "A batch of reports is sent to the access point.",

@@ -2,6 +2,7 @@
 
 #include "charging-cpu.h"
 
+#include "ns3/charging-accessors.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
@@ -27,13 +28,13 @@ Cpu::GetTypeId()
             .AddAttribute("CpuQueue",
                           "Jobs that may wait for a node's CPU, besides the one that is running.",
                           UintegerValue(64),
-                          MakeUintegerAccessor(&Cpu::m_queueLimit),
+                          MakeWatchedAccessor(MakeUintegerAccessor(&Cpu::m_queueLimit)),
                           MakeUintegerChecker<uint32_t>(0, 1000000))
             .AddAttribute("CpuPowerMw",
                           "Milliwatts that a working CPU draws. It gives energy from time where "
                           "the cost table has no energy figure; 0 stands for unknown.",
                           DoubleValue(0),
-                          MakeDoubleAccessor(&Cpu::m_powerMw),
+                          MakeWatchedAccessor(MakeDoubleAccessor(&Cpu::m_powerMw)),
                           MakeDoubleChecker<double>(0, 1e6))
             .AddTraceSource("Powered",
                             "Whether the node has energy.",

@@ -4,8 +4,10 @@
 
 #include "charging-openssl.h"
 
+#include <iomanip>
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
+#include <sstream>
 
 namespace ns3::charging
 {
@@ -23,6 +25,18 @@ Sha256(const Bytes& message)
                        EVP_DigestFinal_ex(context.get(), digest.data(), nullptr),
                    "compute SHA-256");
     return digest;
+}
+
+std::string
+Fingerprint(const std::string& content)
+{
+    const Digest digest = Sha256({content.begin(), content.end()});
+    std::ostringstream hex;
+    for (size_t i = 0; i < 6; ++i)
+    {
+        hex << std::hex << std::setw(2) << std::setfill('0') << +digest[i];
+    }
+    return hex.str();
 }
 
 /// OpenSSL's state for one key.

@@ -18,6 +18,9 @@ using Digest = std::array<uint8_t, 32>;
 /// @return The SHA-256 digest of @p message.
 Digest Sha256(const Bytes& message);
 
+/// @return Twelve hexadecimal digits by which results tell one @p content from another.
+std::string Fingerprint(const std::string& content);
+
 /**
  * @ingroup charging
  * HMAC-SHA-256 under one key.

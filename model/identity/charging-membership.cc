@@ -32,24 +32,27 @@ Membership::GetTypeId()
             .AddAttribute("CertificateTimeout",
                           "The wait between two requests for a certificate.",
                           TimeValue(Seconds(1)),
-                          MakeFieldAccessor<TimeValue>(&Membership::m_settings, &Settings::timeout),
+                          MakeWatchedAccessor(MakeFieldAccessor<TimeValue>(&Membership::m_settings,
+                                                                           &Settings::timeout)),
                           MakeTimeChecker(MilliSeconds(10)))
             .AddAttribute(
                 "CertificateAttempts",
                 "How often a node asks for a sender's certificate before it drops the packets.",
                 UintegerValue(3),
-                MakeFieldAccessor<UintegerValue>(&Membership::m_settings, &Settings::attempts),
+                MakeWatchedAccessor(
+                    MakeFieldAccessor<UintegerValue>(&Membership::m_settings, &Settings::attempts)),
                 MakeUintegerChecker<uint32_t>(1, 100))
             .AddAttribute(
                 "HeldPackets",
                 "The most packets that wait for one certificate.",
                 UintegerValue(64),
-                MakeFieldAccessor<UintegerValue>(&Membership::m_settings, &Settings::heldPackets),
+                MakeWatchedAccessor(MakeFieldAccessor<UintegerValue>(&Membership::m_settings,
+                                                                     &Settings::heldPackets)),
                 MakeUintegerChecker<uint32_t>(1, 10000))
             .AddAttribute("FloodJitter",
                           "The longest wait before a flooded certificate is passed on.",
                           TimeValue(MilliSeconds(100)),
-                          MakeTimeAccessor(&Membership::m_floodJitter),
+                          MakeWatchedAccessor(MakeTimeAccessor(&Membership::m_floodJitter)),
                           MakeTimeChecker(Seconds(0)))
             .AddTraceSource("Adopt",
                             "The node gets a new certificate of its own.",

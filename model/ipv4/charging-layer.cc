@@ -5,6 +5,7 @@
 #include "charging-routes.h"
 #include "charging-routing-hook.h"
 
+#include "ns3/charging-accessors.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-segment.h"
@@ -41,13 +42,13 @@ Layer::GetTypeId()
             .AddAttribute("ReassemblyTimeout",
                           "How long a relay waits for the missing fragments of a packet.",
                           TimeValue(Seconds(5)),
-                          MakeTimeAccessor(&Layer::m_reassemblyTimeout),
+                          MakeWatchedAccessor(MakeTimeAccessor(&Layer::m_reassemblyTimeout)),
                           MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute(
                 "PacketCost",
                 "CPU time, besides cryptography, for each packet that a node sends or relays.",
                 TimeValue(Seconds(0)),
-                MakeTimeAccessor(&Layer::m_packetCost),
+                MakeWatchedAccessor(MakeTimeAccessor(&Layer::m_packetCost)),
                 MakeTimeChecker(Seconds(0)))
             .AddTraceSource("Handle",
                             "PacketCost has been spent on a packet.",

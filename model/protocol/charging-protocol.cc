@@ -3,6 +3,7 @@
 #include "charging-protocol.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-accessors.h"
 #include "ns3/charging-membership.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/integer.h"
@@ -27,43 +28,48 @@ Protocol::GetTypeId()
             .AddAttribute("SignEvery",
                           "l: the sender signs a flow's first packet and every l-th after it.",
                           UintegerValue(1),
-                          MakeUintegerAccessor(&Protocol::SetSignEvery, &Protocol::GetSignEvery),
+                          MakeWatchedAccessor(MakeUintegerAccessor(&Protocol::SetSignEvery,
+                                                                   &Protocol::GetSignEvery)),
                           MakeUintegerChecker<uint32_t>(1, 1000))
             .AddAttribute("Tolerance",
                           "s: at l > 1, at most l + s - 1 unsigned packets pass in a row. -1 "
                           "stands for max(2, l - 1), which survives one lost signature.",
                           IntegerValue(-1),
-                          MakeIntegerAccessor(&Protocol::SetTolerance, &Protocol::GetTolerance),
+                          MakeWatchedAccessor(MakeIntegerAccessor(&Protocol::SetTolerance,
+                                                                  &Protocol::GetTolerance)),
                           MakeIntegerChecker<int32_t>(-1, 10000))
             .AddAttribute(
                 "ReplayWindow",
                 "How many sequence numbers, up to the highest signed one, may still "
                 "arrive. 1 admits no reordering.",
                 UintegerValue(64),
-                MakeFieldAccessor<UintegerValue>(&Protocol::m_signing, &Signing::replayWindow),
+                MakeWatchedAccessor(
+                    MakeFieldAccessor<UintegerValue>(&Protocol::m_signing, &Signing::replayWindow)),
                 MakeUintegerChecker<uint32_t>(1, 10000))
             .AddAttribute(
                 "ExemptAcks",
                 "Whether TCP acknowledgements without data travel unsigned and uncharged.",
                 BooleanValue(false),
-                MakeBooleanAccessor(&Protocol::m_exemptAcks),
+                MakeWatchedAccessor(MakeBooleanAccessor(&Protocol::m_exemptAcks)),
                 MakeBooleanChecker())
             .AddAttribute(
                 "RelaysVerify",
                 "Whether relays check signatures, or take them on trust.",
                 BooleanValue(true),
-                MakeFieldAccessor<BooleanValue>(&Protocol::m_signing, &Signing::relaysVerify),
+                MakeWatchedAccessor(
+                    MakeFieldAccessor<BooleanValue>(&Protocol::m_signing, &Signing::relaysVerify)),
                 MakeBooleanChecker())
-            .AddAttribute("DestinationVerifies",
-                          "Whether the destination checks signatures, or takes them on trust.",
-                          BooleanValue(true),
-                          MakeFieldAccessor<BooleanValue>(&Protocol::m_signing,
-                                                          &Signing::destinationVerifies),
-                          MakeBooleanChecker())
+            .AddAttribute(
+                "DestinationVerifies",
+                "Whether the destination checks signatures, or takes them on trust.",
+                BooleanValue(true),
+                MakeWatchedAccessor(MakeFieldAccessor<BooleanValue>(&Protocol::m_signing,
+                                                                    &Signing::destinationVerifies)),
+                MakeBooleanChecker())
             .AddAttribute("ReportDelay",
                           "How long a node collects reports before it uploads them.",
                           TimeValue(Seconds(1)),
-                          MakeTimeAccessor(&Protocol::m_reportDelay),
+                          MakeWatchedAccessor(MakeTimeAccessor(&Protocol::m_reportDelay)),
                           MakeTimeChecker(Seconds(0)))
             .AddTraceSource("Sign",
                             "A data packet has been signed.",

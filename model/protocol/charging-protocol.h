@@ -49,7 +49,8 @@ class Protocol : public Object
     static TypeId GetTypeId();
 
     /**
-     * Called at Install, and again when the simulation starts if an attribute has changed since.
+     * Called at Install, and again when the simulation starts if an attribute of the subclass has
+     * changed since.
      * Declare the attributes that it reads with MakeNetworkWideAccessor().
      * @param registry The members.
      * @param ledger The accounts.

@@ -6,6 +6,7 @@
 #include "scp-header.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-accessors.h"
 #include "ns3/double.h"
 #include "ns3/uinteger.h"
 
@@ -43,36 +44,39 @@ Scp::GetTypeId()
             .AddAttribute("ConfirmEvery",
                           "SCP: the destination confirms after this many packets on one route.",
                           UintegerValue(10),
-                          MakeFieldAccessor<UintegerValue>(&Scp::m_timing, &Timing::every),
+                          MakeWatchedAccessor(
+                              MakeFieldAccessor<UintegerValue>(&Scp::m_timing, &Timing::every)),
                           MakeUintegerChecker<uint32_t>(1, ScpConfirmation::MAX_PACKETS / 2))
-            .AddAttribute("ConfirmTimeout",
-                          "SCP: the longest wait before a confirmation, and between its repeats.",
-                          TimeValue(Seconds(2)),
-                          MakeFieldAccessor<TimeValue>(&Scp::m_timing, &Timing::timeout),
-                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "ConfirmTimeout",
+                "SCP: the longest wait before a confirmation, and between its repeats.",
+                TimeValue(Seconds(2)),
+                MakeWatchedAccessor(MakeFieldAccessor<TimeValue>(&Scp::m_timing, &Timing::timeout)),
+                MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute("ConfirmRetries",
                           "SCP: how often an unacknowledged confirmation is repeated once its "
                           "route is quiet.",
                           UintegerValue(3),
-                          MakeFieldAccessor<UintegerValue>(&Scp::m_timing, &Timing::retries),
+                          MakeWatchedAccessor(
+                              MakeFieldAccessor<UintegerValue>(&Scp::m_timing, &Timing::retries)),
                           MakeUintegerChecker<uint32_t>(0, 1000))
             .AddAttribute("OverduePackets",
                           "SCP: how many more packets a last relay forwards to a destination that "
                           "has confirmed nothing for twice ConfirmTimeout.",
                           UintegerValue(20),
-                          MakeUintegerAccessor(&Scp::m_overduePackets),
+                          MakeWatchedAccessor(MakeUintegerAccessor(&Scp::m_overduePackets)),
                           MakeUintegerChecker<uint32_t>(1))
             .AddAttribute(
                 "ForgetDebtsAfter",
                 "SCP: the pause in the traffic after which it serves that destination again.",
                 TimeValue(Seconds(60)),
-                MakeTimeAccessor(&Scp::m_forgetDebtsAfter),
+                MakeWatchedAccessor(MakeTimeAccessor(&Scp::m_forgetDebtsAfter)),
                 MakeTimeChecker(Seconds(0)))
             .AddAttribute("SignConfirmations",
                           "SCP: whether the destination signs confirmations, so that the last "
                           "relay can check them.",
                           BooleanValue(false),
-                          MakeBooleanAccessor(&Scp::m_signConfirmations),
+                          MakeWatchedAccessor(MakeBooleanAccessor(&Scp::m_signConfirmations)),
                           MakeBooleanChecker());
     return tid;
 }

@@ -2,6 +2,7 @@
 
 #include "charging-bundle-policy.h"
 
+#include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
@@ -33,15 +34,16 @@ Hash(const Datagram& datagram)
 TypeId
 BundlePolicy::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::charging::BundlePolicy")
-                            .SetParent<SigningPolicy>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<BundlePolicy>()
-                            .AddAttribute("BundleTimeout",
-                                          "The longest that a sender waits for a bundle to fill.",
-                                          TimeValue(Seconds(1)),
-                                          MakeTimeAccessor(&BundlePolicy::m_timeout),
-                                          MakeTimeChecker(Seconds(0)));
+    static TypeId tid =
+        TypeId("ns3::charging::BundlePolicy")
+            .SetParent<SigningPolicy>()
+            .SetGroupName("Charging")
+            .AddConstructor<BundlePolicy>()
+            .AddAttribute("BundleTimeout",
+                          "The longest that a sender waits for a bundle to fill.",
+                          TimeValue(Seconds(1)),
+                          MakeWatchedAccessor(MakeTimeAccessor(&BundlePolicy::m_timeout)),
+                          MakeTimeChecker(Seconds(0)));
     return tid;
 }
 

@@ -2,6 +2,7 @@
 
 #include "charging-k-time-policy.h"
 
+#include "ns3/charging-accessors.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::charging
@@ -32,7 +33,7 @@ KTimePolicy::GetTypeId()
                 "KTimeBytes",
                 "The size of a k-time signature. The study gives 270 or more at 80-bit security.",
                 UintegerValue(270),
-                MakeUintegerAccessor(&KTimePolicy::m_signatureBytes),
+                MakeNetworkWideAccessor(MakeUintegerAccessor(&KTimePolicy::m_signatureBytes)),
                 MakeUintegerChecker<uint32_t>(16, 20000));
     return tid;
 }

@@ -47,8 +47,8 @@ function(write_compiler_flags library)
   list(FILTER ns3_libraries EXCLUDE REGEX "-(test|visualizer)[^/]*$")
   string(
     JOIN "\n" flags -std=c++${CMAKE_CXX_STANDARD} -I${PROJECT_BINARY_DIR}/include -I${ns3_include_dir}
-    -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,--no-as-needed -l${library} -l${library}-coding
-    -Wl,--as-needed ${ns3_libraries}
+    -L${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,--no-as-needed -l${library} -Wl,--as-needed
+    -l${library}-coding ${ns3_libraries}
     -Wl,-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,-rpath,${ns3_library_dir}
   )
   file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/compiler-flags.txt "${flags}\n")

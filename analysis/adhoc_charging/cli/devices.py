@@ -74,7 +74,7 @@ def programs_command(tree: Path | None) -> None:
 @click.command()
 def flags() -> None:
     """Print what compiles a program of your own: g++ mine.cc $(adhoc-charging flags)."""
-    path = programs.find_programs_folder("adhoc-charging-coding") / "compiler-flags.txt"
+    path = programs.build_libraries() / "compiler-flags.txt"
     if not path.exists():
         raise UserError(
             f"{path.parent} is not a stand-alone build; in an ns-3 tree, put your program into "

@@ -25,7 +25,7 @@ SWEPT = ("scheme", "blocks", "hops", "modulus")
 
 def sweep_coding(runs: int, options: Sequence[str], means: Means) -> pd.DataFrame:
     """One row for each run: every number of hops at 512 bits, and every modulus at six hops."""
-    for name in (*SWEPT, "run", "json", "measure", "polluter"):
+    for name in (*SWEPT, "run", "json", "schema", "measure", "polluter"):
         if any(option.partition("=")[0] == f"--{name}" for option in options):
             raise UserError(f"--{name} is not for this sweep; the example charging-coding takes it")
     by_hops = itertools.product(SCHEMES, BLOCKS, HOPS, MODULI[-1:])

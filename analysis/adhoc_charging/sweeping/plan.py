@@ -62,15 +62,16 @@ def list_files(arguments: Sequence[str], schema: Schema | None = None) -> tuple[
     )
 
 
-def check_lost_options(grid: Grid, schema: Schema) -> None:
-    """Options that need charging are lost on a sweep that has none."""
+def check_lost_options(grid: Grid, schema: Schema) -> list[str]:
+    """Warn of the options that need charging if the sweep has none, and return their names."""
     if grid.get("protocol") != ["none"]:
-        return
+        return []
     advice = "would be lost on uncharged runs; add scp or sprite to --protocol"
     if "sign-every" in grid:  # The report would price the schemes for another l, unnoticed.
         raise UserError(f"--sign-every {advice}")
-    if lost := [f"--{name}" for name in grid if name in schema.only_with_charging]:
-        print(f"warning: {', '.join(lost)} {advice}", file=sys.stderr)
+    if lost := [name for name in grid if name in schema.only_with_charging]:
+        print(f"warning: --{', --'.join(lost)} {advice}", file=sys.stderr)
+    return lost
 
 
 def check_all(
@@ -84,7 +85,18 @@ def plan_sweep(scenario: str | Path, grid: Grid, runs: int, jobs: int) -> list[S
     if isinstance(scenario, Path):
         return plan_program(scenario, grid, runs, jobs)
     settings = plan_settings(scenario, grid, runs, jobs)
-    check_lost_options(grid, read_schema(scenario))
+    used = {argument for setting in settings for argument in setting.arguments}
+    merged = [
+        name
+        for name, values in grid.items()
+        if len(set(values)) > 1 and sum(f"--{name}={value}" in used for value in set(values)) == 1
+    ]
+    lost = check_lost_options(grid, read_schema(scenario))
+    for name in [name for name in merged if name not in lost]:
+        print(
+            f"warning: the values of --{name} give the same settings, so only the first runs",
+            file=sys.stderr,
+        )
     return settings
 
 

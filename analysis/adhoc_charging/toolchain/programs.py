@@ -43,6 +43,11 @@ def find_programs_folder(*targets: str) -> Path:
     return build(*targets)
 
 
+def build_libraries() -> Path:
+    """What a user's program links. The library for network coding depends on the other."""
+    return find_programs_folder("adhoc-charging-coding")
+
+
 def find_program(name: str) -> Path:
     folder = find_programs_folder(f"charging-{name}")
     if found := shutil.which(f"charging-{name}", path=folder):

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.toolchain.programs import Json, call, find_program
+from adhoc_charging.toolchain.building import BUILD_VARIABLE
+from adhoc_charging.toolchain.programs import Json, build_libraries, call, find_program
 
 FORMAT = 1
 OPTIONS_SYMBOL = b"_ZN3ns38charging7OptionsC1"
@@ -72,8 +73,16 @@ def read_schema(program: str | Path) -> Schema:
         return ask_schema(find_program(program))
     if not (program.is_file() and os.access(program, os.R_OK | os.X_OK)):
         raise UserError(f"--program must be an executable file, and {program} is not")
+    if BUILD_VARIABLE in os.environ:  # It may link this checkout, whose sources may have changed.
+        build_libraries()
     # Any other program might take --schema for a request to simulate.
     if OPTIONS_SYMBOL not in program.read_bytes():
         return ASSUMED
     schema = ask_schema(program.absolute())
-    return replace(schema, files=schema.files | ASSUMED.files)
+    # If its source is older than schemas, it declares less than what was assumed of it.
+    return replace(
+        schema,
+        files=ASSUMED.files | schema.files,
+        separators={**ASSUMED.separators, **schema.separators},
+        not_for_sweeps={**ASSUMED.not_for_sweeps, **schema.not_for_sweeps},
+    )
