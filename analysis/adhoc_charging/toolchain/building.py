@@ -206,6 +206,7 @@ def show_build_line(line: str, compiled_any: bool) -> bool:
         elif not compiled_any:
             print("Building the module ...", file=sys.stderr, flush=True)
         return True
-    if not line.startswith(("[", "-- ", "ninja: Entering", "ninja: no work")):
+    is_file_list = line.startswith(("The following files were", "  +/", "  -/"))  # CMake's.
+    if not (is_file_list or line.startswith(("[", "-- ", "ninja: Entering", "ninja: no work"))):
         print(line, end="", file=sys.stderr)
     return compiled_any
