@@ -8,6 +8,10 @@
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace ns3::charging::test
 {
 
@@ -257,6 +261,9 @@ CHARGING_TEST(AWiderWindowLetsNoOldPacketInAgain)
 
 CHARGING_TEST(WhatCannotApplyIsRefused)
 {
+#ifdef __SANITIZE_ADDRESS__
+    const __lsan::ScopedDisabler leakCheck; // ns-3 never frees an event that throws.
+#endif
     const auto refusalOf = [](const std::string& protocol,
                               const std::function<void(Testbed&)>& change) {
         Testbed bed(3);

@@ -4,11 +4,11 @@
 
 #include "ns3/boolean.h"
 #include "ns3/double.h"
-#include "ns3/ipv4.h"
 #include "ns3/ipv4-routing-protocol.h"
+#include "ns3/ipv4.h"
 #include "ns3/log.h"
-#include "ns3/node.h"
 #include "ns3/node-container.h"
+#include "ns3/node.h"
 #include "ns3/object-factory.h"
 #include "ns3/packet.h"
 #include "ns3/random-variable-stream.h"
