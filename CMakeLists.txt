@@ -31,6 +31,7 @@ build_lib(
     helper/scenario/charging-batteries.cc
     helper/scenario/charging-bench.cc
     helper/scenario/charging-cheat-list.cc
+    helper/scenario/charging-command-line.cc
     helper/scenario/charging-deployment.cc
     helper/scenario/charging-experiment.cc
     helper/scenario/charging-layout-file.cc

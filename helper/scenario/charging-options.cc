@@ -1,28 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "charging-options.h"
+// Declaring options, and reporting their values. charging-command-line.cc reads the arguments.
 
-#include "charging-abort-guard.h"
+#include "charging-options.h"
 
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-hash.h"
 #include "ns3/charging-result.h"
-#include "ns3/command-line.h"
 #include "ns3/config.h"
 #include "ns3/double.h"
-#include "ns3/global-value.h"
 #include "ns3/nstime.h"
-#include "ns3/rng-seed-manager.h"
-#include "ns3/rng-stream.h"
-#include "ns3/simulator.h"
 #include "ns3/string.h"
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <iomanip>
-#include <iostream>
 #include <sstream>
 
 namespace ns3::charging
@@ -30,9 +24,6 @@ namespace ns3::charging
 
 namespace
 {
-
-/// The version of what --schema prints; see doc/formats.rst before changing it.
-constexpr int SCHEMA_FORMAT = 1;
 
 std::string
 Format(double number)
@@ -84,19 +75,6 @@ GetRange(const AttributeChecker& checker, bool isTime)
     // A negative lower bound only admits an attribute's "use the default".
     return isTime ? std::pair(Time(min).GetSeconds(), 1e6)
                   : std::pair(std::max(0.0, std::stod(min)), std::stod(max));
-}
-
-bool
-IsKnownToNs3(const std::string& name)
-{
-    const size_t split = name.rfind("::");
-    TypeId type;
-    TypeId::AttributeInformation attribute;
-    StringValue global;
-    return split == std::string::npos
-               ? GlobalValue::GetValueByNameFailSafe(name, global)
-               : TypeId::LookupByNameFailSafe(name.substr(0, split), &type) &&
-                     type.LookupAttributeByName(name.substr(split + 2), &attribute);
 }
 
 } // namespace
@@ -268,138 +246,6 @@ Options::AddAttribute(const std::string& name,
     return isTime ? option.In("s") : option;
 }
 
-void
-Options::Parse(int argc, char* argv[])
-{
-    bool asksForSchema = false;
-    for (int i = 1; i < argc; ++i)
-    {
-        const std::string argument = argv[i];
-        const size_t start = argument.find_first_not_of('-');
-        if (start != 1 && start != 2)
-        {
-            throw ConfigError("unexpected argument '" + argument +
-                              "'; options look like --name=value");
-        }
-        const size_t equals = argument.find('=');
-        const std::string name = argument.substr(start, equals - start);
-        for (const char* question : {"help",
-                                     "h",
-                                     "version",
-                                     "PrintHelp",
-                                     "PrintVersion",
-                                     "PrintGroups",
-                                     "PrintGroup",
-                                     "PrintTypeIds",
-                                     "PrintGlobals",
-                                     "PrintAttributes"})
-        {
-            if (name == question)
-            {
-                AnswerAndExit(name == "h" ? "--help" : argument);
-            }
-        }
-
-        const auto option = std::find_if(m_options.begin(),
-                                         m_options.end(),
-                                         [&name](const Option& o) { return o.m_name == name; });
-        const bool isOwn = option != m_options.end();
-        if (!isOwn && argument == "--schema")
-        {
-            asksForSchema = true; // Answered last, so that it also checks the other arguments.
-            continue;
-        }
-        if (!isOwn && !IsKnownToNs3(name))
-        {
-            std::vector<std::string> names;
-            for (const auto& known : m_options)
-            {
-                names.push_back("--" + known.m_name);
-            }
-            throw ConfigError("unknown option --" + name + "; choose from " + JoinNames(names) +
-                              ", or an ns-3 attribute");
-        }
-
-        const bool hasNext = i + 1 < argc && std::string(argv[i + 1]).rfind("--", 0) != 0;
-        if (equals == std::string::npos && !hasNext && !(isOwn && option->m_isSwitch))
-        {
-            throw ConfigError("--" + name + " needs a value");
-        }
-        const std::string value = equals != std::string::npos ? argument.substr(equals + 1)
-                                  : hasNext                   ? argv[++i]
-                                                              : "true";
-        if (!isOwn)
-        {
-            SetInNs3(name, value);
-            continue;
-        }
-        try
-        {
-            option->m_set(value);
-            option->m_wasGiven = true;
-        }
-        catch (const ConfigError& expected)
-        {
-            throw ConfigError("--" + name + " must be " + expected.what() + ", not '" + value +
-                              "'");
-        }
-    }
-    if (asksForSchema)
-    {
-        PrintSchemaAndExit();
-    }
-}
-
-void
-Options::PrintSchemaAndExit() const
-{
-    Json schema;
-    schema["format"] = SCHEMA_FORMAT;
-    schema["options"] = Json::Array();
-    for (const auto& option : m_options)
-    {
-        schema["options"].Append(option.m_schema);
-    }
-    schema.Write(std::cout);
-    std::exit(0);
-}
-
-void
-Options::SetInNs3(const std::string& name, const std::string& value)
-{
-    const std::string complaint = "ns-3 does not accept '" + value + "' for --" + name;
-    const AbortAsMistake guard(complaint);
-    if (!Config::SetGlobalFailSafe(name, StringValue(value)) &&
-        !Config::SetDefaultFailSafe(name, StringValue(value)))
-    {
-        throw ConfigError(complaint);
-    }
-    if (name == "RngSeed")
-    {
-        RngStream(RngSeedManager::GetSeed(), 0, 0); // ns-3 checks a seed only on its first use.
-    }
-    if (name != "RngRun" && name != "RngSeed")
-    { // Every result has these as "run" and "seed".
-        m_overrides[name] = value;
-    }
-}
-
-void
-Options::AnswerAndExit(const std::string& argument) const
-{
-    CommandLine commandLine(m_sourceFile);
-    commandLine.Usage(m_usage);
-    std::vector<std::string> defaults(m_options.size());
-    for (size_t i = 0; i < m_options.size(); ++i)
-    {
-        defaults[i] = m_options[i].m_initial;
-        commandLine.AddValue(m_options[i].m_name, m_options[i].m_help, defaults[i]);
-    }
-    const AbortAsMistake guard("ns-3 knows nothing by the name in " + argument);
-    commandLine.Parse({m_sourceFile, argument});
-    std::exit(0);
-}
-
 bool
 Options::WasGiven(const std::string& name) const
 {
@@ -443,27 +289,6 @@ Options::GetSettings() const
         settings[name] = value;
     }
     return settings;
-}
-
-int
-RunProgram(void (*body)(int, char*[]), int argc, char* argv[])
-{
-    int status = 0;
-    try
-    {
-        body(argc, argv);
-        if (!std::cout.flush())
-        {
-            throw ConfigError("cannot write to standard output");
-        }
-    }
-    catch (const ConfigError& error)
-    {
-        std::cerr << "error: " << error.what() << "\n";
-        status = USER_MISTAKE;
-    }
-    Simulator::Destroy();
-    return status;
 }
 
 } // namespace ns3::charging

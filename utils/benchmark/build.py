@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from adhoc_charging.sweeping.runner import count_cores
 from adhoc_charging.toolchain import building, ns3_tree
 from utils.benchmark.measure import measure
 
@@ -22,7 +23,7 @@ def time_builds(source: Path, targets: list[str]) -> list[str]:
     options = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={workshop.ninja}", f"-DNS3_DIR={ns3}"]
     configuring, _, _ = measure([str(workshop.cmake), f"-S{source}", f"-B{folder}", *options])
     (folder / "configured").touch()
-    ninja = [str(workshop.ninja), "-C", str(folder), f"-j{len(os.sched_getaffinity(0))}", *targets]
+    ninja = [str(workshop.ninja), "-C", str(folder), f"-j{count_cores()}", *targets]
     seconds = [configuring + measure(ninja)[0]]
     for _ in range(2):
         with next(source.glob(f"model/*/{EDITED}")).open("a") as file:

@@ -135,8 +135,6 @@ def sweep_command(words: tuple[str, ...], **given: Any) -> None:
     if how["program"] and how["scenario"]:
         raise UserError("--program takes the place of --scenario; give only one")
     program = how["program"] or how["scenario"] or "manet"
-    if isinstance(program, str):
-        programs.require_scenario(program)
     schema = read_schema(program)
     grid = file.resolve_grid(schema) | parse_grid(words[1:] if has_file else words, schema)
     settings = plan.plan_sweep(program, grid, how["runs"], how["jobs"])

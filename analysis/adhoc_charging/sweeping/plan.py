@@ -13,7 +13,7 @@ from typing import TypeVar
 from adhoc_charging.errors import UserError
 from adhoc_charging.sweeping.grid import Grid, combine, is_file, is_ns3_name, is_number
 from adhoc_charging.sweeping.jobs import Job
-from adhoc_charging.toolchain.programs import Json, ask, call, require_scenario
+from adhoc_charging.toolchain.programs import Json, ask, call
 from adhoc_charging.toolchain.schema import Schema, read_schema
 
 Answer = TypeVar("Answer")
@@ -102,7 +102,6 @@ def plan_sweep(scenario: str | Path, grid: Grid, runs: int, jobs: int) -> list[S
 
 def plan_settings(scenario: str, grid: Grid, runs: int, jobs: int) -> list[Setting]:
     """Combinations with the same effective settings, such as two schemes under none, count once."""
-    require_scenario(scenario)
     schema = read_schema(scenario)
     combinations = combine({"crypto": ["modelled"], **grid}, runs, schema)
 

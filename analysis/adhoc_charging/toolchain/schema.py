@@ -9,7 +9,13 @@ from pathlib import Path
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.toolchain.building import BUILD_VARIABLE
-from adhoc_charging.toolchain.programs import Json, build_libraries, call, find_program
+from adhoc_charging.toolchain.programs import (
+    Json,
+    build_libraries,
+    call,
+    find_program,
+    require_scenario,
+)
 
 FORMAT = 1
 OPTIONS_SYMBOL = b"_ZN3ns38charging7OptionsC1"
@@ -68,8 +74,9 @@ def ask_schema(program: Path) -> Schema:
 
 
 def read_schema(program: str | Path) -> Schema:
-    """Of a program of the module, or of a user's program at a path."""
+    """Of a scenario, or of a user's program at a path."""
     if isinstance(program, str):
+        require_scenario(program)
         return ask_schema(find_program(program))
     if not (program.is_file() and os.access(program, os.R_OK | os.X_OK)):
         raise UserError(f"--program must be an executable file, and {program} is not")
