@@ -151,9 +151,15 @@ Experiment::Experiment(std::string scenario,
         .OneOf(std::vector<std::string>{"real", "modelled"})
         .OnlyWithCharging();
     options.Add("radio", "Radio", network.radio, {"wifi", "disk"});
-    options.Add("link-rate", "Data rate in Mb/s: 1, 2, 5.5 or 11", network.linkRateMbps, 1, 11)
-        .In("Mb/s")
-        .OneOf(LINK_RATES_MBPS);
+    options
+        .Add("link-rate",
+             "Data rate in Mb/s: one of 802.11b's or 802.11g's, or on the disk radio any below 1",
+             network.linkRateMbps,
+             0.001,
+             54)
+        .In("Mb/s");
+    options.Add("mtu", "The most bytes in a frame, from IP upwards", network.mtu, 128, 2296)
+        .In("bytes");
     options.Add("routing", "Routing", network.routing, routings);
     options.Add("traffic", "Traffic", traffic.transport, {"udp", "echo", "tcp", "voip"});
     options.Add("packet-size", "Application bytes in a packet", traffic.messageBytes, 1, 60000)

@@ -39,6 +39,8 @@ struct NetworkSettings
     double linkRateMbps{2};      ///< 1, 2, 5.5 or 11
     std::string pcapPrefix;      ///< Where to capture frames; empty for nowhere
     std::set<std::string> usersAttributes; ///< ns-3 attributes that the user has set
+    uint32_t mtu{2296};                    ///< The largest payload of a frame
+    bool broadcastsAtLinkRate{false};      ///< Instead of at the standard's lowest rate
 };
 
 /// @throws ConfigError if @p settings cannot be built.
