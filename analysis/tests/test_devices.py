@@ -24,6 +24,51 @@ def test_every_built_in_figure_has_its_source_and_gaps_stay_empty(cli):
     )
 
 
+@pytest.mark.parametrize("device", ["pi4", "cortex-m4"])
+def test_one_device_has_classical_and_post_quantum_schemes(device):
+    schemes = {cost.scheme for cost in signature_costs(read_tables(device)[device])}
+    assert schemes >= {"ed25519", "ecdsa-256", "rsa-2048", "ml-dsa-44", "fn-dsa-512"}
+
+
+@pytest.mark.parametrize(
+    ("device", "scheme", "sign_ms", "verify_ms"),
+    [
+        # Cycles over the cycles of a millisecond.
+        ("pi4", "ed25519", 134_998 / 1.8e6, 425_152 / 1.8e6),
+        ("pi4", "ml-dsa-44", 585_779 / 1.8e6, 212_507 / 1.8e6),
+        ("cortex-m4", "ecdsa-256", 375_000 / 80e3, 976_000 / 80e3),
+        ("cortex-m4", "ml-dsa-65", 6_193_171 / 80e3, 2_415_944 / 80e3),
+        # Milliseconds over the operations done in them.
+        ("pi4", "ecdsa-256", 2000.638 / 17_760, 2001.828 / 6850),
+        ("cortex-m4", "ed25519", 1027 / 64, 1024 / 28),
+        ("cortex-m4", "rsa-2048", 2016 / 2, 1008 / 36),
+        ("router-mt7621", "ed25519", 1000 / 1207.5, 1000 / 559.9),
+        ("router-mt7622", "ed25519", 1000 / 3283.5, 1000 / 1696.9),
+    ],
+)
+def test_a_row_follows_from_its_sources_raw_figures(device, scheme, sign_ms, verify_ms):
+    assert times(device)[scheme] == pytest.approx((sign_ms, verify_ms), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("device", "call_ms", "bytes_per_ms"),
+    [
+        ("pi4", 2 * 16 / 19_061.78, 170_360.83),
+        ("cortex-m4", 2 * 64 / (839.921 * 1.024), 839.921 * 1.024),
+        ("router-mt7621", 2 * 16 / 2370.33, 22_480.37),
+        ("router-mt7622", 2 * 16 / 9679.62, 562_801.32),
+    ],
+)
+def test_a_keyed_hash_follows_from_its_sources_throughput(device, call_ms, bytes_per_ms):
+    (row,) = (row for row in read_tables(device)[device] if row["scheme"] == "hmac-sha256")
+    assert row["sign_ms"] == pytest.approx(call_ms, rel=1e-3)
+    assert row["per_byte_us"] == pytest.approx(1000 / bytes_per_ms, rel=1e-3)
+
+
+def test_the_two_tables_of_the_pi_4_agree_on_rsa():
+    assert times("pi4-openssl").items() <= times("pi4").items()
+
+
 def test_a_scheme_without_an_equal_meets_the_next_stronger():
     pairs = rival_pairs(signature_costs(read_tables("esp32-wolfssl")["esp32-wolfssl"]))
     assert {(a.scheme, b.scheme) for a, b in pairs} == {
