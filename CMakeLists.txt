@@ -27,20 +27,26 @@ build_lib(
     helper/charging-install-checks.cc
     helper/charging-network.cc
     helper/charging-warnings.cc
+    helper/cpu-helper.cc
     helper/disk-radio-helper.cc
     helper/scenario/charging-abort-guard.cc
+    helper/scenario/charging-attribute-options.cc
     helper/scenario/charging-batteries.cc
     helper/scenario/charging-bench.cc
+    helper/scenario/charging-broadcast-traffic.cc
     helper/scenario/charging-cheat-list.cc
     helper/scenario/charging-command-line.cc
     helper/scenario/charging-deployment.cc
+    helper/scenario/charging-device-mix.cc
     helper/scenario/charging-experiment.cc
     helper/scenario/charging-itinerary.cc
     helper/scenario/charging-layout-file.cc
+    helper/scenario/charging-message-signing.cc
     helper/scenario/charging-movement-file.cc
     helper/scenario/charging-movement-script.cc
     helper/scenario/charging-movement.cc
     helper/scenario/charging-network-builder.cc
+    helper/scenario/charging-node-picker.cc
     helper/scenario/charging-option.cc
     helper/scenario/charging-options.cc
     helper/scenario/charging-service-quality.cc
@@ -50,8 +56,10 @@ build_lib(
     helper/scenario/charging-traveller.cc
     helper/scenario/charging-wifi-radio.cc
     helper/scenario/coding-grid.cc
+    helper/signed-routing-helper.cc
     helper/source-routing-helper.cc
     helper/statistics/charging-attribute-log.cc
+    helper/statistics/charging-broadcast-log.cc
     helper/statistics/charging-flow-reporter.cc
     helper/statistics/charging-flow-tag.cc
     helper/statistics/charging-json.cc
@@ -113,6 +121,11 @@ build_lib(
     model/ipv4/charging-transit.cc
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
+    model/messages/charging-broadcaster.cc
+    model/messages/charging-journey-tag.cc
+    model/messages/charging-keyring.cc
+    model/messages/charging-message-signer.cc
+    model/messages/charging-message-splitter.cc
     model/packet/charging-datagram.cc
     model/packet/charging-header.cc
     model/packet/charging-host.cc
@@ -125,7 +138,11 @@ build_lib(
     model/radio/disk-energy-model.cc
     model/radio/disk-neighbour-index.cc
     model/radio/disk-net-device.cc
+    model/radio/disk-slow-link.cc
     model/radio/disk-transmission.cc
+    model/routing/charging-aodv-signer.cc
+    model/routing/charging-route-signer.cc
+    model/routing/charging-transport-filter.cc
     model/routing/source-route-cache.cc
     model/routing/source-route-control.cc
     model/routing/source-route-discovery.cc
@@ -143,6 +160,7 @@ build_lib(
     model/signing/charging-authenticator.cc
     model/signing/charging-bundle-policy.cc
     model/signing/charging-flow-guard.cc
+    model/signing/charging-hash-chain-policy.cc
     model/signing/charging-k-time-policy.cc
     model/signing/charging-proof-fetcher.cc
     model/signing/charging-signing-policy.cc
@@ -157,19 +175,25 @@ build_lib(
     helper/charging-network-design.h
     helper/charging-network.h
     helper/charging-warnings.h
+    helper/cpu-helper.h
     helper/disk-radio-helper.h
     helper/scenario/charging-abort-guard.h
+    helper/scenario/charging-attribute-options.h
     helper/scenario/charging-batteries.h
     helper/scenario/charging-bench.h
+    helper/scenario/charging-broadcast-traffic.h
     helper/scenario/charging-cheat-list.h
     helper/scenario/charging-deployment.h
+    helper/scenario/charging-device-mix.h
     helper/scenario/charging-experiment.h
     helper/scenario/charging-itinerary.h
     helper/scenario/charging-layout-file.h
+    helper/scenario/charging-message-signing.h
     helper/scenario/charging-movement-file.h
     helper/scenario/charging-movement-script.h
     helper/scenario/charging-movement.h
     helper/scenario/charging-network-builder.h
+    helper/scenario/charging-node-picker.h
     helper/scenario/charging-option.h
     helper/scenario/charging-options.h
     helper/scenario/charging-service-quality.h
@@ -179,8 +203,10 @@ build_lib(
     helper/scenario/charging-traveller.h
     helper/scenario/charging-wifi-radio.h
     helper/scenario/coding-grid.h
+    helper/signed-routing-helper.h
     helper/source-routing-helper.h
     helper/statistics/charging-attribute-log.h
+    helper/statistics/charging-broadcast-log.h
     helper/statistics/charging-flow-reporter.h
     helper/statistics/charging-flow-tag.h
     helper/statistics/charging-json.h
@@ -247,6 +273,12 @@ build_lib(
     model/ipv4/charging-transit.h
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
+    model/messages/charging-broadcaster.h
+    model/messages/charging-journey-tag.h
+    model/messages/charging-keyring.h
+    model/messages/charging-message-signer.h
+    model/messages/charging-message-splitter.h
+    model/messages/charging-waiting-copies.h
     model/packet/charging-datagram.h
     model/packet/charging-drop-reason.h
     model/packet/charging-header.h
@@ -263,8 +295,12 @@ build_lib(
     model/radio/disk-grid.h
     model/radio/disk-neighbour-index.h
     model/radio/disk-net-device.h
+    model/radio/disk-slow-link.h
     model/radio/disk-timing.h
     model/radio/disk-transmission.h
+    model/routing/charging-aodv-signer.h
+    model/routing/charging-route-signer.h
+    model/routing/charging-transport-filter.h
     model/routing/source-route-cache.h
     model/routing/source-route-control.h
     model/routing/source-route-discovery.h
@@ -282,6 +318,7 @@ build_lib(
     model/signing/charging-authenticator.h
     model/signing/charging-bundle-policy.h
     model/signing/charging-flow-guard.h
+    model/signing/charging-hash-chain-policy.h
     model/signing/charging-k-time-policy.h
     model/signing/charging-proof-fetcher.h
     model/signing/charging-signing-policy.h

@@ -4,6 +4,7 @@
 // time exchange packets. The radius decides how long the routes are, and so which scheme is
 // cheaper.
 
+#include "ns3/charging-broadcast-traffic.h"
 #include "ns3/charging-experiment.h"
 #include "ns3/charging-movement.h"
 
@@ -23,13 +24,17 @@ Simulate(int argc, char* argv[])
     ConnectionPattern pattern;
     options.Add("radius", "Metres that a radio reaches", experiment.network.radius, 1, 100000)
         .In("m");
-    options.Add("flows", "Flows at a time", pattern.concurrent, 1, 1000);
+    options.Add("flows",
+                "Flows at a time, or senders of broadcasts",
+                pattern.concurrent,
+                1,
+                MAX_NODES);
     options.Add("flow-duration", "Mean seconds that a flow lasts", pattern.meanSeconds, 1, 1e6)
         .In("s");
     experiment.Parse(argc, argv);
 
     const double flowSeconds = pattern.concurrent * experiment.duration;
-    if (flowSeconds / pattern.meanSeconds > 1e5)
+    if (!experiment.traffic.IsBroadcast() && flowSeconds / pattern.meanSeconds > 1e5)
     {
         throw ConfigError("more than the limit of 100,000 flows in one run; raise --flow-duration, "
                           "or shorten the run");
@@ -38,13 +43,14 @@ Simulate(int argc, char* argv[])
 
     const NodeContainer nodes = movement.CreateNodes(experiment.deployment.GetAccessPoint());
     experiment.ownSettings = movement.Describe();
-    experiment.Run(nodes,
-                   DrawConnections(pattern,
-                                   nodes.GetN(),
-                                   experiment.traffic.rate,
-                                   experiment.GetStart(),
-                                   experiment.GetEnd(),
-                                   streams::TRAFFIC));
+    const double rate = experiment.traffic.rate;
+    const Time from = experiment.GetStart();
+    const Time until = experiment.GetEnd();
+    experiment.Run(
+        nodes,
+        experiment.traffic.IsBroadcast()
+            ? DrawSenders(pattern.concurrent, nodes, rate, from, until, streams::TRAFFIC)
+            : DrawConnections(pattern, nodes.GetN(), rate, from, until, streams::TRAFFIC));
 }
 
 } // namespace

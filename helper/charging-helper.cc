@@ -2,16 +2,20 @@
 
 #include "charging-helper.h"
 
+#include "charging-install-checks.h"
 #include "charging-network.h"
 
 #include "ns3/charging-bundle-policy.h"
 #include "ns3/charging-cheats.h"
 #include "ns3/charging-cpu-energy-model.h"
 #include "ns3/charging-flow-reporter.h"
+#include "ns3/charging-hash-chain-policy.h"
 #include "ns3/charging-k-time-policy.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-membership.h"
+#include "ns3/charging-message-signer.h"
 #include "ns3/charging-result.h"
+#include "ns3/charging-sender-cheats.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/flow-monitor-helper.h"
 #include "ns3/scp.h"
@@ -70,6 +74,13 @@ GetShortName(TypeId type, const ShortNames& shortNames)
     return type.GetName();
 }
 
+/// @return Whether @p behaviour signs routing messages and broadcasts with worthless keys.
+bool
+Forges(const Behaviour& behaviour)
+{
+    return !behaviour.Registers() || dynamic_cast<const Forge*>(&behaviour);
+}
+
 ObjectFactory
 MakeFactory(TypeId type)
 {
@@ -83,7 +94,7 @@ MakeFactory(TypeId type)
 ChargingHelper::ChargingHelper()
     : m_network(std::make_shared<Network>())
 {
-    SetDevice("zaurus");
+    m_design.device = CostTable::Load("zaurus");
     SelectProtocol("scp");
     SelectSigning("every");
 }
@@ -107,7 +118,8 @@ ChargingHelper::SelectSigning(const std::string& name)
     RequireNothingInstalled("signing policy");
     const ShortNames names{{"every", SigningPolicy::GetTypeId()},
                            {"bundle", BundlePolicy::GetTypeId()},
-                           {"k-time", KTimePolicy::GetTypeId()}};
+                           {"k-time", KTimePolicy::GetTypeId()},
+                           {"hash-chain", HashChainPolicy::GetTypeId()}};
     m_design.signing =
         MakeFactory(FindType("signing policy", name, names, SigningPolicy::GetTypeId()));
     m_design.signingName = GetShortName(m_design.signing.GetTypeId(), names);
@@ -146,6 +158,7 @@ void
 ChargingHelper::SetDevice(const std::string& device)
 {
     m_design.device = CostTable::Load(device);
+    m_design.isDeviceNew = true;
     for (const auto& entry : m_network->devices)
     {
         if (std::error_code noFile;
@@ -171,11 +184,7 @@ void
 ChargingHelper::SetCrypto(const std::string& mode)
 {
     RequireNothingInstalled("crypto mode");
-    if (mode != "real" && mode != "modelled")
-    {
-        throw ConfigError("unknown crypto mode '" + mode + "'; choose real or modelled");
-    }
-    m_design.mode = mode == "real" ? CryptoMode::REAL : CryptoMode::MODELLED;
+    m_design.mode = ParseCryptoMode(mode);
 }
 
 void
@@ -202,6 +211,7 @@ void
 ChargingHelper::Install(const NodeContainer& nodes)
 {
     m_network->Install(nodes, m_design);
+    m_design.isDeviceNew = false;
 }
 
 ObjectFactory
@@ -227,7 +237,8 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
     {
         Network::Entry& entry = network.Find(*node, "SetBehaviour");
         const auto behaviour = factory.Create<Behaviour>();
-        if (!isHonest && !behaviour->AppliesTo(PeekPointer(entry.protocol)))
+        const bool forgesMessages = entry.node->GetObject<MessageSigner>() && Forges(*behaviour);
+        if (!isHonest && !forgesMessages && !behaviour->AppliesTo(PeekPointer(entry.protocol)))
         {
             throw ConfigError("the behaviour " + name + " means nothing under the protocol " +
                               m_design.protocolName);
@@ -242,6 +253,10 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
         entry->node->GetObject<Layer>()->SetBehaviour(behaviour);
         network.registry->GetMember(entry->node->GetId()).isCertified = behaviour->Registers();
         network.tracker->WatchBehaviour(behaviour);
+        if (const auto signer = entry->node->GetObject<MessageSigner>())
+        {
+            signer->SetForging(Forges(*behaviour));
+        }
     }
 }
 
@@ -299,7 +314,7 @@ ChargingHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
     for (auto source = sources.Begin(); source != sources.End(); ++source)
     {
         Network::Entry& entry = network.Find((*source)->GetNode(), "AttachBatteries");
-        if (entry.battery)
+        if (entry.node->GetObject<Cpu>()->GetUsableEnergy())
         {
             throw ConfigError("node " + std::to_string(entry.node->GetId()) +
                               " has a battery already");
@@ -354,6 +369,12 @@ void
 ChargingHelper::Observe(Ptr<PacketObserver> observer)
 {
     m_network->tracker->AddObserver(observer);
+}
+
+void
+ChargingHelper::AddTraffic(std::function<void(Statistics&)> add)
+{
+    m_network->addTraffic = std::move(add);
 }
 
 Network&

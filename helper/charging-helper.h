@@ -50,8 +50,8 @@ class ChargingHelper
     }
 
     /**
-     * @param name How one signature serves SignEvery packets: "every" (the default), "bundle" or
-     * "k-time".
+     * @param name How one signature serves SignEvery packets: "every" (the default), "bundle",
+     * "k-time", "hash-chain", or the TypeId of a SigningPolicy.
      * @param attributes Pairs of an attribute's name and value.
      */
     template <typename... Attributes>
@@ -78,7 +78,8 @@ class ChargingHelper
      */
     void SetCredit(double opening, std::optional<double> limit = std::nullopt);
 
-    /// @param device A built-in cost table or a CSV file, for the nodes installed from now on.
+    /// @param device A built-in cost table or a CSV file, for the nodes installed from now on. A
+    /// node that has a CPU keeps it, with its table.
     void SetDevice(const std::string& device);
 
     /// @param scheme A row of the cost table, such as "rsa-1024".
@@ -157,6 +158,10 @@ class ChargingHelper
     /// @internal
     /// Tell @p observer of every packet.
     void Observe(Ptr<PacketObserver> observer);
+
+    /// @internal
+    /// Let @p add fill in the statistics of traffic that bypasses IP.
+    void AddTraffic(std::function<void(Statistics&)> add);
 
     /// @internal
     /// @return The start of a result: format, settings and cost tables.

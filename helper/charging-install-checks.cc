@@ -9,6 +9,7 @@
 #include "ns3/ipv4.h"
 #include "ns3/ipv6.h"
 
+#include <iostream>
 #include <set>
 
 namespace ns3::charging
@@ -44,7 +45,6 @@ CheckNode(const Node& node)
                                  "hold a packet; use SourceRoutingHelper");
     }
 
-    std::vector<Ipv4Address> addresses;
     for (uint32_t interface = 0; interface < ipv4->GetNInterfaces(); ++interface)
     {
         if (ipv4->GetNetDevice(interface)->GetInstanceTypeId().GetName() == "ns3::MeshPointDevice")
@@ -53,15 +53,8 @@ CheckNode(const Node& node)
                                      "can neither see nor pay them; use AdhocWifiMac with AODV, "
                                      "OLSR, DSDV or SourceRoutingHelper");
         }
-        for (uint32_t i = 0; i < ipv4->GetNAddresses(interface); ++i)
-        {
-            if (const auto address = ipv4->GetAddress(interface, i).GetLocal();
-                !address.IsLocalhost())
-            {
-                addresses.push_back(address);
-            }
-        }
     }
+    auto addresses = ListAddresses(node);
     if (addresses.empty())
     {
         throw ConfigError(
@@ -72,10 +65,9 @@ CheckNode(const Node& node)
 
 } // namespace
 
-std::vector<std::vector<Ipv4Address>>
-CheckNodes(const NodeContainer& nodes)
+void
+RequireDistinct(const NodeContainer& nodes)
 {
-    std::vector<std::vector<Ipv4Address>> addresses;
     std::set<uint32_t> ids;
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
@@ -84,6 +76,35 @@ CheckNodes(const NodeContainer& nodes)
             throw ConfigError("node " + std::to_string((*node)->GetId()) +
                               " is in the container twice");
         }
+    }
+}
+
+std::vector<Ipv4Address>
+ListAddresses(const Node& node)
+{
+    std::vector<Ipv4Address> addresses;
+    const auto ipv4 = node.GetObject<Ipv4>();
+    for (uint32_t interface = 0; ipv4 && interface < ipv4->GetNInterfaces(); ++interface)
+    {
+        for (uint32_t i = 0; i < ipv4->GetNAddresses(interface); ++i)
+        {
+            if (const auto address = ipv4->GetAddress(interface, i).GetLocal();
+                !address.IsLocalhost())
+            {
+                addresses.push_back(address);
+            }
+        }
+    }
+    return addresses;
+}
+
+std::vector<std::vector<Ipv4Address>>
+CheckNodes(const NodeContainer& nodes)
+{
+    RequireDistinct(nodes);
+    std::vector<std::vector<Ipv4Address>> addresses;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
         addresses.push_back(CheckNode(**node));
     }
     return addresses;
@@ -114,6 +135,47 @@ ResolveScheme(const CostTable& device, const std::string& name, CryptoMode wante
     scheme.publicKeyBytes = known ? known->publicKeyBytes : 0;
     scheme.certificateBytes = static_cast<uint32_t>(cost.certificateBytes.value_or(0));
     return {scheme, CryptoMode::MODELLED};
+}
+
+std::pair<Scheme, CryptoMode>
+ResolveSharedScheme(const std::vector<Ptr<const CostTable>>& devices,
+                    const std::string& name,
+                    CryptoMode wanted,
+                    const Scheme* earlier)
+{
+    auto first = ResolveScheme(*devices.at(0), name, wanted);
+    const uint32_t bytes = (earlier ? *earlier : first.first).signatureBytes;
+    std::set<const CostTable*> checked;
+    for (const auto& device : devices)
+    {
+        if (checked.insert(PeekPointer(device)).second &&
+            ResolveScheme(*device, name, CryptoMode::MODELLED).first.signatureBytes != bytes)
+        {
+            throw ConfigError("the table " + device->GetName() + " gives " + first.first.name +
+                              " another signature_bytes than the earlier nodes' table");
+        }
+    }
+    return first;
+}
+
+void
+WarnIfModelled(const Scheme& scheme, CryptoMode mode, CryptoMode wanted)
+{
+    if (mode != wanted)
+    {
+        std::cerr << "warning: OpenSSL cannot make " << scheme.signatureBytes << "-byte "
+                  << scheme.name << " signatures here, so they are modelled\n";
+    }
+}
+
+CryptoMode
+ParseCryptoMode(const std::string& name)
+{
+    if (name != "real" && name != "modelled")
+    {
+        throw ConfigError("unknown crypto mode '" + name + "'; choose real or modelled");
+    }
+    return name == "real" ? CryptoMode::REAL : CryptoMode::MODELLED;
 }
 
 } // namespace ns3::charging

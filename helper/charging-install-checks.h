@@ -11,6 +11,12 @@
 namespace ns3::charging
 {
 
+/// @throws ConfigError if a node is in @p nodes twice.
+void RequireDistinct(const NodeContainer& nodes);
+
+/// @return The IPv4 addresses of @p node, without the loopback address.
+std::vector<Ipv4Address> ListAddresses(const Node& node);
+
 /**
  * @param nodes Nodes that are to get charging.
  * @return Each one's IPv4 addresses, without the loopback address.
@@ -28,6 +34,20 @@ std::vector<std::vector<Ipv4Address>> CheckNodes(const NodeContainer& nodes);
 std::pair<Scheme, CryptoMode> ResolveScheme(const CostTable& device,
                                             const std::string& name,
                                             CryptoMode wanted);
+
+/// The same as ResolveScheme() for all @p devices, which must agree on the size of a signature
+/// with each other, and with the @p earlier nodes' scheme unless that is null.
+std::pair<Scheme, CryptoMode> ResolveSharedScheme(const std::vector<Ptr<const CostTable>>& devices,
+                                                  const std::string& name,
+                                                  CryptoMode wanted,
+                                                  const Scheme* earlier);
+
+/// Say so if signatures of @p scheme are made in another @p mode than the @p wanted one.
+void WarnIfModelled(const Scheme& scheme, CryptoMode mode, CryptoMode wanted);
+
+/// @return The mode that has this @p name.
+/// @throws ConfigError unless it is "real" or "modelled".
+CryptoMode ParseCryptoMode(const std::string& name);
 
 } // namespace ns3::charging
 

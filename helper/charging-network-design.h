@@ -22,6 +22,7 @@ struct NetworkDesign
     ObjectFactory signing;             ///< Makes a SigningPolicy
     ObjectFactory membership;          ///< Has no type while certificates are pre-installed
     Ptr<const CostTable> device;       ///< The nodes' cost table
+    bool isDeviceNew{false};           ///< Whether it was set since the last Install
     std::string scheme{"ecdsa-163"};   ///< In canonical form
     CryptoMode mode{CryptoMode::REAL}; ///< As asked for
     std::set<uint16_t> exemptPorts;    ///< Besides those of ns-3's routing protocols

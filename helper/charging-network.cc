@@ -11,8 +11,10 @@
 #include "ns3/charging-loss-sources.h"
 #include "ns3/charging-membership.h"
 #include "ns3/charging-result.h"
+#include "ns3/charging-route-signer.h"
 #include "ns3/charging-signing-policy.h"
 #include "ns3/charging-uplink.h"
+#include "ns3/disk-slow-link.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/simulator.h"
 
@@ -22,18 +24,65 @@
 namespace ns3::charging
 {
 
+namespace
+{
+
+/// @return The table of each of @p nodes: that of its CPU, or else the one of @p design.
+std::vector<Ptr<const CostTable>>
+ChooseTables(const NodeContainer& nodes, const NetworkDesign& design)
+{
+    std::vector<Ptr<const CostTable>> tables;
+    bool isDeviceUsed = nodes.GetN() == 0;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        const auto cpu = (*node)->GetObject<Cpu>();
+        tables.push_back(cpu && cpu->GetCostTable() ? cpu->GetCostTable() : design.device);
+        isDeviceUsed = isDeviceUsed || tables.back()->GetName() == design.device->GetName();
+    }
+    if (design.isDeviceNew && !isDeviceUsed)
+    {
+        std::cerr << "warning: the device " << design.device->GetName()
+                  << " is not used, since each node has a CPU with another table\n";
+    }
+    return tables.empty() ? std::vector{design.device} : tables;
+}
+
+double
+FindSlowdown(const NodeContainer& nodes)
+{
+    double slowdown = 1;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        slowdown = std::max(slowdown, GetSlowdown(**node));
+    }
+    return slowdown;
+}
+
+} // namespace
+
 void
 Network::Install(const NodeContainer& container, const NetworkDesign& design)
 {
     const auto addresses = CheckNodes(container);
+    const auto tables = ChooseTables(container, design);
+    const double slowdown = registry ? m_slowdown : FindSlowdown(container);
     const auto sample =
         design.protocol.IsTypeIdSet() ? design.protocol.Create<Protocol>() : nullptr;
-    const auto [scheme, mode] = sample ? ResolveScheme(*design.device, design.scheme, design.mode)
-                                       : std::pair(Scheme{}, CryptoMode::MODELLED);
+    const auto [scheme, mode] =
+        sample ? ResolveSharedScheme(tables,
+                                     design.scheme,
+                                     design.mode,
+                                     registry ? &registry->GetScheme() : nullptr)
+               : std::pair(Scheme{}, CryptoMode::MODELLED);
     if (sample)
     {
+        StretchTimeouts(*sample, slowdown);
         sample->Validate();
-        design.signing.Create<SigningPolicy>()->Validate(*design.device, sample->GetSignEvery());
+        const auto policy = design.signing.Create<SigningPolicy>();
+        for (const auto& table : std::set(tables.begin(), tables.end()))
+        {
+            policy->Validate(*table, sample->GetSignEvery());
+        }
         if (!sample->UsesSignatures() &&
             (design.signingName != "every" || design.membership.IsTypeIdSet()))
         {
@@ -49,23 +98,21 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
 
     if (!registry)
     {
-        if (sample && mode != design.mode)
+        if (sample)
         {
-            std::cerr << "warning: OpenSSL cannot make " << scheme.signatureBytes << "-byte "
-                      << scheme.name << " signatures here, so they are modelled\n";
+            WarnIfModelled(scheme, mode, design.mode);
         }
+        m_slowdown = slowdown;
         m_mode = mode;
         registry = Create<Registry>(scheme, mode);
         networkOperator = sample ? sample->CreateOperator(registry, ledger) : nullptr;
         m_operatorsAttributes =
             sample ? std::optional(AttributeLog::ReadOwn(*sample)) : std::nullopt;
     }
-    else if (scheme.signatureBytes != registry->GetScheme().signatureBytes)
+    for (const auto& table : tables)
     {
-        throw ConfigError("the table " + design.device->GetName() + " gives " + scheme.name +
-                          " another signature_bytes than the earlier nodes' table");
+        devices[table->GetName()] = table;
     }
-    devices[design.device->GetName()] = design.device;
     Simulator::ScheduleNow(&Network::Start,
                            shared_from_this(),
                            container); // Before the nodes' own.
@@ -79,21 +126,31 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
 void
 Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
 {
-    const auto cpu = CreateObject<Cpu>();
-    cpu->SetCostTable(design.device);
-    node->AggregateObject(cpu);
+    if (!node->GetObject<Cpu>())
+    {
+        node->AggregateObject(CreateObject<Cpu>());
+    }
+    const auto cpu = node->GetObject<Cpu>();
+    if (!cpu->GetCostTable())
+    {
+        cpu->SetCostTable(design.device);
+    }
+    const auto add = [this, node](Ptr<Object> part) {
+        StretchTimeouts(*part, m_slowdown);
+        node->AggregateObject(part);
+    };
     const auto layer = CreateObject<Layer>();
-    layer->SetCpu(cpu);
-    node->AggregateObject(layer);
+    layer->SetHardware(cpu, m_slowdown);
+    add(layer);
     const auto protocol = networkOperator ? design.protocol.Create<Protocol>() : nullptr;
     if (protocol)
     {
-        node->AggregateObject(protocol);
+        add(protocol);
         node->AggregateObject(design.signing.Create());
-        node->AggregateObject(CreateObject<Uplink>());
+        add(CreateObject<Uplink>());
         if (design.membership.IsTypeIdSet())
         {
-            node->AggregateObject(design.membership.Create());
+            add(design.membership.Create());
         }
         protocol->Attach({PeekPointer(layer),
                           node->GetId(),
@@ -121,7 +178,7 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
     monitor->Watch(node, m_counts);
     tracker->Watch(node);
     warnings->Watch(node);
-    nodes[node->GetId()] = {node, protocol, monitor, design.device->GetName(), "", nullptr};
+    nodes[node->GetId()] = {node, protocol, monitor, cpu->GetCostTable()->GetName(), "", nullptr};
 }
 
 void
@@ -196,8 +253,10 @@ bool
 Network::KnowsCpuEnergy(const Entry& entry) const
 {
     const auto cpu = entry.node->GetObject<Cpu>();
-    return !entry.protocol ||
-           cpu->KnowsEnergy(*cpu->GetCostTable()->Find(registry->GetScheme().name));
+    const auto signer = entry.node->GetObject<MessageSigner>();
+    return (!signer || cpu->KnowsEnergy(signer->GetCost())) &&
+           (!entry.protocol ||
+            cpu->KnowsEnergy(*cpu->GetCostTable()->Find(registry->GetScheme().name)));
 }
 
 Statistics
@@ -234,7 +293,10 @@ Network::GetStatistics() const
         }
         else
         {
-            statistics.cpuEnergyIsDerived |= node.cpuJoules.value_or(0) > 0;
+            const auto signer = entry.node->GetObject<MessageSigner>();
+            const bool isFromTable =
+                signer && signer->GetCost().signMj && signer->GetCost().verifyMj;
+            statistics.cpuEnergyIsDerived |= node.cpuJoules.value_or(0) > 0 && !isFromTable;
         }
     }
     if (networkOperator)
@@ -253,6 +315,14 @@ Network::GetStatistics() const
                                       : std::nullopt;
     }
     tracker->Summarize(statistics);
+    for (const auto& [id, entry] : nodes)
+    {
+        AddOutsideWork(*entry.node, statistics);
+    }
+    if (addTraffic)
+    {
+        addTraffic(statistics);
+    }
     return statistics;
 }
 
@@ -287,6 +357,34 @@ Network::DescribeCharging(const NetworkDesign& design) const
 }
 
 Json
+Network::DescribeSigners(const Node& node, const Json& chargingScheme)
+{
+    Json config = Json::Object();
+    const auto signer = node.GetObject<MessageSigner>();
+    if (!signer)
+    {
+        return config;
+    }
+    const Keyring& keyring = signer->GetKeyring();
+    if (chargingScheme == Json())
+    {
+        config["scheme"] = keyring.GetScheme().name;
+        config["crypto"] = keyring.GetMode() == CryptoMode::REAL ? "real" : "modelled";
+        config["signature_bytes"] = keyring.GetScheme().signatureBytes;
+        config["sign_every"] = 1;
+    }
+    else if (chargingScheme != Json(keyring.GetScheme().name))
+    {
+        config["routing_scheme"] = keyring.GetScheme().name;
+    }
+    if (const auto routing = node.GetObject<RouteSigner>())
+    {
+        config["sign_routing"] = routing->SignsEveryHop() ? "every-hop" : "origin";
+    }
+    return config;
+}
+
+Json
 Network::Describe(const NetworkDesign& design) const
 {
     Json config;
@@ -299,8 +397,9 @@ Network::Describe(const NetworkDesign& design) const
         config.Merge(DescribeCharging(design));
     }
     const Node& first = *nodes.begin()->second.node;
+    config.Merge(DescribeSigners(first, config["scheme"]));
     config["packet_cost"] = AttributesToJson(*first.GetObject<Layer>())["packet_cost"];
-    if (config["packet_cost"] != Json(0)) // The CPU then has work even without a protocol.
+    if (config["packet_cost"] != Json(0) || config["scheme"] != Json()) // The CPU has work.
     {
         config.Merge(AttributesToJson(*first.GetObject<Cpu>()));
     }
@@ -333,6 +432,14 @@ Network::Describe(const NetworkDesign& design) const
     for (const auto& [name, table] : devices)
     {
         result["cost_tables"][name] = CostTableToJson(*table);
+    }
+    if (devices.size() > 1)
+    {
+        std::map<std::string, uint32_t> counts;
+        for (const auto& entry : nodes)
+        {
+            result["device_counts"][entry.second.device] = ++counts[entry.second.device];
+        }
     }
     m_attributes.AddVaried(result);
     return result;

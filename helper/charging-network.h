@@ -64,6 +64,7 @@ class Network : public std::enable_shared_from_this<Network>
     bool hasFlowMonitor{false};                          ///< Whether one has been enabled
     std::map<uint32_t, Entry> nodes;                     ///< By id
     std::map<std::string, Ptr<const CostTable>> devices; ///< Those in use, by name
+    std::function<void(Statistics&)> addTraffic;         ///< That which bypasses IP; may be empty
 
   private:
     /// Give @p node, which is registered, its parts by @p design.
@@ -83,6 +84,11 @@ class Network : public std::enable_shared_from_this<Network>
     /// @return The settings of the protocol of @p design, and of its parts.
     Json DescribeCharging(const NetworkDesign& design) const;
 
+    /// @return The settings of the signed routing or broadcasts of @p node, beside those of
+    /// charging, which has @p chargingScheme or null.
+    static Json DescribeSigners(const Node& node, const Json& chargingScheme);
+
+    double m_slowdown{1};                                 ///< Of the first nodes' links
     Ptr<NetworkCounts> m_counts{Create<NetworkCounts>()}; ///< Kept by the monitors
     CryptoMode m_mode{CryptoMode::REAL};                  ///< In effect
     Ptr<Operator> m_firstOperator; ///< If it was replaced: a user's code may still point to it

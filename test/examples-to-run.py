@@ -8,6 +8,7 @@ cpp_examples = [
     ("charging-demonstrator --segments=10", "True", "False"),
     ("charging-newcomer --rings=2", "True", "True"),
     ("charging-own-protocol", "True", "True"),
+    ("charging-own-signatures", "True", "True"),
     ("charging-measure --schemes=rsa-512 --seconds=0.01", "True", "True"),
     ("charging-minimal", "True", "True"),
     ("charging-line --relays=3 --protocol=sprite --routing=aodv", "True", "True"),

@@ -4,11 +4,13 @@
 
 #include "charging-batteries.h"
 #include "charging-cheat-list.h"
+#include "charging-device-mix.h"
 #include "charging-network-builder.h"
 
 #include "ns3/charging-protocol.h"
 #include "ns3/random-variable-stream.h"
 
+#include <algorithm>
 #include <iostream>
 
 namespace ns3::charging
@@ -20,6 +22,19 @@ namespace
 constexpr int64_t REDIRECT_STREAM = streams::DEPLOYMENT;
 constexpr int64_t JOIN_STREAM = streams::DEPLOYMENT + 1;
 constexpr int64_t FIRST_CHEAT_STREAM = streams::DEPLOYMENT + 2;
+constexpr int64_t FIRST_DEVICE_STREAM = streams::DEPLOYMENT + 100000;
+
+/// @return The values of a repeated option as one list.
+std::string
+Join(const std::vector<std::string>& entries)
+{
+    std::string list;
+    for (const auto& entry : entries)
+    {
+        list += (&entry == entries.data() ? "" : "+") + entry;
+    }
+    return entries.empty() ? "none" : list;
+}
 
 Ptr<UniformRandomVariable>
 MakeUniform(int64_t stream)
@@ -50,6 +65,12 @@ Deployment::AddOptions(Options& options)
         .AddList("cheat",
                  "NODE:BEHAVIOUR, such as 1:drop or 20%:selfish; may be repeated",
                  m_cheats)
+        .JoinedBy("+");
+    options
+        .AddList(
+            "device-mix",
+            "NODE:DEVICE for nodes that are no --device, such as 10%:cortex-m4; may be repeated",
+            m_deviceMix)
         .JoinedBy("+");
     add("access-point",
         "The node where the operator is, so that reports travel as packets",
@@ -119,14 +140,9 @@ Deployment::Check(uint32_t nodes) const
     require(m_battery.value_or(1) > 0, "--battery must be above 0, or none");
 }
 
-void
-Deployment::Install(ChargingHelper& charging,
-                    const NodeContainer& nodes,
-                    const std::string& device,
-                    Time from,
-                    Time until)
+std::pair<Ptr<Node>, NodeContainer>
+Deployment::SetApart(const NodeContainer& nodes) const
 {
-    Check(nodes.GetN());
     const Ptr<Node> accessPoint = m_accessPoint ? nodes.Get(*GetAccessPoint()) : nullptr;
     NodeContainer others;
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
@@ -136,19 +152,55 @@ Deployment::Install(ChargingHelper& charging,
             others.Add(*node);
         }
     }
+    return {accessPoint, others};
+}
+
+void
+Deployment::Install(ChargingHelper& charging, const NodeContainer& nodes, const std::string& device)
+{
+    Check(nodes.GetN());
+    const auto [accessPoint, others] = SetApart(nodes);
+    InstallDeviceMix(nodes, accessPoint, Join(m_deviceMix), FIRST_DEVICE_STREAM);
+    const bool isDeviceUsed = std::any_of(others.Begin(), others.End(), [](Ptr<Node> node) {
+        return !node->GetObject<Cpu>();
+    });
+    if (isDeviceUsed || m_options->WasGiven("device")) // Or the helper would warn of the default.
+    {
+        charging.SetDevice(device);
+    }
     charging.SetSigning(m_signing);
     charging.SetCertificates(m_certificates);
     charging.SetCredit(m_openingBalance, m_creditLimit);
     charging.Install(others);
     if (accessPoint)
     {
-        charging.SetDevice(m_accessPointDevice.empty() ? device : m_accessPointDevice);
+        if (!m_accessPointDevice.empty())
+        {
+            if (accessPoint->GetObject<Cpu>())
+            {
+                throw ConfigError("--access-point-device would give its node a second device");
+            }
+            charging.SetDevice(m_accessPointDevice);
+        }
         charging.Install(accessPoint);
         charging.SetAccessPoint(accessPoint);
     }
     charging.AssignStreams(nodes, streams::CHARGING);
     m_isCharged = static_cast<bool>(nodes.Get(0)->GetObject<Protocol>());
 
+    std::set<std::string> used;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        used.insert((*node)->GetObject<Cpu>()->GetCostTable()->GetName());
+    }
+    const std::string name = CostTable::Load(device)->GetName();
+    m_device = used.count(name) > 0 ? name : *used.begin();
+}
+
+void
+Deployment::Complete(ChargingHelper& charging, const NodeContainer& nodes, Time from, Time until)
+{
+    const auto [accessPoint, others] = SetApart(nodes);
     m_joinWithin = m_joinWithin.value_or((until - from).GetSeconds() / 2);
     const auto random = MakeUniform(JOIN_STREAM);
     for (uint32_t i = 0; i < m_newcomers; ++i)
@@ -166,18 +218,7 @@ Deployment::Install(ChargingHelper& charging,
                 << " J of --battery before traffic starts; see --warm-up and --idle-power-mw\n";
         }
     }
-    InstallCheats(charging, nodes, accessPoint, JoinCheats(), FIRST_CHEAT_STREAM);
-}
-
-std::string
-Deployment::JoinCheats() const
-{
-    std::string list;
-    for (const auto& cheat : m_cheats)
-    {
-        list += (&cheat == m_cheats.data() ? "" : "+") + cheat;
-    }
-    return m_cheats.empty() ? "none" : list;
+    InstallCheats(charging, nodes, accessPoint, Join(m_cheats), FIRST_CHEAT_STREAM);
 }
 
 void
@@ -199,7 +240,9 @@ Json
 Deployment::Describe() const
 {
     Json settings;
-    settings["cheat"] = JoinCheats();
+    settings["device"] = m_device;
+    settings["device_mix"] = Join(m_deviceMix);
+    settings["cheat"] = Join(m_cheats);
     settings["access_point"] = m_accessPoint;
     if (m_accessPoint)
     {

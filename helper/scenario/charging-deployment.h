@@ -13,8 +13,8 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * What a scenario's options add to plain charging: the signing policy, an access point, newcomers,
- * credit, batteries and cheats.
+ * What a scenario's options add to plain charging: the signing policy, mixed devices, an access
+ * point, newcomers, credit, batteries and cheats.
  */
 class Deployment
 {
@@ -25,13 +25,12 @@ class Deployment
     /// @return The number of the operator's node, if it is in the network.
     std::optional<uint32_t> GetAccessPoint() const;
 
-    /// Install @p charging and all this on @p nodes, which are a @p device, for traffic @p from
+    /// Give @p nodes their devices and @p charging. Those for which none is named are a @p device.
+    void Install(ChargingHelper& charging, const NodeContainer& nodes, const std::string& device);
+
+    /// Add the newcomers, batteries and cheats to @p nodes with @p charging, for traffic @p from
     /// @p until.
-    void Install(ChargingHelper& charging,
-                 const NodeContainer& nodes,
-                 const std::string& device,
-                 Time from,
-                 Time until);
+    void Complete(ChargingHelper& charging, const NodeContainer& nodes, Time from, Time until);
 
     /// Send the chosen share of @p connections to the access point.
     void Redirect(std::vector<Connection>& connections) const;
@@ -43,8 +42,8 @@ class Deployment
     /// @throws ConfigError if the options contradict each other, or a network of @p nodes.
     void Check(uint32_t nodes) const;
 
-    /// @return The cheats as one list.
-    std::string JoinCheats() const;
+    /// @return The access point among @p nodes, or null, and the other nodes.
+    std::pair<Ptr<Node>, NodeContainer> SetApart(const NodeContainer& nodes) const;
 
     const Options* m_options{nullptr};           ///< The program's options
     std::string m_signing{"every"};              ///< --signing
@@ -59,7 +58,9 @@ class Deployment
     std::optional<double> m_battery;             ///< --battery
     double m_idlePowerMw{819};                   ///< --idle-power-mw
     std::vector<std::string> m_cheats;           ///< --cheat
-    bool m_isCharged{true};                      ///< Whether there is a protocol
+    std::vector<std::string> m_deviceMix;        ///< --device-mix
+    std::string m_device;   ///< The name of --device's table, or of another if no node has that
+    bool m_isCharged{true}; ///< Whether there is a protocol
 };
 
 } // namespace ns3::charging

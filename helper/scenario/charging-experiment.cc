@@ -2,7 +2,9 @@
 
 #include "charging-experiment.h"
 
+#include "charging-attribute-options.h"
 #include "charging-bench.h"
+#include "charging-broadcast-traffic.h"
 #include "charging-summary.h"
 #include "charging-trace-checks.h"
 #include "charging-traveller.h"
@@ -11,8 +13,10 @@
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
 #include "ns3/config.h"
+#include "ns3/disk-slow-link.h"
 #include "ns3/global-value.h"
 #include "ns3/mobility-model.h"
+#include "ns3/node-list.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/simulator.h"
 #include "ns3/string.h"
@@ -33,71 +37,6 @@ constexpr double MAX_MESSAGES = 5e7;
 constexpr uint32_t G711_BYTES = 172;
 constexpr double G711_RATE = 50;
 
-/// The scenarios set these on each object, so a user's default would be recorded but have no
-/// effect.
-void
-RefuseOverriddenAttributes(const std::set<std::string>& names)
-{
-    static const std::pair<const char*, const char*> owners[] = {
-        {"ns3::charging::DiskChannel::Range", "use --radius"},
-        {"ns3::charging::DiskNetDevice::DataRate", "use --link-rate"},
-        {"ns3::charging::DiskEnergyModel::IdleCurrentA", "use --idle-power-mw"},
-        {"ns3::WifiRadioEnergyModel::IdleCurrentA", "use --idle-power-mw"},
-        {"ns3::BasicEnergySource::", "use --battery"},
-        {"ns3::energy::BasicEnergySource::", "use --battery"},
-        {"ns3::ConstantRateWifiManager::", "use --link-rate"},
-        {"ns3::GridPositionAllocator::", "use --relays"},
-        {"ns3::RandomRectanglePositionAllocator::", "use --side"},
-        {"ns3::RandomWaypointMobilityModel::", "use --min-speed, --max-speed and --pause"},
-        {"ns3::SteadyStateRandomWaypointMobilityModel::",
-         "use --side, --min-speed, --max-speed and --pause"},
-        {"ns3::TcpSocket::SegmentSize", "use --packet-size"},
-        {"ns3::ThresholdPreambleDetectionModel::MinimumRssi", "use --radius"},
-        {"ns3::TwoRayGroundPropagationLossModel::", "use --radius"},
-        {"ns3::WifiPhy::Cca", "use --radius"},
-        {"ns3::WifiPhy::RxSensitivity", "use --radius"},
-        {"ns3::WifiPhy::TxPower", "use --radius"},
-    };
-    for (const auto& name : names)
-    {
-        for (const auto& [prefix, advice] : owners)
-        {
-            if (name.rfind(prefix, 0) == 0)
-            {
-                throw ConfigError("the scenario sets " + name + " itself; " + advice);
-            }
-        }
-    }
-}
-
-/// Give the attributes that are swept most a short name.
-void
-AddAttributeOptions(Options& options)
-{
-    const auto add =
-        [&options](const char* name, const char* type, const char* attribute) -> Option& {
-        return options.AddAttribute(name, std::string("ns3::charging::") + type, attribute);
-    };
-    add("sign-every", "Protocol", "SignEvery").In("packets").OnlyWithCharging();
-    add("tolerance", "Protocol", "Tolerance").In("packets").OnlyWithCharging();
-    add("replay-window", "Protocol", "ReplayWindow").In("packets").OnlyWithCharging();
-    add("exempt-acks", "Protocol", "ExemptAcks").OnlyWithCharging();
-    add("cpu-queue", "Cpu", "CpuQueue").In("jobs");
-    add("relays-verify", "Protocol", "RelaysVerify").OnlyWithCharging();
-    add("destination-verifies", "Protocol", "DestinationVerifies").OnlyWithCharging();
-    add("packet-cost", "Layer", "PacketCost");
-    add("cpu-power-mw", "Cpu", "CpuPowerMw").In("mW");
-    add("alpha", "Sprite", "Alpha").In("credits/packet").OnlyWithCharging();
-    add("beta", "Sprite", "Beta").In("credits/packet").OnlyWithCharging();
-    add("gamma", "Sprite", "Gamma").OnlyWithCharging();
-    add("price-send", "Scp", "PriceSend").In("credits/byte").OnlyWithCharging();
-    add("price-receive", "Scp", "PriceReceive").In("credits/byte").OnlyWithCharging();
-    add("reward", "Scp", "Reward").In("credits/byte").OnlyWithCharging();
-    add("confirm-every", "Scp", "ConfirmEvery").In("packets").OnlyWithCharging();
-    add("confirm-timeout", "Scp", "ConfirmTimeout").OnlyWithCharging();
-    add("sign-confirmations", "Scp", "SignConfirmations").OnlyWithCharging();
-}
-
 std::vector<Json>
 GetPositions(const NodeContainer& nodes)
 {
@@ -113,14 +52,14 @@ GetPositions(const NodeContainer& nodes)
 }
 
 Json
-ConnectionsToJson(const std::vector<Connection>& connections)
+ConnectionsToJson(const std::vector<Connection>& connections, bool areBroadcast)
 {
     Json rows = Json::Array();
     for (const auto& connection : connections)
     {
         Json row;
         row["source"] = connection.source;
-        row["destination"] = connection.destination;
+        row["destination"] = areBroadcast ? Json() : Json(connection.destination);
         row["start_s"] = ToMilliseconds(connection.start) / 1e3;
         row["messages"] = connection.messages;
         rows.Append(row);
@@ -144,7 +83,10 @@ Experiment::Experiment(std::string scenario,
 
     options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);
     options
-        .AddText("scheme", "Signature scheme: a row of the cost table, such as rsa-1024", m_scheme)
+        .AddText("scheme",
+                 "Signature scheme: a row of the cost table, such as rsa-1024; without charging, "
+                 "also none",
+                 m_scheme)
         .OnlyWithCharging();
     options.AddFile("device", "Cost table: a built-in one, or a CSV file", m_device).Unrecorded();
     options.AddText("crypto", "Signatures: real, or modelled (faster, same results)", m_crypto)
@@ -161,7 +103,10 @@ Experiment::Experiment(std::string scenario,
     options.Add("mtu", "The most bytes in a frame, from IP upwards", network.mtu, 128, 2296)
         .In("bytes");
     options.Add("routing", "Routing", network.routing, routings);
-    options.Add("traffic", "Traffic", traffic.transport, {"udp", "echo", "tcp", "voip"});
+    options.Add("traffic",
+                "Traffic",
+                traffic.transport,
+                {"udp", "echo", "tcp", "voip", "beacon", "flood"});
     options.Add("packet-size", "Application bytes in a packet", traffic.messageBytes, 1, 60000)
         .In("bytes");
     options.Add("rate", "Packets a second in each flow", traffic.rate, 0.001, 100000)
@@ -187,6 +132,7 @@ Experiment::Experiment(std::string scenario,
         .NotForSweeps("use --runs N for run numbers 1 to N");
 
     AddAttributeOptions(options);
+    m_messages.AddOptions(options, traffic);
     deployment.AddOptions(options);
 
     options
@@ -215,6 +161,21 @@ Experiment::Parse(int argc, char* argv[])
             m_options.WasGiven("packet-size") ? traffic.messageBytes : G711_BYTES;
         traffic.rate = m_options.WasGiven("rate") ? traffic.rate : G711_RATE;
     }
+    if (traffic.IsBroadcast())
+    {
+        network.broadcastsAtLinkRate = true;
+        m_protocol = m_options.WasGiven("protocol") ? m_protocol : "none";
+        if (!m_options.WasGiven("routing") && network.routing == "aodv")
+        {
+            network.routing = "source"; // Which is silent while no one asks for a route.
+        }
+    }
+    const double slowdown = GetSlowdown(network.linkRateMbps * 1e6);
+    m_drain = m_options.WasGiven("drain") ? m_drain : m_drain * slowdown;
+    if (!m_options.WasGiven("warm-up") && (network.routing == "olsr" || network.routing == "dsdv"))
+    {
+        m_warmUp *= slowdown;
+    }
 }
 
 void
@@ -241,13 +202,18 @@ Experiment::Prepare(double messages)
         RequireWritableFolder(m_resultFile);
     }
     m_charging.SetProtocol(m_protocol);
-    m_charging.SetDevice(m_device);
+    m_messages.Check(network, m_protocol);
     m_charging.SetScheme(m_scheme);
     m_charging.SetCrypto(m_crypto);
-    if (m_protocol != "none" || m_options.WasGiven("scheme"))
+    const auto table = CostTable::Load(m_device);
+    if (m_scheme == "none" && m_protocol != "none")
     {
-        CostTable::Load(m_device)->GetSignatureCost(
-            m_scheme); // A mistake, even where it is unused.
+        throw ConfigError("--scheme none needs --protocol none");
+    }
+    if (m_protocol == "none" && !m_messages.IsWanted() && m_options.WasGiven("scheme") &&
+        m_scheme != "none")
+    {
+        table->GetSignatureCost(m_scheme); // A mistake, even where it is unused.
     }
 }
 
@@ -269,7 +235,13 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     CheckTrace(nodes, m_options, deployment.GetAccessPoint(), GetStart(), GetEnd());
     Traveller::KeepApart(nodes, network.radius);
     const auto interfaces = BuildNetwork(nodes, network);
-    deployment.Install(m_charging, nodes, m_device, GetStart(), GetEnd());
+    deployment.Install(m_charging, nodes, m_device);
+    if (m_scheme != "none")
+    {
+        m_messages.Install(nodes, m_scheme, m_crypto);
+    }
+    deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
+    RequireFewReceptions(nodes.GetN(), connections);
     if (m_check)
     {
         Json settings = m_charging.Describe();
@@ -278,7 +250,16 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         return;
     }
     deployment.Redirect(connections);
-    const Traffic applications(traffic, nodes, interfaces, connections);
+    const Traffic applications(traffic,
+                               nodes,
+                               interfaces,
+                               traffic.IsBroadcast() ? std::vector<Connection>() : connections);
+    std::optional<BroadcastTraffic> broadcasts;
+    if (traffic.IsBroadcast())
+    {
+        broadcasts.emplace(traffic, nodes, network.radius, connections);
+        m_charging.AddTraffic([&broadcasts](Statistics& all) { broadcasts->Summarize(all); });
+    }
 
     const auto routes = Create<RouteCounter>();
     if (m_countsRoutes)
@@ -295,7 +276,15 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     const auto startPositions = GetPositions(nodes);
     RunFor(GetEnd());
     const auto endPositions = GetPositions(nodes);
-    Drain(m_charging, applications, Seconds(m_drain));
+    if (broadcasts)
+    {
+        broadcasts->NotifyEnd(GetStart());
+        Drain([&broadcasts] { return broadcasts->IsFinished(); }, Seconds(m_drain));
+    }
+    else
+    {
+        Drain(m_charging, applications, Seconds(m_drain));
+    }
 
     Json result = m_charging.GetResult();
     AddSettings(result);
@@ -305,29 +294,69 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         result["nodes"].At(i)["end_position"] = endPositions[i];
     }
     Traveller::Describe(nodes, GetStart(), GetEnd(), result["nodes"]);
-    result["connections"] = ConnectionsToJson(connections);
+    result["connections"] = ConnectionsToJson(connections, traffic.IsBroadcast());
     if (m_countsRoutes)
     {
         result["routes"] = routes->ToJson();
     }
     result["frames_received"] = frames;
-    result["received_bytes"] = applications.GetReceivedBytes();
-    result["goodput_kbps"] = applications.GetGoodputKbps();
     const Statistics statistics = m_charging.GetStatistics();
+    result["received_bytes"] = broadcasts ? statistics.broadcast->receptions * traffic.messageBytes
+                                          : applications.GetReceivedBytes();
+    result["goodput_kbps"] = applications.GetGoodputKbps();
     const ServiceQuality quality = MeasureQuality(traffic, applications, statistics.total);
     result.Merge(QualityToJson(quality));
     Output(result, statistics, quality);
 }
 
 void
+Experiment::RequireFewReceptions(uint32_t nodes, const std::vector<Connection>& connections) const
+{
+    double receptions = 0;
+    for (const Connection& connection : connections)
+    {
+        receptions += static_cast<double>(connection.messages) * (nodes - 1);
+    }
+    if (traffic.transport == "flood" && receptions > MAX_MESSAGES)
+    {
+        throw ConfigError("more than the limit of 50 million receptions in one run; lower --rate, "
+                          "or shorten the run");
+    }
+}
+
+std::string
+Experiment::DescribeSignatures(const Statistics& statistics) const
+{
+    const bool signsMessages = m_messages.IsWanted() && m_scheme != "none";
+    if (!statistics.isCharged && !signsMessages)
+    {
+        return traffic.IsBroadcast() ? "no signatures" : "no charging";
+    }
+    std::set<std::string> devices;
+    for (const auto& entry : statistics.nodes)
+    {
+        if (entry.first != deployment.GetAccessPoint())
+        {
+            devices.insert(
+                NodeList::GetNode(entry.first)->GetObject<Cpu>()->GetCostTable()->GetName());
+        }
+    }
+    const std::string what = traffic.IsBroadcast()   ? traffic.transport + "s"
+                             : !statistics.isCharged ? "signed routing"
+                             : signsMessages         ? m_protocol + " and signed routing"
+                                                     : m_protocol;
+    return what + " with " + CanonicalScheme(m_scheme) + " on " +
+           JoinNames({devices.begin(), devices.end()});
+}
+
+void
 Experiment::AddSettings(Json& result) const
 {
     result["config"]["scenario"] = m_scenario;
-    result["config"]["device"] =
-        CostTable::Load(m_device)->GetName(); // Apart from the access point's.
     result["config"].Merge(m_options.GetSettings());
     result["config"].Merge(ownSettings);
     result["config"].Merge(deployment.Describe());
+    result["config"].Merge(m_messages.Describe());
     if (traffic.transport == "voip")
     {
         result["config"]["delay_budget"] = traffic.delayBudgetMs;
@@ -348,10 +377,7 @@ Experiment::Output(const Json& result,
     {
         std::cout << m_scenario << " on " << network.radio << " with " << network.routing
                   << " routing, run " << RngSeedManager::GetRun() << ": "
-                  << (m_protocol == "none" ? "no charging"
-                                           : m_protocol + " with " + CanonicalScheme(m_scheme) +
-                                                 " on " + CostTable::Load(m_device)->GetName())
-                  << "\n\n";
+                  << DescribeSignatures(statistics) << "\n\n";
         PrintSummary(std::cout, statistics, quality);
     }
     if (!m_resultFile.empty())

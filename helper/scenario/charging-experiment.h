@@ -4,6 +4,7 @@
 #define CHARGING_EXPERIMENT_H
 
 #include "charging-deployment.h"
+#include "charging-message-signing.h"
 #include "charging-network-builder.h"
 #include "charging-options.h"
 #include "charging-service-quality.h"
@@ -42,7 +43,7 @@ class Experiment
     /**
      * Simulate, and print the result. Under --check, only build the network and print the settings.
      * @param nodes Nodes that have a mobility model.
-     * @param connections Who sends to whom.
+     * @param connections Who sends to whom. Broadcasts have no use for the destinations.
      */
     void Run(const NodeContainer& nodes, std::vector<Connection> connections);
 
@@ -59,6 +60,12 @@ class Experiment
     double duration{300};    ///< Seconds of traffic
 
   private:
+    /// @throws ConfigError if the floods of @p connections among so many @p nodes are too many.
+    void RequireFewReceptions(uint32_t nodes, const std::vector<Connection>& connections) const;
+
+    /// @return What is signed in the run that has these @p statistics, with what and on what.
+    std::string DescribeSignatures(const Statistics& statistics) const;
+
     /// Add the scenario's settings to @p result.
     void AddSettings(Json& result) const;
 
@@ -70,6 +77,7 @@ class Experiment
     std::string m_scenario;            ///< Its name in results
     Options& m_options;                ///< The program's options
     ChargingHelper m_charging;         ///< Installs and measures
+    MessageSigning m_messages;         ///< Signs routing and broadcasts
     std::string m_protocol{"scp"};     ///< --protocol
     std::string m_scheme{"ecdsa-163"}; ///< --scheme
     std::string m_device{"zaurus"};    ///< --device

@@ -2,14 +2,17 @@
 
 #include "charging-layout-file.h"
 
+#include "ns3/charging-cost-table.h"
 #include "ns3/charging-csv.h"
 #include "ns3/charging-error.h"
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <iostream>
 #include <map>
 #include <optional>
+#include <utility>
 
 namespace ns3::charging
 {
@@ -61,7 +64,8 @@ FindColumns(const CsvRow& row)
                                                                 {"height", "z"},
                                                                 {"node", "node"},
                                                                 {"id", "node"},
-                                                                {"nodeid", "node"}};
+                                                                {"nodeid", "node"},
+                                                                {"device", "device"}};
     std::multimap<std::string, LayoutColumn> columns;
     for (size_t i = 0; i < row.cells.size(); ++i)
     {
@@ -89,7 +93,8 @@ class LayoutReader
         auto unknown = heading.cells;
         for (const auto& [name, column] : FindColumns(heading))
         {
-            if (!m_columns.emplace(name, column).second)
+            if (name == "device" ? std::exchange(m_deviceColumn, column).has_value()
+                                 : !m_columns.emplace(name, column).second)
             {
                 Fail(heading, ": the column " + name + " is there twice");
             }
@@ -138,7 +143,7 @@ class LayoutReader
         }
         m_marks.point = m_marks.point || (delimiter != ';' && !m_marks.comma);
 
-        std::map<uint32_t, Vector> places;
+        std::map<uint32_t, Itinerary> places;
         for (const CsvRow& row : rows)
         {
             if (row.hasOpenQuote || row.cells.size() > m_heading.cells.size())
@@ -151,17 +156,18 @@ class LayoutReader
             const Vector place{*ReadCell(row, "x"),
                                *ReadCell(row, "y"),
                                ReadCell(row, "z").value_or(0)};
-            if (node < 0 || node != std::floor(node) || !places.emplace(node, place).second)
+            if (node < 0 || node != std::floor(node) || places.count(node) > 0)
             {
                 Fail(row, ", column node: each node needs a whole number of its own, from 0 up");
             }
+            Itinerary& itinerary = places[node];
+            itinerary.waypoints = {{0, place}};
+            itinerary.device = ReadDevice(row);
         }
         std::vector<Itinerary> nodes;
-        for (const auto& [number, place] : places)
+        for (const auto& [number, itinerary] : places)
         {
-            Itinerary& node = nodes.emplace_back();
-            node.label = std::to_string(number);
-            node.waypoints = {{0, place}};
+            nodes.emplace_back(itinerary).label = std::to_string(number);
         }
         WarnOfDegrees(nodes);
         return nodes;
@@ -276,9 +282,36 @@ class LayoutReader
         return value;
     }
 
+    /// @return The name of a built-in table, or the path of a file; empty for the default.
+    std::string ReadDevice(const CsvRow& row)
+    {
+        const std::string cell = m_deviceColumn ? GetCell(row, *m_deviceColumn) : "";
+        auto [known, isNew] = m_devices.try_emplace(cell);
+        if (isNew && !cell.empty())
+        {
+            const auto builtIn = CostTable::ListBuiltIn();
+            const bool isBuiltIn =
+                std::count(builtIn.begin(), builtIn.end(), CanonicalScheme(cell)) > 0;
+            const auto beside = std::filesystem::path(m_file).parent_path() / cell;
+            try
+            {
+                known->second =
+                    CostTable::Load(isBuiltIn ? cell : beside.lexically_normal().string())
+                        ->GetName();
+            }
+            catch (const ConfigError& error)
+            {
+                Fail(row, std::string(", column device: ") + error.what());
+            }
+        }
+        return known->second;
+    }
+
     std::string m_file;
     CsvRow m_heading;
     std::map<std::string, LayoutColumn> m_columns;
+    std::optional<LayoutColumn> m_deviceColumn;
+    std::map<std::string, std::string> m_devices; ///< The tables' names, by their cells
     DecimalMarks m_marks;
 };
 

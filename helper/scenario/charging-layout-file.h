@@ -10,7 +10,8 @@ namespace ns3::charging
 
 /**
  * @param file Its name, for messages.
- * @param text CSV with the columns x and y, and optionally z and node.
+ * @param text CSV with the columns x and y, and optionally z, node and device. A device's path
+ *             starts at the folder of @p file.
  * @return The nodes, by their numbers or else in the order of the rows.
  * @throws ConfigError naming the file, line and column of what is wrong.
  */

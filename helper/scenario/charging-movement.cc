@@ -60,7 +60,9 @@ MakeDigest(const std::vector<Itinerary>& itineraries)
     std::string digests;
     for (const Itinerary& itinerary : itineraries)
     {
-        digests += itinerary.label + digestOf(itinerary.waypoints) + digestOf(itinerary.stays);
+        digests +=
+            itinerary.label + digestOf(itinerary.waypoints) + digestOf(itinerary.stays) +
+            itinerary.device.substr(itinerary.device.rfind('/') + 1); // Wherever the folder is.
     }
     return Fingerprint(digests);
 }
@@ -108,7 +110,7 @@ Movement::AddOptions(Options& options)
     add("pause", "Seconds of rest at each waypoint", m_pause, 0.0, 1e6).In("s");
     options
         .AddFile("layout",
-                 "A CSV file with the columns x and y, for nodes that stand still",
+                 "A CSV file with the columns x, y and maybe device, for nodes that stand still",
                  m_layoutFile)
         .Unrecorded();
     options

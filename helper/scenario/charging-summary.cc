@@ -38,6 +38,51 @@ PrintTraffic(std::ostream& os, const TrafficStatistics& total)
 }
 
 void
+PrintBroadcast(std::ostream& os, const BroadcastStatistics& broadcast)
+{
+    os << "Reach     " << 100 * broadcast.GetReach().value_or(0) << "%: " << broadcast.receptions
+       << " receptions of " << broadcast.audience << " that were due\n";
+    for (const auto& [reason, count] : broadcast.refused)
+    {
+        os << "          " << count << " copies refused: " << reason << "\n";
+    }
+    if (broadcast.maxSenders)
+    {
+        os << "CPU load  " << 100 * broadcast.meanCpuLoad << "% on average, at most "
+           << 100 * broadcast.maxCpuLoad << "%\n"
+           << "Density   a node has " << broadcast.senders
+           << " senders to follow, and the slowest CPU keeps up with " << *broadcast.maxSenders
+           << "\n";
+    }
+}
+
+void
+PrintRouting(std::ostream& os, const Statistics& statistics)
+{
+    WorkTotals sums;
+    for (const auto& entry : statistics.nodes)
+    {
+        for (const auto& [name, total] : entry.second.work)
+        {
+            sums[name].operations += total.operations;
+            sums[name].time += total.time;
+        }
+    }
+    const WorkTotal& signing = sums[label::ROUTE_SIGN];
+    const WorkTotal& verifying = sums[label::ROUTE_VERIFY];
+    if (signing.operations == 0)
+    {
+        return;
+    }
+    os << "Routing   " << signing.operations << " signatures and " << verifying.operations
+       << " verifications took " << ToMilliseconds(signing.time + verifying.time) << " ms\n";
+    for (const auto& [reason, count] : statistics.otherDropped)
+    {
+        os << "          " << count << " messages dropped: " << reason << "\n";
+    }
+}
+
+void
 PrintNodes(std::ostream& os, const Statistics& statistics)
 {
     std::vector<std::pair<uint32_t, NodeStatistics>> rows(statistics.nodes.begin(),
@@ -135,6 +180,11 @@ PrintSummary(std::ostream& os, const Statistics& statistics, const ServiceQualit
     std::ostringstream text;
     text << std::fixed << std::setprecision(2);
     PrintTraffic(text, statistics.total);
+    if (statistics.broadcast)
+    {
+        PrintBroadcast(text, *statistics.broadcast);
+    }
+    PrintRouting(text, statistics);
     PrintQuality(text, quality);
     PrintSaturation(text, statistics);
     PrintDeployment(text, statistics);

@@ -25,10 +25,17 @@ struct Connection
 /// What every connection of a scenario sends.
 struct TrafficSettings
 {
-    std::string transport{"udp"}; ///< "udp", "echo", "tcp" or "voip"
-    uint32_t messageBytes{512};   ///< The size of a message, and TCP's segment size
-    double rate{5};               ///< Messages per second
-    double delayBudgetMs{70};     ///< Voice that takes longer is as good as lost
+    std::string transport{"udp"};   ///< "udp", "echo", "tcp", "voip", "beacon" or "flood"
+    uint32_t messageBytes{512};     ///< The size of a message, and TCP's segment size
+    double rate{5};                 ///< Messages per second
+    double delayBudgetMs{70};       ///< Voice that takes longer is as good as lost
+    bool verifiesDuplicates{false}; ///< Whether a flood is verified before its duplicate filter
+
+    /// @return Whether messages are for all who hear them, and not for a destination.
+    bool IsBroadcast() const
+    {
+        return transport == "beacon" || transport == "flood";
+    }
 };
 
 /// The study's pattern of connections.

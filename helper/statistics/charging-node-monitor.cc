@@ -8,6 +8,7 @@
 #include "ns3/charging-listener.h"
 #include "ns3/charging-membership.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-route-signer.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/simulator.h"
 
@@ -163,6 +164,34 @@ NodeMonitor::OnCertificate(uint32_t, bool valid)
 {
     ++m_counts->certificates.verified;
     m_counts->certificates.rejected += valid ? 0 : 1;
+}
+
+void
+AddOutsideWork(const Node& node, Statistics& statistics)
+{
+    NodeStatistics& own = statistics.nodes[node.GetId()];
+    own.work = node.GetObject<Cpu>()->GetWork();
+    own.work.erase(label::CHARGING);
+    for (const auto& [name, total] : own.work)
+    {
+        const bool isControl = name == label::ROUTE_SIGN || name == label::ROUTE_VERIFY;
+        (isControl ? own.controlCpuTime : own.cpuTime) += total.time;
+        own.controlOperations += isControl ? total.operations : 0;
+        own.signs += name == label::SIGN ? total.operations : 0;
+        own.verifies += name == label::VERIFY ? total.operations : 0;
+        own.cpuJoules = total.joules ? own.cpuJoules : std::nullopt;
+    }
+    if (const auto signer = node.GetObject<MessageSigner>())
+    {
+        for (const auto& [reason, count] : signer->GetRefused())
+        {
+            own.refused[reason] += count;
+            if (node.GetObject<RouteSigner>())
+            {
+                statistics.otherDropped[reason] += count;
+            }
+        }
+    }
 }
 
 } // namespace ns3::charging

@@ -82,6 +82,10 @@ class NodeMonitor : public SimpleRefCount<NodeMonitor>
     Time m_busyUntil;            ///< Its end so far
 };
 
+/// Add to @p statistics what the CPU of @p node has done besides charging, and what the signing of
+/// routing messages and broadcasts has dropped.
+void AddOutsideWork(const Node& node, Statistics& statistics);
+
 } // namespace ns3::charging
 
 #endif // CHARGING_NODE_MONITOR_H

@@ -11,6 +11,7 @@
 #include "ns3/charging-segment.h"
 #include "ns3/charging-service-message.h"
 #include "ns3/disk-net-device.h"
+#include "ns3/disk-slow-link.h"
 #include "ns3/simulator.h"
 #include "ns3/source-routing.h"
 
@@ -44,10 +45,9 @@ CountIpBytes(uint32_t payloadBytes, uint32_t mtu)
 } // namespace
 
 bool
-PacketTracker::Record::IsInFlight() const
+PacketTracker::Record::IsInFlight(Time longestHop) const
 {
-    return !isDelivered && !reason &&
-           (isHeld || Simulator::Now() - lastSeen < Seconds(MAX_HOP_SECONDS));
+    return !isDelivered && !reason && (isHeld || Simulator::Now() - lastSeen < longestHop);
 }
 
 void
@@ -64,6 +64,7 @@ PacketTracker::Watch(Ptr<Node> node)
     const Ptr<PacketTracker> self(this);
     const auto layer = node->GetObject<Layer>();
     const uint32_t id = node->GetId();
+    m_longestHop = Max(m_longestHop, Stretch(Seconds(MAX_HOP_SECONDS), layer->GetSlowdown()));
     Connect(layer,
             "Tx",
             MakeListener([self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
@@ -106,7 +107,7 @@ PacketTracker::Watch(Ptr<Node> node)
             }));
     if (const auto routing = node->GetObject<SourceRouting>())
     {
-        Connect(routing, "ControlTx", MakeListener(&PacketTracker::OnRoutingMessage, self));
+        Connect(routing, "RequestFrameTx", MakeListener(&PacketTracker::OnRequestFrame, self));
     }
     WatchLosses(node, MakeListener(&PacketTracker::OnLost, self));
 }
@@ -126,7 +127,7 @@ PacketTracker::AddObserver(Ptr<PacketObserver> observer)
 bool
 PacketTracker::IsHeld(uint64_t number) const
 {
-    return m_records.at(number).isHeld && m_records[number].IsInFlight();
+    return m_records.at(number).isHeld && m_records[number].IsInFlight(m_longestHop);
 }
 
 PacketTracker::Record*
@@ -265,10 +266,9 @@ PacketTracker::IsFirstPiece(const Ipv4Header& header, const Packet& packet)
 }
 
 void
-PacketTracker::OnRoutingMessage(const SourceRouteHeader& message)
+PacketTracker::OnRequestFrame(Ptr<const Packet> frame)
 {
-    m_otherBytes += message.type == SourceRouteHeader::REQUEST ? message.GetSerializedSize()
-                                                               : 0; // IP sees the rest.
+    m_otherBytes += frame->GetSize();
 }
 
 void
@@ -342,7 +342,7 @@ PacketTracker::HasPacketsInFlight()
     }
     return std::any_of(m_records.begin() + static_cast<ptrdiff_t>(m_firstOpen),
                        m_records.end(),
-                       [](const Record& record) { return record.IsInFlight(); });
+                       [this](const Record& record) { return record.IsInFlight(m_longestHop); });
 }
 
 void
@@ -360,7 +360,7 @@ PacketTracker::Summarize(Statistics& statistics) const
             ++sum->sent;
             sum->sentBytes += record.payloadBytes;
             sum->firstSent = Min(sum->firstSent, record.sent);
-            if (record.IsInFlight())
+            if (record.IsInFlight(m_longestHop))
             {
                 ++sum->inFlight;
             }

@@ -60,8 +60,8 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
         bool isHeld{true};          ///< Whether a charging layer has it
         bool isDelivered{false};    ///< Overrides a drop: only an acknowledgement may be lost
 
-        /// @return Whether it is still queued or on the air.
-        bool IsInFlight() const;
+        /// @return Whether it is still queued or on the air, if a hop takes at most @p longestHop.
+        bool IsInFlight(Time longestHop) const;
 
         /// Add the time @p from one moment @p until another to @p part, as far as it is new.
         void Spend(Time& part, Time from, Time until);
@@ -103,8 +103,8 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
                        uint32_t interface);
     /// @return Whether @p packet under @p header is whole, or the first piece of one.
     bool IsFirstPiece(const Ipv4Header& header, const Packet& packet);
-    /// Source routing sends @p message.
-    void OnRoutingMessage(const SourceRouteHeader& message);
+    /// Source routing sends @p frame, which IP does not see.
+    void OnRequestFrame(Ptr<const Packet> frame);
     /// A layer queues @p packet for its CPU.
     void OnHeld(Ptr<const Packet> packet);
     /// @p segment under @p header has come to its end, or to its gateway, at @p node.
@@ -117,7 +117,8 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     std::deque<Record> m_records;                 ///< By the number in the packet's tag
     std::vector<Ptr<PacketObserver>> m_observers; ///< Usually none
     SourceRouteHeader m_outer;                    ///< Reused, so that reading one allocates nothing
-    size_t m_firstOpen{0};                        ///< No earlier record is in flight
+    Time m_longestHop;     ///< After that, a packet that has left a node is lost
+    size_t m_firstOpen{0}; ///< No earlier record is in flight
     std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
     std::set<std::string> m_reasons;                ///< Copies, since a user's text may not last
     std::map<uint32_t, Service> m_services;         ///< By node id

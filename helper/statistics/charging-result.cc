@@ -39,7 +39,7 @@ Json
 DelayPartsToJson(const TrafficStatistics& traffic)
 {
     const auto mean = [&traffic](Time sum) {
-        return traffic.delivered > 0 ? Json(ToMilliseconds(sum) / traffic.delivered) : Json();
+        return traffic.delays.empty() ? Json() : Json(ToMilliseconds(sum) / traffic.delays.size());
     };
     const auto& [routeWait, cpuWait, cpu] = traffic.delayParts;
     const Time whole = std::accumulate(traffic.delays.begin(), traffic.delays.end(), Time());
@@ -135,6 +135,34 @@ NodeToJson(uint32_t id, const NodeStatistics& node)
     {
         json["refused"] = CountsToJson(node.refused);
     }
+    if (node.receptions)
+    {
+        json["receptions"] = node.receptions;
+    }
+    for (const auto& [name, total] : node.work)
+    {
+        Json& row = json["work"][name];
+        row["operations"] = total.operations;
+        row["cpu_ms"] = ToMilliseconds(total.time);
+        row["cpu_j"] = total.joules;
+    }
+    return json;
+}
+
+Json
+BroadcastToJson(const BroadcastStatistics& broadcast)
+{
+    Json json;
+    json["audience"] = broadcast.audience;
+    json["receptions"] = broadcast.receptions;
+    json["reach"] = broadcast.GetReach();
+    json["transmissions"] = broadcast.transmissions;
+    json["copies"] = broadcast.copies;
+    json["refused"] = CountsToJson(broadcast.refused);
+    json["cpu_load_mean"] = broadcast.meanCpuLoad;
+    json["cpu_load_max"] = broadcast.maxCpuLoad;
+    json["senders"] = broadcast.senders;
+    json["max_senders"] = broadcast.maxSenders;
     return json;
 }
 
@@ -254,6 +282,10 @@ StatisticsToJson(const Statistics& statistics, const Registry& registry)
     json["uploads"] = statistics.uploads ? UploadsToJson(*statistics.uploads) : Json();
     json["membership"] =
         statistics.certificates ? CertificatesToJson(*statistics.certificates) : Json();
+    if (statistics.broadcast)
+    {
+        json["broadcast"] = BroadcastToJson(*statistics.broadcast);
+    }
     json["operator_balance"] = Json::Millionths(statistics.operatorBalance);
     json["nodes"] = Json::Array();
     for (const auto& [id, node] : statistics.nodes)

@@ -25,6 +25,12 @@ ToMilliseconds(Time time)
     return static_cast<double>(time.GetNanoSeconds()) / 1e6;
 }
 
+std::optional<double>
+BroadcastStatistics::GetReach() const
+{
+    return Ratio(receptions, audience);
+}
+
 uint64_t
 TrafficStatistics::GetDropped() const
 {

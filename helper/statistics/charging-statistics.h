@@ -3,6 +3,7 @@
 #ifndef CHARGING_STATISTICS_H
 #define CHARGING_STATISTICS_H
 
+#include "ns3/charging-cpu.h"
 #include "ns3/charging-datagram.h"
 #include "ns3/charging-operator.h"
 #include "ns3/nstime.h"
@@ -73,9 +74,9 @@ struct TrafficStatistics
  */
 struct NodeStatistics
 {
-    uint64_t signs{0};                       ///< Data packets signed
-    uint64_t verifies{0};                    ///< Data packets verified
-    Time cpuTime;                            ///< Spent on data packets
+    uint64_t signs{0};                       ///< Data packets signed, and calls of Cpu::Sign()
+    uint64_t verifies{0};                    ///< Likewise verified
+    Time cpuTime;                            ///< Spent on all but control messages
     uint64_t controlOperations{0};           ///< Operations on control messages that took CPU time
     Time controlCpuTime;                     ///< Spent on them
     uint32_t longestQueue{0};                ///< The most jobs that waited at once
@@ -92,6 +93,8 @@ struct NodeStatistics
     Time relayCpuTime;                       ///< Of cpuTime, that for others' flows
     MicroCredits earned{0};                  ///< As of the last settlement
     MicroCredits paid{0};                    ///< Likewise
+    WorkTotals work;                         ///< All besides that of charging, by label
+    std::optional<uint64_t> receptions;      ///< Broadcasts accepted, in such traffic
 
     /// @return Whether the CPU worked for five seconds or more without a pause.
     bool IsSaturated() const;
@@ -131,6 +134,27 @@ struct CertificateStatistics
 
 /**
  * @ingroup charging
+ * Beacons or floods. In the run's total, a packet is a message, which is delivered once any node
+ * accepts it, and the delays are those of all receptions.
+ */
+struct BroadcastStatistics
+{
+    uint64_t audience{0};                    ///< Over all messages, the nodes that each was for
+    uint64_t receptions{0};                  ///< Of those, how many accepted it
+    uint64_t transmissions{0};               ///< How often a message was sent or passed on
+    uint64_t copies{0};                      ///< How often one was heard, duplicates included
+    std::map<std::string, uint64_t> refused; ///< Copies that their hearers dropped, by reason
+    double meanCpuLoad{0};                   ///< The share of the traffic's time that CPUs worked
+    double maxCpuLoad{0};                    ///< That of the busiest
+    double senders{0};                       ///< How many a node has to follow, on average
+    std::optional<double> maxSenders;        ///< How many the slowest CPU could follow
+
+    /// @return The share of the audience that accepted the messages, if there was any.
+    std::optional<double> GetReach() const;
+};
+
+/**
+ * @ingroup charging
  * Everything measured in a run.
  */
 struct Statistics
@@ -154,6 +178,7 @@ struct Statistics
     std::optional<CertificateStatistics> certificates; ///< Where they are exchanged
     uint64_t dataHops{0};          ///< How often a packet of the flows was sent or passed on
     uint64_t payloadBytesOnAir{0}; ///< Of dataBytesOnAir, the applications' bytes
+    std::optional<BroadcastStatistics> broadcast; ///< With such traffic
 
     /// @return The mean bytes of headers and signature with a packet on one hop, from IP upwards.
     std::optional<double> GetOverheadBytes() const;

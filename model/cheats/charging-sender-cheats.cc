@@ -39,6 +39,10 @@ Forge::GetTypeId()
 void
 Forge::Validate() const
 {
+    if (!GetNode().GetObject<Protocol>())
+    {
+        return; // It forges only routing messages or broadcasts.
+    }
     Partnered::Validate();
     if (GetProtocol().GetRegistry().GetMembers().size() < 3)
     {

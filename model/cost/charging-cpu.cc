@@ -3,12 +3,15 @@
 #include "charging-cpu.h"
 
 #include "ns3/charging-accessors.h"
+#include "ns3/charging-error.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 namespace ns3::charging
@@ -55,7 +58,11 @@ Cpu::GetTypeId()
             .AddTraceSource("PacketJob",
                             "A job for a packet starts: the packet, and the same two times.",
                             MakeTraceSourceAccessor(&Cpu::m_packetJobTrace),
-                            "ns3::charging::Cpu::PacketJobTracedCallback");
+                            "ns3::charging::Cpu::PacketJobTracedCallback")
+            .AddTraceSource("Work",
+                            "A job ends: its label, how long it ran, and its joules.",
+                            MakeTraceSourceAccessor(&Cpu::m_workTrace),
+                            "ns3::charging::Cpu::WorkTracedCallback");
     return tid;
 }
 
@@ -73,7 +80,84 @@ Cpu::GetCostTable() const
 }
 
 bool
-Cpu::Submit(Job job, Ptr<const Packet> packet)
+Cpu::Sign(const std::string& scheme, uint32_t bytes, std::function<void()> done)
+{
+    const auto draw = [this, table = m_costs, &cost = GetSignatureCost(scheme), bytes] {
+        return Draw(Operation::SIGN, cost, bytes);
+    };
+    return SubmitIfPowered(label::SIGN, draw, std::move(done));
+}
+
+bool
+Cpu::Verify(const std::string& scheme, uint32_t bytes, std::function<void()> done)
+{
+    const auto draw = [this, table = m_costs, &cost = GetSignatureCost(scheme), bytes] {
+        return Draw(Operation::VERIFY, cost, bytes);
+    };
+    return SubmitIfPowered(label::VERIFY, draw, std::move(done));
+}
+
+bool
+Cpu::Spend(const std::string& name, Time time, std::function<void()> done)
+{
+    if (name.empty() || name == label::CHARGING)
+    {
+        throw ConfigError("Spend needs a label of your own, not '" + name + "'");
+    }
+    if (time.IsStrictlyNegative())
+    {
+        throw ConfigError("the time to spend on " + name + " is negative");
+    }
+    return SubmitIfPowered(name, [this, time] { return GetEffort(time); }, std::move(done));
+}
+
+bool
+Cpu::SubmitIfPowered(std::string_view name,
+                     std::function<Effort()> draw,
+                     std::function<void()> done)
+{
+    auto finish = [this, done = std::move(done)] {
+        if (done && IsPowered())
+        {
+            done();
+        }
+    };
+    auto job = [this, draw = std::move(draw), finish = std::move(finish)] {
+        return IsPowered() ? Work{draw(), finish} : Work{};
+    };
+    return IsPowered() && Submit(std::move(job), nullptr, name);
+}
+
+const Cost&
+Cpu::GetSignatureCost(const std::string& scheme) const
+{
+    if (!m_costs)
+    {
+        throw ConfigError("this CPU has no cost table; install it with CpuHelper");
+    }
+    return m_costs->GetSignatureCost(scheme);
+}
+
+Cpu::Account*
+Cpu::FindAccount(std::string_view name)
+{
+    const auto known = m_totals.find(name);
+    return &*(known != m_totals.end() ? known : m_totals.emplace(name, WorkTotal()).first);
+}
+
+WorkTotals
+Cpu::GetWork() const
+{
+    WorkTotals finished;
+    std::copy_if(m_totals.begin(),
+                 m_totals.end(),
+                 std::inserter(finished, finished.end()),
+                 [](const Account& account) { return account.second.operations > 0; });
+    return finished;
+}
+
+bool
+Cpu::Submit(Job job, Ptr<const Packet> packet, std::string_view name)
 {
     // While a job's end is handled, the first in the queue is as good as running.
     const bool isNext = m_finish.IsExpired() && m_urgent.empty();
@@ -82,7 +166,7 @@ Cpu::Submit(Job job, Ptr<const Packet> packet)
         NS_LOG_LOGIC("Queue full with " << m_waiting.size() << " jobs");
         return false;
     }
-    m_waiting.push_back({Simulator::Now(), std::move(job), packet});
+    m_waiting.push_back({Simulator::Now(), std::move(job), packet, FindAccount(name)});
     NotifyArrival();
     return true;
 }
@@ -95,7 +179,7 @@ Cpu::SubmitUrgent(Job job)
     {
         return false;
     }
-    m_urgent.push_back({Simulator::Now(), std::move(job), nullptr});
+    m_urgent.push_back({Simulator::Now(), std::move(job), nullptr, FindAccount(label::CHARGING)});
     NotifyArrival();
     return true;
 }
@@ -144,7 +228,7 @@ Cpu::Serve()
     while (!m_waiting.empty() || !m_urgent.empty())
     {
         auto& queue = m_urgent.empty() ? m_waiting : m_urgent;
-        auto [arrival, job, packet] = std::move(queue.front());
+        auto [arrival, job, packet, account] = std::move(queue.front());
         queue.pop_front();
         m_queueLength = m_waiting.size();
         Work work = job();
@@ -161,13 +245,14 @@ Cpu::Serve()
             {
                 m_energyTrace(duration, joules);
             }
-            m_done = std::move(work.done);
+            m_running = std::move(work);
+            m_account = account;
             m_finish = Simulator::Schedule(duration, &Cpu::Finish, this);
             return;
         }
         if (work.done)
         {
-            work.done();
+            Conclude(work, *account);
         }
     }
     m_busy = false;
@@ -176,11 +261,24 @@ Cpu::Serve()
 void
 Cpu::Finish()
 {
-    if (const auto done = std::exchange(m_done, nullptr))
-    {
-        done();
-    }
+    Conclude(std::exchange(m_running, {}), *m_account);
     Serve();
+}
+
+void
+Cpu::Conclude(const Work& work, Account& account)
+{
+    auto& [name, total] = account;
+    const auto& [time, joules] = work.effort;
+    ++total.operations;
+    total.time += time;
+    const bool isKnown = total.joules && (joules > 0 || time.IsZero());
+    total.joules = isKnown ? std::optional(*total.joules + joules) : std::nullopt;
+    m_workTrace(name, time, joules);
+    if (work.done)
+    {
+        work.done();
+    }
 }
 
 Effort
@@ -230,7 +328,7 @@ Cpu::DoDispose()
     m_finish.Cancel();
     m_waiting.clear();
     m_urgent.clear();
-    m_done = nullptr;
+    m_running = {};
     Object::DoDispose();
 }
 

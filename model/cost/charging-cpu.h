@@ -15,6 +15,8 @@
 
 #include <deque>
 #include <functional>
+#include <map>
+#include <string_view>
 
 namespace ns3::charging
 {
@@ -39,6 +41,28 @@ struct Effort
         return {time + other.time, joules + other.joules};
     }
 };
+
+/// What a CPU has finished under one label.
+struct WorkTotal
+{
+    uint64_t operations{0};          ///< Jobs
+    Time time;                       ///< On the CPU
+    std::optional<double> joules{0}; ///< Empty if the energy of some job is unknown
+};
+
+/// A CPU's totals by their labels.
+using WorkTotals = std::map<std::string, WorkTotal, std::less<>>;
+
+/// The labels under which the module counts work.
+namespace label
+{
+constexpr const char* SIGN = "sign";                 ///< Cpu::Sign(), and broadcasts
+constexpr const char* VERIFY = "verify";             ///< Cpu::Verify(), and broadcasts
+constexpr const char* ROUTE_SIGN = "route-sign";     ///< Route requests and replies
+constexpr const char* ROUTE_VERIFY = "route-verify"; ///< Likewise
+constexpr const char* CHARGING = "charging";         ///< All that a ChargingHelper has installed
+constexpr const char* OTHER = "other";               ///< Cpu::Submit() without a label
+} // namespace label
 
 /**
  * @ingroup charging
@@ -81,6 +105,14 @@ class Cpu : public Object
      */
     typedef void (*EnergyTracedCallback)(Time duration, double joules);
 
+    /**
+     * Signature of the Work trace source.
+     * @param label What the job is counted under.
+     * @param duration Its time on the CPU, which ends now.
+     * @param joules Its energy; zero if that is unknown.
+     */
+    typedef void (*WorkTracedCallback)(const std::string& label, Time duration, double joules);
+
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
@@ -91,14 +123,35 @@ class Cpu : public Object
     Ptr<const CostTable> GetCostTable() const;
 
     /**
-     * @param job Runs at once if the CPU is idle.
+     * Spend the time of one signature.
+     * @param scheme A row of the cost table.
+     * @param bytes The size of what is signed.
+     * @param done Called afterwards, unless the battery runs empty first; may be empty.
+     * @return False if the queue is full or the battery empty. Nothing is done then.
+     * @throws ConfigError if the table has no times for the scheme.
+     */
+    bool Sign(const std::string& scheme, uint32_t bytes, std::function<void()> done);
+
+    /// @copydoc Sign
+    bool Verify(const std::string& scheme, uint32_t bytes, std::function<void()> done);
+
+    /// The same as Sign(), for any work that takes @p time, is counted under @p name, and is then
+    /// @p done.
+    bool Spend(const std::string& name, Time time, std::function<void()> done);
+
+    /**
+     * @param job Runs at once if the CPU is idle. It is not counted if it returns an empty Work.
      * @param packet What the job works on, if its time is part of a packet's delay.
+     * @param name The label that it is counted under.
      * @return False if the queue is full, in which case the job never runs.
      */
-    bool Submit(Job job, Ptr<const Packet> packet = nullptr);
+    bool Submit(Job job, Ptr<const Packet> packet = nullptr, std::string_view name = label::OTHER);
+
+    /// @return The finished work by its labels.
+    WorkTotals GetWork() const;
 
     /// @internal
-    /// The same as Submit(), for a @p job that goes before all data.
+    /// The same as Submit(), for a @p job of charging that goes before all data.
     bool SubmitUrgent(Job job);
 
     /// @return Whether the node has energy. Without it, jobs still get their turn, and must give
@@ -135,15 +188,34 @@ class Cpu : public Object
     int64_t AssignStreams(int64_t stream);
 
   private:
+    /// A label and its total.
+    using Account = WorkTotals::value_type;
+
     /// A job in the queue.
     struct Waiting
     {
         Time arrival;             ///< When it was submitted
         Job job;                  ///< What to do
         Ptr<const Packet> packet; ///< What it works on; may be null
+        Account* account;         ///< Where it is counted
     };
 
     void DoDispose() override;
+
+    /// @return The row of @p scheme, with both times.
+    const Cost& GetSignatureCost(const std::string& scheme) const;
+
+    /// @return The account of the label @p name.
+    Account* FindAccount(std::string_view name);
+
+    /// Submit a job under the label @p name that takes what @p draw gives, and is then @p done.
+    /// @return Whether the CPU takes it.
+    bool SubmitIfPowered(std::string_view name,
+                         std::function<Effort()> draw,
+                         std::function<void()> done);
+
+    /// Count @p work in @p account, and go on with what follows from it.
+    void Conclude(const Work& work, Account& account);
 
     /// A job has joined a queue.
     void NotifyArrival();
@@ -162,7 +234,9 @@ class Cpu : public Object
     std::deque<Waiting> m_waiting;        ///< In order of arrival
     std::deque<Waiting> m_urgent;         ///< Likewise, and served first
     bool m_busy{false};                   ///< Whether a job is running
-    std::function<void()> m_done;         ///< The running job's end
+    Work m_running;                       ///< The running job
+    Account* m_account{nullptr};          ///< Where that is counted
+    WorkTotals m_totals;                  ///< Also of labels whose first job has yet to end
     EventId m_finish;                     ///< When it ends
     Ptr<GammaRandomVariable> m_spread{CreateObject<GammaRandomVariable>()}; ///< Varies times
     TracedValue<uint32_t> m_queueLength{0};                                 ///< Jobs waiting
@@ -170,6 +244,7 @@ class Cpu : public Object
     TracedCallback<Time, double> m_energyTrace; ///< A job that takes energy starts
     TracedCallback<Time, Time> m_jobTrace;      ///< A job starts
     TracedCallback<Ptr<const Packet>, Time, Time> m_packetJobTrace; ///< One for a packet does
+    TracedCallback<const std::string&, Time, double> m_workTrace;   ///< A job ends
 };
 
 } // namespace ns3::charging

@@ -97,9 +97,16 @@ Layer::Layer()
 Layer::~Layer() = default;
 
 void
-Layer::SetCpu(Ptr<Cpu> cpu)
+Layer::SetHardware(Ptr<Cpu> cpu, double slowdown)
 {
     m_cpu = cpu;
+    m_slowdown = slowdown;
+}
+
+double
+Layer::GetSlowdown() const
+{
+    return m_slowdown;
 }
 
 Cpu&

@@ -61,8 +61,9 @@ class Layer : public IpL4Protocol, public Host
     Layer();
     ~Layer() override;
 
-    /// @param cpu The node's processor, which a protocol needs when it is attached.
-    void SetCpu(Ptr<Cpu> cpu);
+    /// Give it what a protocol needs when that is attached: the node's @p cpu, and the @p slowdown
+    /// of its link.
+    void SetHardware(Ptr<Cpu> cpu, double slowdown);
 
     /**
      * Hook into a node's stack.
@@ -123,6 +124,7 @@ class Layer : public IpL4Protocol, public Host
 
     Cpu& GetCpu() const override;
     bool IsPresent() const override;
+    double GetSlowdown() const override;
     void SendMessage(Ptr<Packet> message, Ipv4Address destination) override;
     void SendToNeighbour(Ptr<Packet> message, Ipv4Address neighbour) override;
     Path FindPath(Ipv4Address destination) override;
@@ -178,6 +180,7 @@ class Layer : public IpL4Protocol, public Host
     bool m_hasSourceRouting{false};    ///< Whether packets travel wrapped in a source route
     TracedValue<bool> m_isThere{true}; ///< Whether its trace has the node in the network
     bool m_hasJoined{true};            ///< Whether its time to join has come
+    double m_slowdown{1};              ///< Of the network's link
     Time m_packetCost;                 ///< For each packet sent or relayed
     Time m_reassemblyTimeout;          ///< How long fragments wait
     std::set<uint16_t> m_exemptPorts;  ///< Ports of routing protocols

@@ -4,7 +4,6 @@
 
 #include "ns3/inet-socket-address.h"
 #include "ns3/ipv4-interface.h"
-#include "ns3/ipv6-interface.h"
 #include "ns3/object-ptr-container.h"
 #include "ns3/tcp-header.h"
 #include "ns3/tcp-l4-protocol.h"
@@ -44,32 +43,18 @@ IsFor(const Socket& socket, const Ipv4Header& ip, const TcpHeader& tcp)
 TypeId
 StaleAckFilter::GetTypeId()
 {
-    static TypeId tid =
-        TypeId("ns3::charging::StaleAckFilter").SetParent<IpL4Protocol>().SetGroupName("Charging");
+    static TypeId tid = TypeId("ns3::charging::StaleAckFilter")
+                            .SetParent<TransportFilter>()
+                            .SetGroupName("Charging");
     return tid;
-}
-
-StaleAckFilter::StaleAckFilter(Ptr<IpL4Protocol> tcp)
-    : m_tcp(tcp)
-{
 }
 
 void
 StaleAckFilter::Install(Ipv4& ipv4)
 {
-    const auto tcp = ipv4.GetProtocol(TcpL4Protocol::PROT_NUMBER);
-    if (!DynamicCast<TcpL4Protocol>(tcp))
+    if (const auto tcp = DynamicCast<TcpL4Protocol>(ipv4.GetProtocol(TcpL4Protocol::PROT_NUMBER)))
     {
-        return;
-    }
-    const auto filter = CreateObject<StaleAckFilter>(tcp);
-    for (int32_t interface = 0; interface < static_cast<int32_t>(ipv4.GetNInterfaces());
-         ++interface)
-    {
-        if (ipv4.GetProtocol(TcpL4Protocol::PROT_NUMBER, interface) == tcp)
-        {
-            ipv4.Insert(filter, interface);
-        }
+        CreateObject<StaleAckFilter>(tcp)->Insert(ipv4);
     }
 }
 
@@ -83,7 +68,7 @@ StaleAckFilter::IsFatal(const Packet& segment, const Ipv4Header& ip) const
         return false;
     }
     ObjectPtrContainerValue sockets;
-    m_tcp->GetAttribute("SocketList", sockets);
+    m_transport->GetAttribute("SocketList", sockets);
     return std::any_of(sockets.Begin(), sockets.End(), [&](const auto& entry) {
         const auto socket = DynamicCast<TcpSocketBase>(entry.second);
         const auto buffer = socket->GetTxBuffer();
@@ -97,43 +82,7 @@ StaleAckFilter::IsFatal(const Packet& segment, const Ipv4Header& ip) const
 IpL4Protocol::RxStatus
 StaleAckFilter::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interface> interface)
 {
-    return IsFatal(*packet, header) ? RX_OK : m_tcp->Receive(packet, header, interface);
-}
-
-IpL4Protocol::RxStatus
-StaleAckFilter::Receive(Ptr<Packet> packet, const Ipv6Header& header, Ptr<Ipv6Interface> interface)
-{
-    return m_tcp->Receive(packet, header, interface);
-}
-
-int
-StaleAckFilter::GetProtocolNumber() const
-{
-    return TcpL4Protocol::PROT_NUMBER;
-}
-
-void
-StaleAckFilter::SetDownTarget(DownTargetCallback target)
-{
-    m_tcp->SetDownTarget(target);
-}
-
-void
-StaleAckFilter::SetDownTarget6(DownTargetCallback6 target)
-{
-    m_tcp->SetDownTarget6(target);
-}
-
-IpL4Protocol::DownTargetCallback
-StaleAckFilter::GetDownTarget() const
-{
-    return m_tcp->GetDownTarget();
-}
-
-IpL4Protocol::DownTargetCallback6
-StaleAckFilter::GetDownTarget6() const
-{
-    return m_tcp->GetDownTarget6();
+    return IsFatal(*packet, header) ? RX_OK : m_transport->Receive(packet, header, interface);
 }
 
 } // namespace ns3::charging

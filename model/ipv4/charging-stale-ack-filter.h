@@ -3,8 +3,7 @@
 #ifndef CHARGING_STALE_ACK_FILTER_H
 #define CHARGING_STALE_ACK_FILTER_H
 
-#include "ns3/ip-l4-protocol.h"
-#include "ns3/ipv4.h"
+#include "ns3/charging-transport-filter.h"
 
 namespace ns3::charging
 {
@@ -16,34 +15,24 @@ namespace ns3::charging
  * until either end closes. After that, if the segment has a SACK option and all that was sent is
  * acknowledged, an assertion in TcpTxBuffer::Update reads from an empty list (ns-3.35 to ns-3.48).
  */
-class StaleAckFilter : public IpL4Protocol
+class StaleAckFilter : public TransportFilter
 {
   public:
     /// @return The type's ID.
     static TypeId GetTypeId();
 
-    /// Stand before @p tcp.
-    explicit StaleAckFilter(Ptr<IpL4Protocol> tcp);
+    using TransportFilter::Receive;
+    using TransportFilter::TransportFilter;
 
     /// Filter on each interface of @p ipv4 that has no TCP of its own.
     static void Install(Ipv4& ipv4);
 
-    int GetProtocolNumber() const override;
     RxStatus Receive(Ptr<Packet> packet,
                      const Ipv4Header& header,
                      Ptr<Ipv4Interface> interface) override;
-    RxStatus Receive(Ptr<Packet> packet,
-                     const Ipv6Header& header,
-                     Ptr<Ipv6Interface> interface) override;
-    void SetDownTarget(DownTargetCallback target) override;
-    void SetDownTarget6(DownTargetCallback6 target) override;
-    DownTargetCallback GetDownTarget() const override;
-    DownTargetCallback6 GetDownTarget6() const override;
 
   private:
     bool IsFatal(const Packet& segment, const Ipv4Header& ip) const;
-
-    Ptr<IpL4Protocol> m_tcp;
 };
 
 } // namespace ns3::charging

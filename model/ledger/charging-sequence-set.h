@@ -12,7 +12,7 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * The sequence numbers that are paid for. Kept as runs, so it grows with the gaps, not the traffic.
+ * A set of sequence numbers. It is kept as runs, so it grows with the gaps and not the traffic.
  */
 class SequenceSet
 {

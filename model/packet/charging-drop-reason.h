@@ -11,7 +11,6 @@ namespace ns3::charging
 /// The reasons for which charging drops a packet. The rest are in charging-loss.h.
 namespace drop
 {
-constexpr DropReason BAD_SIGNATURE = "bad-signature";   ///< Altered or forged
 constexpr DropReason FLOW_STOPPED = "flow-stopped";     ///< Unsigned, past the tolerance
 constexpr DropReason REPLAY = "replay";                 ///< Sequence number is not new
 constexpr DropReason UNREGISTERED = "unregistered";     ///< An end is not a member

@@ -30,10 +30,16 @@ Host::IsPresent() const
     return true;
 }
 
+double
+Host::GetSlowdown() const
+{
+    return 1;
+}
+
 bool
 Host::Submit(Ptr<const Packet> packet, Cpu::Job job)
 {
-    const bool hasRoom = GetCpu().Submit(std::move(job), packet);
+    const bool hasRoom = GetCpu().Submit(std::move(job), packet, label::CHARGING);
     if (!hasRoom)
     {
         Drop(packet, drop::CPU_QUEUE_FULL);

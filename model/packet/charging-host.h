@@ -12,6 +12,7 @@ namespace ns3::charging
 {
 
 /// The longest that a node holds a packet back, while it waits for a proof or a confirmation.
+/// A slow link stretches it.
 constexpr int MAX_HOLD_SECONDS = 30;
 
 /// How a message travels.
@@ -60,6 +61,9 @@ class Host
 
     /// @return Whether the node is in the network at this time.
     virtual bool IsPresent() const;
+
+    /// @return How many times as long as usual the node waits for others, since its link is slow.
+    virtual double GetSlowdown() const;
 
     /// @return Whether the node is present and has energy; @p packet has been dropped if not.
     bool IsRunning(Ptr<const Packet> packet);

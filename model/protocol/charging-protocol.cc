@@ -257,6 +257,12 @@ Protocol::IsOwn(Ipv4Address address) const
     return GetRegistry().Find(address) == m_station.self;
 }
 
+double
+Protocol::GetSlowdown() const
+{
+    return m_station.host->GetSlowdown();
+}
+
 Path
 Protocol::FindPath(Ipv4Address destination) const
 {

@@ -158,6 +158,9 @@ class Protocol : public Object
     /// @return The path that a packet of this node for @p destination would take now.
     Path FindPath(Ipv4Address destination) const;
 
+    /// @return How many times as long as at 1 Mb/s a frame takes on a slow link; otherwise 1.
+    double GetSlowdown() const;
+
     /// Spend an @p operation on @p message on the CPU, before all data, and then call @p done.
     void WorkOnControl(Operation operation,
                        const Header& message,

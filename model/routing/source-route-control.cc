@@ -2,6 +2,7 @@
 
 #include "source-route-control.h"
 
+#include "ns3/disk-slow-link.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
 
@@ -16,10 +17,44 @@ namespace
 {
 
 /// IP's default TTL ends a longer route anyway.
-constexpr size_t MAX_ROUTE_NODES = 65;
+constexpr uint32_t MAX_ROUTE_NODES = 65;
+
+/// In a data frame: IP's header, the rest of the route's, and the smallest fragment.
+constexpr uint32_t BESIDE_THE_ROUTE_BYTES = 20 + 6 + 8;
 
 /// Far longer than a flood lasts.
 constexpr int REQUEST_MEMORY_SECONDS = 30;
+
+/// A signed one can wait in the full queue of a slow CPU at each hop.
+constexpr int SIGNED_REQUEST_MEMORY_SECONDS = 3600;
+
+Bytes
+GetWhole(const SourceRouteHeader& message)
+{
+    Bytes bytes;
+    AppendSerialized(bytes, message);
+    return bytes;
+}
+
+/// @return The message as its originator sent it.
+Bytes
+GetFixedPart(SourceRouteHeader message)
+{
+    message.hop = 1;
+    if (message.type == SourceRouteHeader::REQUEST)
+    {
+        message.route.resize(1);
+    }
+    return GetWhole(message);
+}
+
+RouteSigner::Arrival
+DescribeArrival(const SourceRouteHeader& message, const Packet& packet, Ipv4Address neighbour)
+{
+    Bytes proof = CopyBytes(packet);
+    proof.erase(proof.begin(), proof.begin() + message.GetSerializedSize());
+    return {GetFixedPart(message), GetWhole(message), proof, neighbour, message.route.front()};
+}
 
 } // namespace
 
@@ -33,6 +68,12 @@ SourceRouteControl::SourceRouteControl(Host host,
 }
 
 void
+SourceRouteControl::SetSigner(RouteSigner* signer)
+{
+    m_signer = signer;
+}
+
+void
 SourceRouteControl::Request(Ipv4Address target)
 {
     NS_LOG_INFO(m_host.address << " asks for " << target);
@@ -41,54 +82,105 @@ SourceRouteControl::Request(Ipv4Address target)
     request.route = {m_host.address};
     request.requestNumber = ++m_lastRequest;
     request.subject = target;
-    Flood(request);
+    Flood(request, {});
 }
 
 void
-SourceRouteControl::Flood(const SourceRouteHeader& request)
+SourceRouteControl::Seal(const SourceRouteHeader& message,
+                         const Bytes& proof,
+                         const RouteSigner::Send& send) const
 {
-    const auto wait = static_cast<uint64_t>(m_random->GetValue() *
-                                            static_cast<double>(m_maxJitter->GetTimeStep()));
-    Simulator::Schedule(TimeStep(wait), &SourceRouteControl::Broadcast, this, request);
+    if (!m_signer || message.type == SourceRouteHeader::ROUTE_ERROR)
+    {
+        send({});
+    }
+    else if (proof.empty())
+    {
+        m_signer->Originate(m_host.address, GetFixedPart(message), send);
+    }
+    else
+    {
+        m_signer->PassOn(GetWhole(message), proof, send);
+    }
 }
 
 void
-SourceRouteControl::Broadcast(const SourceRouteHeader& request) const
+SourceRouteControl::Flood(const SourceRouteHeader& request, const Bytes& proof)
 {
-    m_host.send(request, Ipv4Address::GetBroadcast());
+    Seal(request, proof, [this, request](const Bytes& sealed) {
+        const auto wait = static_cast<uint64_t>(m_random->GetValue() *
+                                                static_cast<double>(m_maxJitter->GetTimeStep()));
+        Simulator::Schedule(TimeStep(wait), &SourceRouteControl::Broadcast, this, request, sealed);
+    });
 }
 
 void
-SourceRouteControl::ReceiveRequest(const Packet& packet)
+SourceRouteControl::Broadcast(const SourceRouteHeader& request, const Bytes& proof) const
 {
-    const auto id = SourceRouteHeader::PeekRequestId(packet);
-    const uint64_t key = id.key;
-    const bool isTarget = id.target == m_host.address.Get();
+    m_host.send(request, proof, Ipv4Address::GetBroadcast());
+}
+
+void
+SourceRouteControl::Forward(const SourceRouteHeader& message, const Bytes& proof) const
+{
+    Seal(message, proof, [this, message](const Bytes& sealed) {
+        m_host.send(message, sealed, message.route[message.hop]);
+    });
+}
+
+SourceRouteControl::Seen*
+SourceRouteControl::FindSeen(uint64_t key)
+{
     const auto known = std::find_if(m_seen.rbegin(), m_seen.rend(), [key](const Seen& seen) {
         return seen.key == key;
     });
-    if (known != m_seen.rend() && !isTarget)
+    return known == m_seen.rend() ? nullptr : &*known;
+}
+
+void
+SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
+{
+    const auto id = SourceRouteHeader::PeekRequestId(*packet);
+    const Seen* known = FindSeen(id.key);
+    if (known && id.target != m_host.address.Get())
     {
         return; // Most copies end here.
     }
     SourceRouteHeader request;
-    SourceRoute& route = request.route;
-    if (packet.PeekHeader(request) == 0 || request.type != SourceRouteHeader::REQUEST ||
-        (known != m_seen.rend() && route.size() >= known->nodes) ||
-        route.size() >= MAX_ROUTE_NODES ||
+    const SourceRoute& route = request.route;
+    if (packet->PeekHeader(request) == 0 || request.type != SourceRouteHeader::REQUEST ||
+        (known && route.size() >= known->nodes) ||
+        route.size() >= std::min(MAX_ROUTE_NODES, (m_host.mtu - BESIDE_THE_ROUTE_BYTES) / 4) ||
         std::find(route.begin(), route.end(), m_host.address) != route.end())
     {
         return;
     }
+    if (!m_signer)
+    {
+        AcceptRequest(std::move(request), id.key, {});
+        return;
+    }
+    const auto arrival = DescribeArrival(request, *packet, route.back());
+    m_signer->CheckRequest(
+        id.key,
+        arrival,
+        [this, request, id, proof = arrival.proof] { AcceptRequest(request, id.key, proof); },
+        [this, packet] { ReceiveRequest(packet); });
+}
 
-    if (known != m_seen.rend())
+void
+SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const Bytes& proof)
+{
+    SourceRoute& route = request.route;
+    if (Seen* known = FindSeen(key))
     {
         known->nodes = route.size();
     }
     else
     {
         const Time now = Simulator::Now();
-        const Time oldest = now - Seconds(REQUEST_MEMORY_SECONDS);
+        const int seconds = m_signer ? SIGNED_REQUEST_MEMORY_SECONDS : REQUEST_MEMORY_SECONDS;
+        const Time oldest = now - Stretch(Seconds(seconds), m_host.slowdown);
         m_seen.erase(m_seen.begin(),
                      std::find_if(m_seen.begin(), m_seen.end(), [oldest](const Seen& seen) {
                          return seen.time >= oldest;
@@ -96,25 +188,38 @@ SourceRouteControl::ReceiveRequest(const Packet& packet)
         m_seen.push_back({key, now, route.size()});
     }
     route.push_back(m_host.address);
-    if (!isTarget)
+    if (request.subject != m_host.address)
     {
-        Flood(request);
+        Flood(request, proof);
         return;
     }
     SourceRouteHeader reply;
     reply.type = SourceRouteHeader::REPLY;
     reply.route.assign(route.rbegin(), route.rend());
-    m_host.send(reply, reply.route[1]);
+    Forward(reply, {});
 }
 
 void
-SourceRouteControl::Receive(SourceRouteHeader& message) const
+SourceRouteControl::Receive(const SourceRouteHeader& message, const Packet& packet) const
 {
-    const SourceRoute& route = message.route;
-    if (message.type == SourceRouteHeader::REQUEST || route[message.hop] != m_host.address)
+    if (message.type == SourceRouteHeader::REQUEST || message.route[message.hop] != m_host.address)
     {
         return;
     }
+    if (!m_signer || message.type == SourceRouteHeader::ROUTE_ERROR)
+    {
+        Accept(message, {});
+        return;
+    }
+    const auto arrival = DescribeArrival(message, packet, message.route[message.hop - 1]);
+    m_signer->CheckReply(arrival,
+                         [this, message, proof = arrival.proof] { Accept(message, proof); });
+}
+
+void
+SourceRouteControl::Accept(SourceRouteHeader message, const Bytes& proof) const
+{
+    const SourceRoute& route = message.route;
     if (message.type == SourceRouteHeader::ROUTE_ERROR)
     {
         m_host.forget(route.front(), message.subject);
@@ -125,7 +230,7 @@ SourceRouteControl::Receive(SourceRouteHeader& message) const
     }
     if (++message.hop < route.size())
     {
-        m_host.send(message, route[message.hop]);
+        Forward(message, proof);
     }
 }
 
@@ -141,7 +246,7 @@ SourceRouteControl::HandleBrokenLink(const SourceRouteHeader& header) const
         error.type = SourceRouteHeader::ROUTE_ERROR;
         error.route.assign(route.rend() - header.hop, route.rend());
         error.subject = route[header.hop];
-        m_host.send(error, error.route[1]);
+        Forward(error, {});
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef SOURCE_ROUTE_CONTROL_H
 #define SOURCE_ROUTE_CONTROL_H
 
+#include "charging-route-signer.h"
 #include "source-route-cache.h"
 #include "source-route-discovery.h"
 
@@ -22,13 +23,18 @@ namespace ns3::charging
 class SourceRouteControl
 {
   public:
+    /// Sends a message, with the proof of its signatures if it has any.
+    using Send = std::function<void(const SourceRouteHeader&, const Bytes&, Ipv4Address)>;
+
     /// What the messages need from the node.
     struct Host
     {
-        Ipv4Address address;                                             ///< Its own
-        std::function<void(const SourceRouteHeader&, Ipv4Address)> send; ///< To a neighbour, or all
-        std::function<void(const SourceRoute&)> learn;                   ///< A route works
-        std::function<void(Ipv4Address, Ipv4Address)> forget;            ///< A link is broken
+        Ipv4Address address;                                  ///< Its own
+        Send send;                                            ///< To a neighbour, or all
+        std::function<void(const SourceRoute&)> learn;        ///< A route works
+        std::function<void(Ipv4Address, Ipv4Address)> forget; ///< A link is broken
+        uint32_t mtu{UINT16_MAX}; ///< Of its radio, which must have room for a route
+        double slowdown{1};       ///< Of its link
     };
 
     /**
@@ -38,14 +44,17 @@ class SourceRouteControl
      */
     SourceRouteControl(Host host, const Time* maxJitter, Ptr<UniformRandomVariable> random);
 
+    /// Let @p signer sign and verify requests and replies from now on.
+    void SetSigner(RouteSigner* signer);
+
     /// Flood a request for @p target.
     void Request(Ipv4Address target);
 
     /// Answer or pass on the request in @p packet, unless it is known.
-    void ReceiveRequest(const Packet& packet);
+    void ReceiveRequest(Ptr<const Packet> packet);
 
-    /// Act on @p message, a reply or an error, which may be changed.
-    void Receive(SourceRouteHeader& message) const;
+    /// Act on @p message, a reply or an error, which is the start of @p packet.
+    void Receive(const SourceRouteHeader& message, const Packet& packet) const;
 
     /// The next node did not acknowledge a packet that this node sent under @p header.
     void HandleBrokenLink(const SourceRouteHeader& header) const;
@@ -59,13 +68,32 @@ class SourceRouteControl
         size_t nodes; ///< The length of its shortest copy
     };
 
-    /// Broadcast @p request after a random wait, so that neighbours do not all send at once.
-    void Flood(const SourceRouteHeader& request);
+    /// @return What is remembered of the request @p key, or null.
+    Seen* FindSeen(uint64_t key);
 
-    /// Broadcast @p request now.
-    void Broadcast(const SourceRouteHeader& request) const;
+    /// Answer or pass on the new or shorter @p request with this @p key, whose @p proof has held.
+    void AcceptRequest(SourceRouteHeader request, uint64_t key, const Bytes& proof);
+
+    /// Learn from the reply or error @p message, whose @p proof has held, and pass it on.
+    void Accept(SourceRouteHeader message, const Bytes& proof) const;
+
+    /// Sign @p message if this node must, and @p send it. A new message has no @p proof yet.
+    void Seal(const SourceRouteHeader& message,
+              const Bytes& proof,
+              const RouteSigner::Send& send) const;
+
+    /// Broadcast @p request with its @p proof after a random wait, so that neighbours do not all
+    /// send at once.
+    void Flood(const SourceRouteHeader& request, const Bytes& proof);
+
+    /// Broadcast @p request with its @p proof now.
+    void Broadcast(const SourceRouteHeader& request, const Bytes& proof) const;
+
+    /// Send the reply or error @p message with its @p proof to its next node.
+    void Forward(const SourceRouteHeader& message, const Bytes& proof) const;
 
     Host m_host;                         ///< The node
+    RouteSigner* m_signer{nullptr};      ///< Null unless discovery is signed
     const Time* m_maxJitter;             ///< The longest wait before a broadcast
     Ptr<UniformRandomVariable> m_random; ///< Draws it
     uint16_t m_lastRequest{0};           ///< The number of this node's latest request

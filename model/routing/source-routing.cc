@@ -7,6 +7,7 @@
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
+#include "ns3/disk-slow-link.h"
 #include "ns3/ipv4-list-routing.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/node.h"
@@ -66,7 +67,11 @@ SourceRouting::GetTypeId()
             .AddTraceSource("ControlTx",
                             "The node sends or passes on a request, reply or error.",
                             MakeTraceSourceAccessor(&SourceRouting::m_controlTrace),
-                            "ns3::charging::SourceRouting::ControlTracedCallback");
+                            "ns3::charging::SourceRouting::ControlTracedCallback")
+            .AddTraceSource("RequestFrameTx",
+                            "A request, or a piece of a signed one, is given to the radio.",
+                            MakeTraceSourceAccessor(&SourceRouting::m_requestFrameTrace),
+                            "ns3::Packet::TracedCallback");
     return tid;
 }
 
@@ -111,9 +116,12 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
     });
     SourceRouteControl::Host host;
     host.address = m_address;
-    host.send = [this](const SourceRouteHeader& message, Ipv4Address neighbour) {
-        SendControl(message, neighbour);
-    };
+    host.mtu = m_radio->GetMtu();
+    host.slowdown = GetSlowdown(*m_radio->GetNode());
+    StretchTimeouts(*this, host.slowdown);
+    host.send = [this](const SourceRouteHeader& message,
+                       const Bytes& proof,
+                       Ipv4Address neighbour) { SendControl(message, proof, neighbour); };
     host.learn = [this](const SourceRoute& route) { Learn(route); };
     host.forget = [this](Ipv4Address a, Ipv4Address b) { m_cache.RemoveLink(a, b); };
     m_control = std::make_unique<SourceRouteControl>(host, &m_maxJitter, m_random);
@@ -181,6 +189,12 @@ SourceRouting::SetSilent(bool isSilent)
     m_isSilent = isSilent;
 }
 
+void
+SourceRouting::SetSigner(RouteSigner* signer)
+{
+    m_control->SetSigner(signer);
+}
+
 const SourceRoute*
 SourceRouting::FindRoute(Ipv4Address destination)
 {
@@ -246,13 +260,14 @@ SourceRouting::RouteInput(Ptr<const Packet> packet,
     if (header.GetProtocol() == PROT_NUMBER && !isOwn)
     {
         SourceRouteHeader& outer = m_received;
-        if (packet->PeekHeader(outer) == 0)
+        packet = Join(header.GetSource(), packet);
+        if (!packet || packet->PeekHeader(outer) == 0)
         {
-            return false;
+            return !packet;
         }
         if (outer.type != SourceRouteHeader::DATA)
         {
-            m_control->Receive(outer);
+            m_control->Receive(outer, *packet);
             return true;
         }
         const auto inner = packet->Copy();
@@ -365,40 +380,61 @@ SourceRouting::Wrap(Ptr<const Packet> packet,
 }
 
 void
-SourceRouting::SendControl(const SourceRouteHeader& message, Ipv4Address neighbour)
+SourceRouting::SendControl(const SourceRouteHeader& message,
+                           const Bytes& proof,
+                           Ipv4Address neighbour)
 {
     if (!m_isUp || m_isSilent)
     {
         return;
     }
     m_controlTrace(message);
-    const auto packet = Create<Packet>();
+    const bool isRequest = message.type == SourceRouteHeader::REQUEST;
+    const auto packet =
+        proof.empty() ? Create<Packet>() : Create<Packet>(proof.data(), proof.size());
     packet->AddHeader(message);
-    if (message.type == SourceRouteHeader::REQUEST)
+    const uint32_t room = m_radio->GetMtu() - (isRequest ? 0 : Ipv4Header().GetSerializedSize());
+    for (const auto& frame : packet->GetSize() <= room ? std::vector{packet}
+                                                       : m_splitter.Split(CopyBytes(*packet), room))
     {
-        m_radio->Send(packet, m_radio->GetBroadcast(), REQUEST_ETHERTYPE);
+        if (isRequest)
+        {
+            m_requestFrameTrace(frame);
+            m_radio->Send(frame, m_radio->GetBroadcast(), REQUEST_ETHERTYPE);
+        }
+        else
+        {
+            m_ipv4->Send(frame,
+                         m_address,
+                         neighbour,
+                         PROT_NUMBER,
+                         MakeRoute(neighbour, neighbour, m_radio));
+        }
     }
-    else
+}
+
+Ptr<const Packet>
+SourceRouting::Join(const Address& neighbour, Ptr<const Packet> frame)
+{
+    if (uint8_t first = 0; frame->CopyData(&first, 1) == 0 || first != MessageSplitter::MARK)
     {
-        m_ipv4->Send(packet,
-                     m_address,
-                     neighbour,
-                     PROT_NUMBER,
-                     MakeRoute(neighbour, neighbour, m_radio));
+        return frame;
     }
+    const Bytes message = m_splitter.Join(neighbour, *frame);
+    return message.empty() ? nullptr : Create<Packet>(message.data(), message.size());
 }
 
 void
 SourceRouting::ReceiveRequest(Ptr<NetDevice>,
-                              Ptr<const Packet> packet,
+                              Ptr<const Packet> frame,
                               uint16_t,
-                              const Address&,
+                              const Address& neighbour,
                               const Address&,
                               NetDevice::PacketType)
 {
-    if (m_isUp && !m_isSilent)
+    if (const auto packet = m_isUp && !m_isSilent ? Join(neighbour, frame) : nullptr)
     {
-        m_control->ReceiveRequest(*packet);
+        m_control->ReceiveRequest(packet);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "source-route-tag.h"
 
 #include "ns3/charging-compat.h"
+#include "ns3/charging-message-splitter.h"
 #include "ns3/ipv4.h"
 #include "ns3/traced-callback.h"
 
@@ -53,6 +54,10 @@ class SourceRouting : public Ipv4RoutingProtocol
     /// @param isSilent Whether the node neither sends nor hears routing messages.
     void SetSilent(bool isSilent);
 
+    /// @internal
+    /// Let @p signer sign and verify requests and replies. The radio must have its address.
+    void SetSigner(RouteSigner* signer);
+
     /// @return The known route to @p destination, or null. It starts no search.
     const SourceRoute* FindRoute(Ipv4Address destination);
 
@@ -98,14 +103,17 @@ class SourceRouting : public Ipv4RoutingProtocol
               uint8_t here,
               const UnicastForwardCallback& forward) const;
 
-    /// Send @p message to @p neighbour, which may be the broadcast address.
-    void SendControl(const SourceRouteHeader& message, Ipv4Address neighbour);
+    /// Send @p message and its @p proof to @p neighbour, which may be the broadcast address.
+    void SendControl(const SourceRouteHeader& message, const Bytes& proof, Ipv4Address neighbour);
 
-    /// A neighbour has broadcast @p packet, which should be a request.
+    /// @return @p frame from @p neighbour, or the message that it completes, or null.
+    Ptr<const Packet> Join(const Address& neighbour, Ptr<const Packet> frame);
+
+    /// A @p neighbour has broadcast @p frame, which should be a request or a piece of one.
     void ReceiveRequest(Ptr<NetDevice>,
-                        Ptr<const Packet> packet,
+                        Ptr<const Packet> frame,
                         uint16_t,
-                        const Address&,
+                        const Address& neighbour,
                         const Address&,
                         NetDevice::PacketType);
 
@@ -137,6 +145,8 @@ class SourceRouting : public Ipv4RoutingProtocol
     SourceRouteHeader m_received; ///< Reused, so that reading a header allocates nothing
     SourceRouteTag m_tag;         ///< Likewise
     TracedCallback<const SourceRouteHeader&> m_controlTrace; ///< A message is sent
+    TracedCallback<Ptr<const Packet>> m_requestFrameTrace;   ///< A frame that IP does not see is
+    MessageSplitter m_splitter; ///< For signed messages that outgrow a frame
 };
 
 } // namespace ns3::charging

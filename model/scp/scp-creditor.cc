@@ -3,6 +3,7 @@
 #include "scp-creditor.h"
 
 #include "ns3/charging-host.h"
+#include "ns3/disk-slow-link.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
@@ -87,15 +88,18 @@ bool
 ScpCreditor::Hold(Ipv4Address destination, Time since, std::function<void()> retry)
 {
     Debt& debt = m_debts[destination];
-    if (Simulator::Now() - std::max(since, debt.latestConfirmation) >= Seconds(MAX_HOLD_SECONDS))
+    if (Simulator::Now() - std::max(since, debt.latestConfirmation) >=
+        Stretch(Seconds(MAX_HOLD_SECONDS), m_patience.slowdown))
     {
         return false;
     }
     debt.held.emplace(since, std::move(retry));
     if (debt.timer.IsExpired())
     {
-        debt.timer =
-            Simulator::Schedule(MilliSeconds(RETRY_MS), &ScpCreditor::Release, this, destination);
+        debt.timer = Simulator::Schedule(Stretch(MilliSeconds(RETRY_MS), m_patience.slowdown),
+                                         &ScpCreditor::Release,
+                                         this,
+                                         destination);
     }
     return true;
 }
@@ -143,8 +147,8 @@ ScpCreditor::Release(Ipv4Address destination)
     }
     if (!debt.held.empty())
     {
-        const Time gap =
-            std::min(debt.held.begin()->first - due.begin()->first, MilliSeconds(RETRY_MS));
+        const Time gap = std::min(debt.held.begin()->first - due.begin()->first,
+                                  Stretch(MilliSeconds(RETRY_MS), m_patience.slowdown));
         debt.timer = Simulator::Schedule(gap, &ScpCreditor::Release, this, destination);
     }
     m_isRetrying = true;

@@ -33,6 +33,7 @@ class ScpCreditor
         Time overdueAfter;   ///< From the first unconfirmed packet
         uint32_t packets{0}; ///< Forwarded after that
         Time forgetAfter;    ///< The pause that clears the count
+        double slowdown{1};  ///< Of the link, which stretches how long packets are held
     };
 
     ScpCreditor() = default;

@@ -124,9 +124,10 @@ Scp::ScreenHop(const Datagram& datagram, Ipv4Address nextHop)
     const Member* destination = GetRegistry().Find(datagram.flow.destination);
     const bool serves =
         GetRegistry().Find(nextHop) != destination ||
-        m_creditor.Serve(destination->address,
-                         datagram.segment->GetUid(),
-                         {m_timing.timeout * 2, m_overduePackets, m_forgetDebtsAfter});
+        m_creditor.Serve(
+            destination->address,
+            datagram.segment->GetUid(),
+            {m_timing.timeout * 2, m_overduePackets, m_forgetDebtsAfter, GetSlowdown()});
     return serves ? nullptr : drop::UNCONFIRMED;
 }
 

@@ -90,7 +90,7 @@ Authenticator::Sign(Ptr<Datagram> datagram, const Demands& demands, std::functio
         signing = m_station->cpu->Draw(Operation::SIGN, *m_station->cost, bytes);
     }
     Archive(*datagram);
-    const Effort hashing = DrawKeyedHash(demands) + m_policy->Draw(Operation::SIGN, bytes);
+    const Effort hashing = DrawKeyedHash(demands) + m_policy->DrawFor(Operation::SIGN, *datagram);
     auto done = [this, datagram, signing, hashing, sealed = std::move(sealed)] {
         if (datagram->isSigned)
         {
@@ -121,7 +121,7 @@ Authenticator::PlanCheck(const Datagram& datagram, const Demands& demands, bool 
                                  ? m_station->cpu->Draw(Operation::VERIFY, *m_station->cost, bytes)
                                  : Effort{};
     const Effort hashes = (isRelay || !demands.usesSignatures ? DrawKeyedHash(demands) : Effort{}) +
-                          (verifies ? m_policy->Draw(Operation::VERIFY, bytes) : Effort{});
+                          (verifies ? m_policy->DrawFor(Operation::VERIFY, datagram) : Effort{});
     return {verifies, IsVouchedFor(datagram, demands), signature, hashes};
 }
 

@@ -2,6 +2,7 @@
 
 #include "charging-proof-fetcher.h"
 
+#include "ns3/disk-slow-link.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
@@ -76,13 +77,14 @@ ProofFetcher::Ask(Flow flow)
 {
     Inquiry& inquiry = m_inquiries[flow];
     inquiry.isLearning = false;
+    const double slowdown = m_station->host->GetSlowdown();
     std::vector<Held> expired;
     std::vector<uint32_t> sequences;
     std::optional<Ipv4Address> neighbour;
     for (auto next = inquiry.held.begin(); next != inquiry.held.end();)
     {
         auto& [sequence, held] = *next;
-        if (Simulator::Now() - held.search.start >= Seconds(MAX_HOLD_SECONDS))
+        if (Simulator::Now() - held.search.start >= Stretch(Seconds(MAX_HOLD_SECONDS), slowdown))
         {
             expired.push_back(std::move(held));
             next = inquiry.held.erase(next);
@@ -100,7 +102,10 @@ ProofFetcher::Ask(Flow flow)
         const bool isDirect = neighbour && inquiry.requests % 2 == 0;
         const Way way = isDirect ? Way::DIRECT : Way::ROUTED;
         const int64_t waitMs = FIRST_WAIT_MS << std::min(inquiry.requests++, MAX_DOUBLINGS);
-        inquiry.timer = Simulator::Schedule(MilliSeconds(waitMs), &ProofFetcher::Ask, this, flow);
+        inquiry.timer = Simulator::Schedule(Stretch(MilliSeconds(waitMs), slowdown),
+                                            &ProofFetcher::Ask,
+                                            this,
+                                            flow);
         m_station->Send({ServiceMessage::PROOF_REQUEST,
                          static_cast<uint32_t>(way),
                          WriteSubject(flow, sequences),

@@ -65,4 +65,10 @@ SigningPolicy::Draw(Operation /* operation */, uint32_t /* bytes */) const
     return {};
 }
 
+Effort
+SigningPolicy::DrawFor(Operation operation, const Datagram& datagram) const
+{
+    return Draw(operation, datagram.segment->GetSize());
+}
+
 } // namespace ns3::charging

@@ -43,7 +43,7 @@ class SigningPolicy : public Object
     /// signed.
     virtual bool IsDue(const Flow& flow, uint32_t sinceSignature) const;
 
-    /// @return Whether every packet has a proof. If so, the next four are used.
+    /// @return Whether every packet has a proof. If so, the next five are used.
     virtual bool ProvesEveryPacket() const;
 
     /**
@@ -60,6 +60,10 @@ class SigningPolicy : public Object
 
     /// @return The effort to make or check, as @p operation says, the proof of @p bytes.
     virtual Effort Draw(Operation operation, uint32_t bytes) const;
+
+    /// @return The same for the proof of @p datagram, where the @p operation takes more for some
+    /// packets than for others. By default it is Draw() for the size of the segment.
+    virtual Effort DrawFor(Operation operation, const Datagram& datagram) const;
 
     /// @return What an unsigned packet rests on. Accept() gets the fetched packets too, which have
     /// their digest and an empty segment, and then the refused packet again.

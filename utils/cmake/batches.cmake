@@ -8,7 +8,7 @@ set(pattern_core "^model/(base|crypto)/|-(cpu|traffic|packet-tracker|node-monito
 set(pattern_scenario "^helper/scenario/|-(loss-sources|link-monitor)\\.cc$")
 set(pattern_helper "^helper/|^model/cost/")
 set(pattern_parts "^model/(billing|cheats|ledger)/|-(protocol|behaviour|membership|certificate-cache|policy)\\.cc$")
-set(pattern_links "^model/(radio|routing)/")
+set(pattern_links "^model/(radio|messages|routing)/")
 set(pattern_charging "^model/(ipv4|protocol|signing|identity|packet)/")
 set(pattern_protocols ".")
 

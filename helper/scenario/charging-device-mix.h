@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_DEVICE_MIX_H
+#define CHARGING_DEVICE_MIX_H
+
+#include "ns3/node-container.h"
+
+namespace ns3::charging
+{
+
+/**
+ * Give a CPU to each node for which its layout or a list names a device. The others are left.
+ *
+ * @param nodes All nodes.
+ * @param accessPoint One of them, which no share has; or null.
+ * @param list "none", or entries WHO:DEVICE joined by "+", where WHO is a node or a share.
+ * @param stream The first random stream. Each share takes one.
+ * @throws ConfigError if an entry is wrong, or a node would get two devices.
+ */
+void InstallDeviceMix(const NodeContainer& nodes,
+                      Ptr<Node> accessPoint,
+                      const std::string& list,
+                      int64_t stream);
+
+} // namespace ns3::charging
+
+#endif // CHARGING_DEVICE_MIX_H

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_NODE_PICKER_H
+#define CHARGING_NODE_PICKER_H
+
+#include "ns3/node-container.h"
+
+#include <optional>
+#include <set>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Hands out nodes for the entries of an option such as --cheat, each of which names a node or a
+ * share. No node is handed out twice, and no share has the access point.
+ */
+class NodePicker
+{
+  public:
+    /**
+     * @param nodes All nodes.
+     * @param accessPoint One of them, or null.
+     * @param stream The first random stream. Each share takes one.
+     */
+    NodePicker(const NodeContainer& nodes, Ptr<Node> accessPoint, int64_t stream);
+
+    /// @return Whether @p who is the number of a node, or a share such as "20%".
+    bool IsValid(const std::string& who) const;
+
+    /// @return The nodes for the valid @p who; nothing if they are taken.
+    std::optional<NodeContainer> Pick(const std::string& who);
+
+    /// @return What a valid entry starts with, for messages.
+    std::string DescribeChoices() const;
+
+  private:
+    NodeContainer m_nodes;       ///< All nodes
+    Ptr<Node> m_accessPoint;     ///< May be null
+    int64_t m_stream;            ///< For the next share
+    std::set<Ptr<Node>> m_taken; ///< Handed out so far
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_NODE_PICKER_H

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-broadcast-log.h"
+
+#include "ns3/simulator.h"
+
+#include <algorithm>
+
+namespace ns3::charging
+{
+
+BroadcastLog::BroadcastLog(Time longestHop)
+    : m_longestHop(longestHop)
+{
+}
+
+uint32_t
+BroadcastLog::Add(uint32_t payloadBytes, uint32_t audience)
+{
+    Record& record = m_records.emplace_back();
+    record.created = record.lastSent = Simulator::Now();
+    record.payloadBytes = payloadBytes;
+    record.audience = audience;
+    return m_records.size() - 1;
+}
+
+void
+BroadcastLog::Note(uint32_t node, Broadcaster::Step step, const JourneyTag& journey, uint32_t bytes)
+{
+    using Step = Broadcaster::Step;
+    Record& record = m_records.at(journey.message);
+    const Time now = Simulator::Now();
+    switch (step)
+    {
+    case Step::HOLD:
+        ++record.holders;
+        ++m_held;
+        break;
+    case Step::RELEASE:
+        --record.holders;
+        --m_held;
+        break;
+    case Step::SEND:
+        ++m_counts.transmissions;
+        m_bytesOnAir += bytes;
+        m_payloadBytesOnAir += record.payloadBytes;
+        record.lastSent = now;
+        m_quietFrom = now + m_longestHop;
+        break;
+    case Step::HEAR:
+        ++m_counts.copies;
+        m_quietFrom = now + m_longestHop; // A user may have let frames wait longer.
+        break;
+    case Step::ACCEPT:
+        ++record.receptions;
+        ++m_acceptedBy[node];
+        record.relays = std::max(record.relays, journey.relays);
+        m_receptions.delays.push_back(now - record.created);
+        m_receptions.delayParts.cpuWait += journey.cpuWait;
+        m_receptions.delayParts.cpu += journey.cpu;
+        m_receptions.lastDelivered = now;
+        break;
+    }
+}
+
+void
+BroadcastLog::NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn)
+{
+    Record& record = m_records.at(journey.message);
+    record.reason = record.reason ? record.reason : reason;
+    if (!isOwn)
+    {
+        ++m_counts.refused[reason];
+    }
+}
+
+bool
+BroadcastLog::IsQuiet() const
+{
+    return m_held == 0 && Simulator::Now() >= m_quietFrom;
+}
+
+void
+BroadcastLog::Summarize(Statistics& statistics) const
+{
+    TrafficStatistics& total = statistics.total = m_receptions;
+    BroadcastStatistics& broadcast = statistics.broadcast.emplace(m_counts);
+    std::sort(total.delays.begin(), total.delays.end());
+    for (const Record& record : m_records)
+    {
+        ++total.sent;
+        total.sentBytes += record.payloadBytes;
+        total.firstSent = Min(total.firstSent, record.created);
+        broadcast.receptions += record.receptions;
+        // A node may come into range while the message waits.
+        broadcast.audience += std::max(record.audience, record.receptions);
+        if (record.receptions > 0)
+        {
+            ++total.delivered;
+            ++total.deliveredByRelays[record.relays];
+            total.deliveredBytes += record.payloadBytes;
+        }
+        else if (record.holders > 0 ||
+                 (!record.reason && Simulator::Now() - record.lastSent < m_longestHop))
+        {
+            ++total.inFlight;
+        }
+        else
+        {
+            ++total.dropped[record.reason ? record.reason : drop::UNHEARD];
+        }
+    }
+    for (auto& [id, node] : statistics.nodes)
+    {
+        node.receptions = m_acceptedBy.count(id) > 0 ? m_acceptedBy.at(id) : 0;
+    }
+    statistics.dataHops = m_counts.transmissions;
+    statistics.dataBytesOnAir = m_bytesOnAir;
+    statistics.payloadBytesOnAir = m_payloadBytesOnAir;
+}
+
+} // namespace ns3::charging

@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-broadcaster.h"
+
+#include "ns3/charging-checked-header.h"
+#include "ns3/charging-listener.h"
+#include "ns3/disk-slow-link.h"
+#include "ns3/simulator.h"
+
+namespace ns3::charging
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Broadcaster);
+
+TypeId
+Broadcaster::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::charging::Broadcaster")
+            .SetParent<Object>()
+            .SetGroupName("Charging")
+            .AddConstructor<Broadcaster>()
+            .AddAttribute("FloodJitter",
+                          "The longest random wait before a flooded message is passed on.",
+                          TimeValue(MilliSeconds(10)),
+                          MakeTimeAccessor(&Broadcaster::m_maxJitter),
+                          MakeTimeChecker(Seconds(0)));
+    return tid;
+}
+
+void
+Broadcaster::Copy::Account(Time spent)
+{
+    journey.cpu += spent;
+    journey.cpuWait += Simulator::Now() - since - spent;
+}
+
+void
+Broadcaster::Attach(Host host)
+{
+    m_host = std::move(host);
+    const auto node = m_host.radio->GetNode();
+    StretchTimeouts(*this, GetSlowdown(*node));
+    node->RegisterProtocolHandler(MakeListener(&Broadcaster::Receive, this),
+                                  ETHERTYPE,
+                                  m_host.radio);
+}
+
+void
+Broadcaster::DoDispose()
+{
+    m_host = {};
+    m_waiting = {};
+    Object::DoDispose();
+}
+
+int64_t
+Broadcaster::AssignStreams(int64_t stream)
+{
+    m_random->SetStream(stream);
+    return 1;
+}
+
+void
+Broadcaster::Send(Kind kind, uint32_t bytes, uint32_t number)
+{
+    const auto copy = Create<Copy>();
+    copy->journey.message = number;
+    copy->since = Simulator::Now();
+    Bytes& message = copy->claim.message = {kind};
+    AppendInteger(message, m_host.address.Get());
+    AppendInteger(message, ++m_lastNumber);
+    AppendBlock(message, Bytes(bytes));
+    if (!m_host.signer)
+    {
+        Transmit(*copy);
+        return;
+    }
+    m_host.report(Step::HOLD, copy->journey, 0);
+    m_host.signer->Sign(label::SIGN, message, [this, copy](const MessageSigner::Outcome& outcome) {
+        m_host.report(Step::RELEASE, copy->journey, 0);
+        if (outcome.failure)
+        {
+            m_host.drop(copy->journey, outcome.failure, true);
+            return;
+        }
+        copy->claim.signature = outcome.signature;
+        copy->Account(outcome.spent);
+        Transmit(*copy);
+    });
+}
+
+void
+Broadcaster::Transmit(const Copy& copy)
+{
+    if (!m_host.isPresent())
+    {
+        m_host.drop(copy.journey, drop::ABSENT, copy.journey.relays == 0);
+        return;
+    }
+    Bytes bytes = copy.claim.message;
+    AppendBlock(bytes, copy.claim.signature);
+    const auto frames = m_splitter.Split(bytes, m_host.radio->GetMtu());
+    uint32_t size = 0;
+    for (const auto& frame : frames)
+    {
+        size += frame->GetSize();
+        frame->AddByteTag(copy.journey);
+        m_host.radio->Send(frame, m_host.radio->GetBroadcast(), ETHERTYPE);
+    }
+    m_host.report(Step::SEND, copy.journey, size);
+}
+
+void
+Broadcaster::Receive(Ptr<NetDevice>,
+                     Ptr<const Packet> frame,
+                     uint16_t,
+                     const Address& address,
+                     const Address&,
+                     NetDevice::PacketType)
+{
+    Bytes bytes = m_splitter.Join(address, *frame);
+    const auto copy = Create<Copy>();
+    const auto read = [&copy](FieldReader& in) {
+        copy->kind = static_cast<Kind>(in.U8());
+        copy->claim.signer = in.Address();
+        copy->number = in.U32();
+        in.Block();
+        copy->claim.signature = in.Block();
+        return copy->kind == BEACON || copy->kind == FLOOD;
+    };
+    if (bytes.empty() || !m_host.isPresent() || !frame->FindFirstMatchingByteTag(copy->journey) ||
+        !ReadWhole(bytes, read))
+    {
+        return;
+    }
+    bytes.resize(bytes.size() - sizeof(uint16_t) - copy->claim.signature.size());
+    copy->claim.message = std::move(bytes);
+    copy->since = Simulator::Now();
+    m_host.report(Step::HEAR, copy->journey, 0);
+    Consider(copy);
+}
+
+bool
+Broadcaster::IsDuplicate(const Copy& copy)
+{
+    return copy.kind == FLOOD && (copy.claim.signer == m_host.address ||
+                                  m_floods[copy.claim.signer].Contains(copy.number));
+}
+
+void
+Broadcaster::Consider(Ptr<Copy> copy)
+{
+    if (!m_host.signer)
+    {
+        Accept(copy);
+        return;
+    }
+    const uint64_t key = uint64_t{copy->claim.signer.Get()} << 32 | copy->number;
+    if (copy->kind == FLOOD && !m_host.verifiesDuplicates &&
+        (IsDuplicate(*copy) || m_waiting.Wait(key, [this, copy] { Consider(copy); })))
+    {
+        return;
+    }
+    const auto done = [this, copy, key](const MessageSigner::Outcome& outcome) {
+        if (outcome.failure)
+        {
+            m_host.drop(copy->journey, outcome.failure, false);
+        }
+        else
+        {
+            copy->Account(outcome.spent);
+            Accept(copy);
+        }
+        m_host.report(Step::RELEASE, copy->journey, 0);
+        m_waiting.Release(key);
+    };
+    m_host.report(Step::HOLD, copy->journey, 0);
+    m_host.signer->Verify(label::VERIFY, copy->claim, done);
+}
+
+void
+Broadcaster::Accept(Ptr<Copy> copy)
+{
+    if (IsDuplicate(*copy))
+    {
+        return;
+    }
+    m_host.report(Step::ACCEPT, copy->journey, 0);
+    if (copy->kind == BEACON)
+    {
+        return;
+    }
+    m_floods[copy->claim.signer].Insert(copy->number, copy->number);
+    if (m_host.relays)
+    { // Without a random wait, all who heard it would send at once.
+        m_host.report(Step::HOLD, copy->journey, 0);
+        Simulator::Schedule(Stretch(m_maxJitter, m_random->GetValue()),
+                            &Broadcaster::Relay,
+                            this,
+                            copy);
+    }
+}
+
+void
+Broadcaster::Relay(Ptr<Copy> copy)
+{
+    ++copy->journey.relays;
+    m_host.report(Step::RELEASE, copy->journey, 0);
+    Transmit(*copy);
+}
+
+} // namespace ns3::charging

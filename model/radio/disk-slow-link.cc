@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "disk-slow-link.h"
+
+#include "disk-net-device.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::charging
+{
+
+double
+GetSlowdown(double bitRate)
+{
+    return bitRate > 0 ? std::max(1.0, 1e6 / bitRate) : 1;
+}
+
+double
+GetSlowdown(const Node& node)
+{
+    double slowdown = 1;
+    for (uint32_t i = 0; i < node.GetNDevices(); ++i)
+    {
+        if (const auto radio = DynamicCast<DiskNetDevice>(node.GetDevice(i)))
+        {
+            DataRateValue rate;
+            radio->GetAttribute("DataRate", rate);
+            slowdown = std::max(slowdown, GetSlowdown(rate.Get().GetBitRate()));
+        }
+    }
+    return slowdown;
+}
+
+Time
+Stretch(Time time, double slowdown)
+{
+    return TimeStep(std::llround(static_cast<double>(time.GetTimeStep()) * slowdown));
+}
+
+void
+StretchTimeouts(Object& object, double slowdown)
+{
+    if (slowdown == 1)
+    {
+        return;
+    }
+    for (const char* name : {"BroadcastJitter",
+                             "CacheTimeout",
+                             "CertificateTimeout",
+                             "ConfirmTimeout",
+                             "FloodJitter",
+                             "ForgetDebtsAfter",
+                             "LongestUploadTimeout",
+                             "MaxRequestPeriod",
+                             "ReassemblyTimeout",
+                             "ReceiptDeadline",
+                             "ReportDelay",
+                             "RequestPeriod",
+                             "SendBufferTimeout",
+                             "StatementPeriod",
+                             "UploadTimeout"})
+    {
+        TypeId::AttributeInformation info;
+        if (!object.GetInstanceTypeId().LookupAttributeByName(name, &info))
+        {
+            continue;
+        }
+        // Config::SetDefault replaces the pointer even with an equal value.
+        const auto builtIn = DynamicCast<const TimeValue>(info.originalInitialValue);
+        if (TimeValue value; builtIn && info.initialValue == info.originalInitialValue &&
+                             object.GetAttributeFailSafe(name, value) &&
+                             value.Get() == builtIn->Get())
+        {
+            object.SetAttribute(name, TimeValue(Stretch(value.Get(), slowdown)));
+        }
+    }
+}
+
+} // namespace ns3::charging
