@@ -17,34 +17,39 @@ namespace ns3::charging
 class DiskBackoff
 {
   public:
-    /// Begin a countdown of @p slots, after a DIFS from @p now.
-    void Start(Nanos now, uint32_t slots)
+    /// Begin a countdown of @p slots, after a DIFS from @p now, with some @p timing.
+    void Start(Nanos now, uint32_t slots, const DiskTiming& timing = {})
     {
-        m_countFrom = now + dot11b::DIFS;
+        m_timing = timing;
+        m_countFrom = now + m_timing.difs;
         m_slots = slots;
     }
 
     /// Pause for a signal that starts at @p start and keeps the medium busy until @p end.
     void Defer(Nanos start, Nanos end)
     {
-        const Nanos noticed = start + dot11b::DETECTION_DELAY;
+        const Nanos noticed = start + m_timing.detectionDelay;
         if (GetEnd() < noticed)
         {
             return; // Too late: this is how two nodes that chose one slot collide.
         }
-        m_slots -= std::max<Nanos>(0, noticed - m_countFrom) / dot11b::SLOT;
-        m_countFrom = std::max(m_countFrom, end + dot11b::DIFS);
+        if (noticed > m_countFrom)
+        {
+            m_slots -= (noticed - m_countFrom) / m_timing.slot;
+        }
+        m_countFrom = std::max(m_countFrom, end + m_timing.difs);
     }
 
     /// @return When the countdown ends, unless it is paused again.
     Nanos GetEnd() const
     {
-        return m_countFrom + dot11b::SLOT * m_slots;
+        return m_countFrom + m_timing.slot * m_slots;
     }
 
   private:
     Nanos m_countFrom{0}; ///< When the remaining slots begin
     int64_t m_slots{0};   ///< The remaining slots
+    DiskTiming m_timing;  ///< As it was at the start
 };
 
 } // namespace ns3::charging

@@ -5,6 +5,7 @@
 #include "disk-net-device.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-error.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/node.h"
@@ -112,6 +113,29 @@ DiskChannel::Add(Ptr<DiskNetDevice> device)
 {
     m_devices.push_back(device);
     ForgetAddresses();
+    ForgetRates();
+}
+
+void
+DiskChannel::ForgetRates()
+{
+    m_areRatesChecked = false;
+}
+
+void
+DiskChannel::CheckRates()
+{
+    for (const auto& device : m_devices)
+    {
+        if (const auto& first = m_devices.front();
+            device->GetTiming().dsssRate != first->GetTiming().dsssRate)
+        {
+            throw ConfigError("the disk radios of nodes " + std::to_string(first->GetNodeId()) +
+                              " and " + std::to_string(device->GetNodeId()) +
+                              " differ in DataRate; below 1 Mb/s, all on a channel need the same");
+        }
+    }
+    m_areRatesChecked = true;
 }
 
 void
@@ -203,6 +227,10 @@ DiskChannel::Leave(const Vector& place, DiskBackoff* backoff)
 void
 DiskChannel::Transmit(Ptr<DiskTransmission> signal)
 {
+    if (!m_areRatesChecked)
+    {
+        CheckRates();
+    }
     const Nanos now = NowInNanos();
     m_longestSignal = std::max(m_longestSignal, signal->end - signal->start);
     for (; !m_history.empty() && m_history.front()->reservedUntil + m_longestSignal < now;

@@ -49,6 +49,9 @@ class DiskChannel : public Channel
     /// Take note that a device's address has changed.
     void ForgetAddresses();
 
+    /// Take note that a device's data rate has changed.
+    void ForgetRates();
+
     /// @return Whether a device at @p place senses a signal now, or is about to acknowledge one.
     bool IsBusyAt(const Vector& place) const;
 
@@ -59,6 +62,7 @@ class DiskChannel : public Channel
     void Leave(const Vector& place, DiskBackoff* backoff);
 
     /// Put @p signal on the air, now or a SIFS from now.
+    /// @throws ConfigError if the devices are not all slowed down alike.
     void Transmit(Ptr<DiskTransmission> signal);
 
     /// @return Whether @p receiver, at @p place, got @p signal, which has just ended.
@@ -72,6 +76,9 @@ class DiskChannel : public Channel
 
     void DoDispose() override;
     void NotifyConstructionCompleted() override;
+
+    /// Refuse devices whose slots differ, since they would not share the medium by CSMA/CA.
+    void CheckRates();
 
     /// @return How far signals are sensed.
     double GetSenseRange() const;
@@ -100,10 +107,11 @@ class DiskChannel : public Channel
     /// @p signal has ended: give it to all in range who take it, other than its one addressee.
     void Spread(Ptr<DiskTransmission> signal);
 
-    double m_range{0};         ///< Up to where frames are received
-    double m_senseFactor{0};   ///< The sense range as a multiple of it
-    double m_crossover{0};     ///< From where power falls with the fourth power of distance
-    bool m_overhearing{false}; ///< Whether bystanders learn of unicast frames
+    double m_range{0};             ///< Up to where frames are received
+    double m_senseFactor{0};       ///< The sense range as a multiple of it
+    double m_crossover{0};         ///< From where power falls with the fourth power of distance
+    bool m_overhearing{false};     ///< Whether bystanders learn of unicast frames
+    bool m_areRatesChecked{false}; ///< Whether CheckRates() has passed since the last change
 
     std::vector<Ptr<DiskNetDevice>> m_devices;                ///< In the order they were added
     std::unordered_map<uint64_t, DiskNetDevice*> m_byAddress; ///< Filled when first needed

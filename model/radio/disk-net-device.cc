@@ -27,16 +27,21 @@ DiskNetDevice::GetTypeId()
             .SetParent<NetDevice>()
             .SetGroupName("Charging")
             .AddConstructor<DiskNetDevice>()
-            .AddAttribute("DataRate",
-                          "The rate of unicast frames and their acknowledgements.",
-                          DataRateValue(DataRate("2Mbps")),
-                          MakeDataRateAccessor(&DiskNetDevice::m_dataRate),
-                          MakeDataRateChecker())
-            .AddAttribute("BroadcastRate",
-                          "The rate of broadcast and multicast frames.",
-                          DataRateValue(DataRate("1Mbps")),
-                          MakeDataRateAccessor(&DiskNetDevice::m_broadcastRate),
-                          MakeDataRateChecker())
+            .AddAttribute(
+                "DataRate",
+                "The rate of unicast frames. 802.11g's rates bring its timing, and a rate "
+                "below 1 Mb/s slows down all of 802.11b's in proportion.",
+                DataRateValue(DataRate("2Mbps")),
+                MakeDataRateAccessor(&DiskNetDevice::SetDataRate, &DiskNetDevice::GetDataRate),
+                MakeDataRateChecker())
+            .AddAttribute(
+                "BroadcastRate",
+                "The rate of broadcast and multicast frames. Zero stands for 1 Mb/s, for 6 Mb/s "
+                "with 802.11g, or for a DataRate below 1 Mb/s. Reading gives the rate in force.",
+                DataRateValue(DataRate(0)),
+                MakeDataRateAccessor(&DiskNetDevice::SetBroadcastRate,
+                                     &DiskNetDevice::GetBroadcastRate),
+                MakeDataRateChecker())
             .AddAttribute("MaxAttempts",
                           "How often a unicast frame is sent before its link counts as broken.",
                           UintegerValue(7),
@@ -47,16 +52,18 @@ DiskNetDevice::GetTypeId()
                           UintegerValue(500),
                           MakeUintegerAccessor(&DiskNetDevice::m_queueLimit),
                           MakeUintegerChecker<uint32_t>(1))
-            .AddAttribute("MaxDelay",
-                          "How long a frame may stay in the queue.",
-                          TimeValue(MilliSeconds(500)),
-                          MakeTimeAccessor(&DiskNetDevice::m_maxDelay),
-                          MakeTimeChecker(MilliSeconds(1)))
+            .AddAttribute(
+                "MaxDelay",
+                "How long a frame may stay in the queue. Zero stands for 500 ms, and for "
+                "more in proportion below 1 Mb/s. Reading gives the limit in force.",
+                TimeValue(Time()),
+                MakeTimeAccessor(&DiskNetDevice::SetMaxDelay, &DiskNetDevice::GetMaxDelay),
+                MakeTimeChecker(Time()))
             .AddAttribute("Mtu",
                           "The largest payload of a frame.",
                           UintegerValue(2296),
                           MakeUintegerAccessor(&DiskNetDevice::m_mtu),
-                          MakeUintegerChecker<uint16_t>(576))
+                          MakeUintegerChecker<uint16_t>(128))
             .AddTraceSource("Drop",
                             "A frame is given up, with the reason.",
                             MakeTraceSourceAccessor(&DiskNetDevice::m_dropTrace),
@@ -82,6 +89,64 @@ DiskNetDevice::GetTypeId()
                             MakeTraceSourceAccessor(&DiskNetDevice::m_rxAirTimeTrace),
                             "ns3::Time::TracedCallback");
     return tid;
+}
+
+void
+DiskNetDevice::SetDataRate(DataRate rate)
+{
+    m_dataRate = rate.GetBitRate();
+    UpdateTiming();
+    if (m_channel)
+    {
+        m_channel->ForgetRates();
+    }
+}
+
+DataRate
+DiskNetDevice::GetDataRate() const
+{
+    return {m_dataRate};
+}
+
+void
+DiskNetDevice::SetBroadcastRate(DataRate rate)
+{
+    m_givenBroadcastRate = rate.GetBitRate();
+    UpdateTiming();
+}
+
+DataRate
+DiskNetDevice::GetBroadcastRate() const
+{
+    return {m_broadcastRate};
+}
+
+void
+DiskNetDevice::SetMaxDelay(Time delay)
+{
+    m_givenMaxDelay = delay.GetNanoSeconds();
+    UpdateTiming();
+}
+
+Time
+DiskNetDevice::GetMaxDelay() const
+{
+    return NanoSeconds(m_maxDelay);
+}
+
+void
+DiskNetDevice::UpdateTiming()
+{
+    constexpr Nanos wifiMaxDelay = 500000000;
+    m_timing = DiskTiming(m_dataRate);
+    m_broadcastRate = m_givenBroadcastRate > 0 ? m_givenBroadcastRate : m_timing.GetLowestRate();
+    m_maxDelay = m_givenMaxDelay > 0 ? m_givenMaxDelay : m_timing.Stretch(wifiMaxDelay);
+}
+
+const DiskTiming&
+DiskNetDevice::GetTiming() const
+{
+    return m_timing;
 }
 
 void
@@ -140,8 +205,8 @@ void
 DiskNetDevice::StartBackoff(bool isRandom)
 {
     const uint32_t window =
-        std::min(((dot11b::MIN_WINDOW + 1) << std::min(m_attempts, 10U)) - 1, dot11b::MAX_WINDOW);
-    m_backoff.Start(NowInNanos(), isRandom ? m_random->GetInteger(0, window) : 0);
+        std::min(((m_timing.minWindow + 1) << std::min(m_attempts, 10U)) - 1, dot11b::MAX_WINDOW);
+    m_backoff.Start(NowInNanos(), isRandom ? m_random->GetInteger(0, window) : 0, m_timing);
     if (m_contendingAt)
     {
         m_channel->Leave(*m_contendingAt, &m_backoff);
@@ -161,8 +226,7 @@ DiskNetDevice::TryToTransmit()
                             this);
         return;
     }
-    while (!m_queue.empty() &&
-           (!m_isPowered || now - m_queue.front()->queuedAt > m_maxDelay.GetNanoSeconds()))
+    while (!m_queue.empty() && (!m_isPowered || now - m_queue.front()->queuedAt > m_maxDelay))
     {
         const auto expired = m_queue.front();
         m_queue.pop_front();
@@ -179,11 +243,13 @@ DiskNetDevice::TryToTransmit()
     const bool isGroup = frame->to.IsGroup();
     const auto signal = MakeSignal(now,
                                    frame->packet->GetSize() + dot11b::FRAMING_BYTES,
-                                   (isGroup ? m_broadcastRate : m_dataRate).GetBitRate());
+                                   isGroup ? m_broadcastRate : m_dataRate,
+                                   m_timing);
     signal->frame = frame;
     if (!isGroup)
     {
-        signal->reservedUntil += dot11b::SIFS + dot11b::AirTime(dot11b::ACK_BYTES, signal->bitRate);
+        signal->reservedUntil +=
+            m_timing.sifs + m_timing.GetAirTime(dot11b::ACK_BYTES, m_timing.GetAckRate(m_dataRate));
     }
     Capture(*frame);
     m_channel->Transmit(signal);
@@ -194,18 +260,19 @@ DiskNetDevice::TryToTransmit()
 }
 
 Ptr<DiskTransmission>
-DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate)
+DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate, const DiskTiming& timing)
 {
     auto signal = Create<DiskTransmission>();
     signal->sender = this;
     signal->origin = GetPlace();
+    signal->timing = timing;
     signal->bitRate = bitRate;
     if (signal->bitRate == 0)
     {
         throw ConfigError("the disk radio needs rates above zero");
     }
     signal->start = start;
-    signal->reservedUntil = signal->end = start + dot11b::AirTime(bytes, signal->bitRate);
+    signal->reservedUntil = signal->end = start + timing.GetAirTime(bytes, bitRate);
     if (!m_txAirTimeTrace.IsEmpty())
     {
         m_txAirTimeTrace(NanoSeconds(signal->end - start));
@@ -220,7 +287,11 @@ DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
     {
         return;
     }
-    signal->ack = MakeSignal(signal->end + dot11b::SIFS, dot11b::ACK_BYTES, signal->bitRate);
+    const DiskTiming& timing = signal->timing;
+    signal->ack = MakeSignal(signal->end + timing.sifs,
+                             dot11b::ACK_BYTES,
+                             timing.GetAckRate(signal->bitRate),
+                             timing);
     m_channel->Transmit(signal->ack);
     if (!std::exchange(signal->frame->wasReceived, true))
     {

@@ -18,6 +18,7 @@ namespace ns3::charging
  * @ingroup charging
  * An ad hoc radio with the CSMA/CA of 802.11b, for a DiskChannel: carrier sense, backoff,
  * acknowledged unicast with retries, and a bounded queue. Its defaults are those of ns-3's wifi.
+ * At 802.11g's rates and below 1 Mb/s the timing differs; see DiskTiming.
  */
 class DiskNetDevice : public NetDevice
 {
@@ -57,6 +58,9 @@ class DiskNetDevice : public NetDevice
 
     /// @return The node's id.
     uint32_t GetNodeId() const;
+
+    /// @return The timing that follows from the attribute DataRate.
+    const DiskTiming& GetTiming() const;
 
     /// @return Whether the device wants frames for others.
     bool IsPromiscuous() const;
@@ -101,6 +105,27 @@ class DiskNetDevice : public NetDevice
   private:
     void DoDispose() override;
 
+    /// Set the attribute DataRate to @p rate.
+    void SetDataRate(DataRate rate);
+
+    /// @return The attribute DataRate.
+    DataRate GetDataRate() const;
+
+    /// Set the attribute BroadcastRate to @p rate.
+    void SetBroadcastRate(DataRate rate);
+
+    /// @return The rate of broadcasts that is in force.
+    DataRate GetBroadcastRate() const;
+
+    /// Set the attribute MaxDelay to @p delay.
+    void SetMaxDelay(Time delay);
+
+    /// @return The limit that is in force.
+    Time GetMaxDelay() const;
+
+    /// Work out what follows from those three attributes, which may be set in any order.
+    void UpdateTiming();
+
     /// @return Where the node is now.
     const Vector& GetPlace();
 
@@ -110,8 +135,12 @@ class DiskNetDevice : public NetDevice
     /// Transmit the first frame of the queue if the backoff is over, or else wait on.
     void TryToTransmit();
 
-    /// @return A signal of @p bytes at @p bitRate from @p start, to be put on the air.
-    Ptr<DiskTransmission> MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate);
+    /// @return A signal of @p bytes at @p bitRate with some @p timing, to go on the air at @p
+    /// start.
+    Ptr<DiskTransmission> MakeSignal(Nanos start,
+                                     uint32_t bytes,
+                                     uint64_t bitRate,
+                                     const DiskTiming& timing);
 
     /// @p signal and the time for its acknowledgement are over.
     void EndExchange(Ptr<DiskTransmission> signal);
@@ -119,12 +148,16 @@ class DiskNetDevice : public NetDevice
     /// Show @p frame to a packet capture, if there is one.
     void Capture(const DiskFrame& frame) const;
 
-    DataRate m_dataRate;       ///< For unicast and its acknowledgements
-    DataRate m_broadcastRate;  ///< For broadcast and multicast
-    uint32_t m_maxAttempts{1}; ///< Transmissions of one frame
-    uint32_t m_queueLimit{1};  ///< Frames in the queue
-    Time m_maxDelay;           ///< How long a frame may stay in it
-    uint16_t m_mtu{0};         ///< The largest payload
+    uint64_t m_dataRate{0};           ///< For unicast, in bit/s
+    uint64_t m_givenBroadcastRate{0}; ///< The user's, or zero
+    uint32_t m_maxAttempts{1};        ///< Transmissions of one frame
+    uint32_t m_queueLimit{1};         ///< Frames in the queue
+    Nanos m_givenMaxDelay{0};         ///< The user's, or zero
+    uint16_t m_mtu{0};                ///< The largest payload
+
+    DiskTiming m_timing;         ///< Follows from the data rate
+    uint64_t m_broadcastRate{0}; ///< For broadcast and multicast, in bit/s
+    Nanos m_maxDelay{0};         ///< How long a frame may stay in the queue
 
     Ptr<Node> m_node;                  ///< The node
     uint32_t m_nodeId{0};              ///< Its id

@@ -3,6 +3,9 @@
 #include "disk-transmission.h"
 
 #include "ns3/dsss-error-rate-model.h"
+#include "ns3/erp-ofdm-phy.h"
+#include "ns3/table-based-error-rate-model.h"
+#include "ns3/wifi-tx-vector.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,8 +19,11 @@ namespace
 /// The default of ns-3's ThresholdPreambleDetectionModel.
 constexpr double LOCK_THRESHOLD_DB = 4;
 
-/// Above this ratio no rate has errors, and the integrals for 5.5 and 11 Mb/s are slow.
+/// Above this ratio 802.11b has no errors, and the integrals for 5.5 and 11 Mb/s are slow.
 constexpr double FLAWLESS_RATIO = 100;
+
+/// The same for 802.11g, whose highest rates need more than 20 dB.
+constexpr double FLAWLESS_OFDM_RATIO = 1000;
 
 double
 GetInterferenceAt(Nanos instant, const std::vector<DiskInterferer>& others)
@@ -31,14 +37,27 @@ GetInterferenceAt(Nanos instant, const std::vector<DiskInterferer>& others)
 }
 
 double
-GetStretchChance(double interference, Nanos span, uint64_t bitRate)
+GetOfdmChance(double interference, uint64_t bits, uint64_t bitRate)
+{
+    if (bits == 0 || interference * FLAWLESS_OFDM_RATIO < 1)
+    {
+        return 1;
+    }
+    static const auto model = CreateObject<TableBasedErrorRateModel>();
+    const WifiMode mode = ErpOfdmPhy::GetErpOfdmRate(bitRate);
+    WifiTxVector txVector;
+    txVector.SetMode(mode);
+    return model->GetChunkSuccessRate(mode, txVector, 1 / interference, bits);
+}
+
+double
+GetDsssChance(double interference, uint64_t bits, uint64_t bitRate)
 {
     if (interference * FLAWLESS_RATIO < 1)
     {
         return 1;
     }
     const double ratio = 1 / interference;
-    const auto bits = static_cast<uint64_t>(span * bitRate / 1000000000);
     if (bitRate <= 1000000)
     {
         return DsssErrorRateModel::GetDsssDbpskSuccessRate(ratio, bits);
@@ -58,7 +77,8 @@ GetStretchChance(double interference, Nanos span, uint64_t bitRate)
 double
 GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterferer>& others)
 {
-    const Nanos detection = dot11b::DETECTION_DELAY;
+    const DiskTiming& timing = wanted.timing;
+    const Nanos detection = timing.detectionDelay;
     const auto cameFirst = [&](const DiskInterferer& other) {
         return other.isInRange && other.start + detection < wanted.start;
     };
@@ -69,9 +89,14 @@ GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterfe
         return 0;
     }
 
+    const bool isOfdm = timing.IsOfdm(wanted.bitRate);
+    const uint64_t headerRate = isOfdm ? dot11g::BASE_RATE : timing.dsssRate;
+    const Nanos payloadStart =
+        wanted.start + (isOfdm ? dot11g::PREAMBLE : timing.Stretch(dot11b::PREAMBLE));
+    const Nanos headerStart =
+        payloadStart - (isOfdm ? dot11g::SYMBOL : timing.Stretch(dot11b::PLCP_HEADER));
+
     // Interference is constant between these instants.
-    const Nanos payloadStart = wanted.start + dot11b::PREAMBLE;
-    const Nanos headerStart = payloadStart - dot11b::PLCP_HEADER;
     std::vector<Nanos> instants{headerStart, payloadStart, wanted.end};
     for (const auto& other : others)
     {
@@ -87,9 +112,13 @@ GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterfe
     double chance = 1;
     for (size_t i = 1; i < instants.size(); ++i)
     {
-        chance *= GetStretchChance(GetInterferenceAt(instants[i - 1], others),
-                                   instants[i] - instants[i - 1],
-                                   instants[i] <= payloadStart ? 1000000 : wanted.bitRate);
+        const double interference = GetInterferenceAt(instants[i - 1], others);
+        const uint64_t rate = instants[i] <= payloadStart ? headerRate : wanted.bitRate;
+        const uint64_t bits = (instants[i] - instants[i - 1]) * rate / 1000000000;
+        // A slowed radio has the modulation of the rate that it is slowed down from.
+        const uint64_t fullRate = rate * dot11b::BASE_RATE / timing.dsssRate;
+        chance *= isOfdm ? GetOfdmChance(interference, bits, rate)
+                         : GetDsssChance(interference, bits, fullRate);
     }
     return chance;
 }

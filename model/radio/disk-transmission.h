@@ -38,6 +38,7 @@ struct DiskTransmission : SimpleRefCount<DiskTransmission>
     uint64_t bitRate{0};            ///< After the preamble
     Ptr<DiskFrame> frame;           ///< Null in an acknowledgement
     Ptr<DiskTransmission> ack;      ///< Set once the receiver answers
+    DiskTiming timing;              ///< That of the device which began the exchange
 };
 
 /// Another signal at a receiver.
@@ -50,8 +51,8 @@ struct DiskInterferer
 };
 
 /**
- * Judge a collision as ns-3's 802.11b does: a receiver stays with the first signal in range, needs
- * 4 dB over the others to lock on, and then has bit errors by ns-3's DSSS error model.
+ * Judge a collision as ns-3's wifi does: a receiver stays with the first signal in range, needs
+ * 4 dB over the others to lock on, and then has bit errors by ns-3's default error model.
  *
  * @param wanted The signal.
  * @param others The signals that overlap it at the receiver.
