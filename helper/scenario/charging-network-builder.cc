@@ -2,6 +2,7 @@
 
 #include "charging-network-builder.h"
 
+#include "charging-slow-stack.h"
 #include "charging-wifi-radio.h"
 
 #include "ns3/aodv-helper.h"
@@ -11,6 +12,7 @@
 #include "ns3/charging-result.h"
 #include "ns3/data-rate.h"
 #include "ns3/disk-radio-helper.h"
+#include "ns3/disk-timing.h"
 #include "ns3/double.h"
 #include "ns3/dsdv-helper.h"
 #include "ns3/dsdv-routing-protocol.h"
@@ -24,6 +26,7 @@
 #include "ns3/uinteger.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ns3::charging
 {
@@ -36,9 +39,13 @@ InstallDisk(const NodeContainer& nodes, const NetworkSettings& settings)
 {
     DiskRadioHelper disk;
     disk.SetChannelAttribute("Range", DoubleValue(settings.radius));
-    disk.SetDeviceAttribute(
-        "DataRate",
-        DataRateValue(DataRate(static_cast<uint64_t>(settings.linkRateMbps * 1e6))));
+    const DataRateValue rate(DataRate(settings.GetBitRate()));
+    disk.SetDeviceAttribute("DataRate", rate);
+    if (settings.broadcastsAtLinkRate &&
+        settings.usersAttributes.count("ns3::charging::DiskNetDevice::BroadcastRate") == 0)
+    {
+        disk.SetDeviceAttribute("BroadcastRate", rate);
+    }
     NetDeviceContainer devices = disk.Install(nodes);
     DiskRadioHelper::AssignStreams(devices, streams::RADIO);
     if (!settings.pcapPrefix.empty())
@@ -66,7 +73,9 @@ MakeAodv(const NetworkSettings& settings)
         prefer("EnableHello", BooleanValue(false));
         prefer("AllowedHelloLoss", UintegerValue(1000));
     }
-    prefer("ActiveRouteTimeout", TimeValue(Seconds(10)));
+    const Nanos tenSeconds = Seconds(10).GetNanoSeconds();
+    prefer("ActiveRouteTimeout",
+           TimeValue(NanoSeconds(DiskTiming(settings.GetBitRate()).Stretch(tenSeconds))));
     prefer("GratuitousReply", BooleanValue(false));
     return aodv;
 }
@@ -155,15 +164,59 @@ AddLineRoutes(const Ipv4InterfaceContainer& interfaces)
     }
 }
 
+void
+CheckLinkRate(const NetworkSettings& settings)
+{
+    const double rate = settings.linkRateMbps;
+    if (rate >= 0.001 && rate < 1)
+    {
+        if (settings.radio != "disk")
+        {
+            throw ConfigError("wifi has no --link-rate below 1; use --radio disk");
+        }
+        return;
+    }
+    const auto isIt = [rate](uint64_t bitRate) {
+        return static_cast<double>(bitRate) / 1e6 == rate;
+    };
+    if (std::count(LINK_RATES_MBPS.begin(), LINK_RATES_MBPS.end(), rate) == 0 &&
+        std::none_of(dot11g::RATES.begin(), dot11g::RATES.end(), isIt))
+    {
+        throw ConfigError("--link-rate must be one of 802.11b's rates (1, 2, 5.5, 11), one of "
+                          "802.11g's (6, 9, 12, 18, 24, 36, 48, 54), or with --radio disk any "
+                          "from 0.001 to 1");
+    }
+}
+
+void
+CheckMtu(const NetworkSettings& settings)
+{
+    if (settings.mtu < MIN_MTU || settings.mtu > MAX_MTU)
+    {
+        throw ConfigError("--mtu must be from " + std::to_string(MIN_MTU) + " to " +
+                          std::to_string(MAX_MTU));
+    }
+    const std::string attribute =
+        settings.radio == "disk" ? "ns3::charging::DiskNetDevice::Mtu" : "ns3::WifiNetDevice::Mtu";
+    if (settings.mtu != MAX_MTU && settings.usersAttributes.count(attribute) > 0)
+    {
+        throw ConfigError("--mtu and " + attribute + " set the same thing; give only one");
+    }
+}
+
 } // namespace
+
+uint64_t
+NetworkSettings::GetBitRate() const
+{
+    return std::llround(linkRateMbps * 1e6);
+}
 
 void
 CheckNetworkSettings(const NetworkSettings& settings)
 {
-    if (std::count(LINK_RATES_MBPS.begin(), LINK_RATES_MBPS.end(), settings.linkRateMbps) == 0)
-    {
-        throw ConfigError("--link-rate must be one of 802.11b's rates: 1, 2, 5.5, 11");
-    }
+    CheckLinkRate(settings);
+    CheckMtu(settings);
     if (!settings.pcapPrefix.empty())
     {
         RequireWritableFolder(settings.pcapPrefix); // ns-3 would abort.
@@ -174,8 +227,16 @@ Ipv4InterfaceContainer
 BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
 {
     CheckNetworkSettings(settings);
+    SlowDownStack(settings);
     const NetDeviceContainer devices =
         (settings.radio == "disk" ? InstallDisk : InstallWifi)(nodes, settings);
+    if (settings.mtu != MAX_MTU)
+    { // Otherwise the device's attribute holds, which the user may have set.
+        for (auto device = devices.Begin(); device != devices.End(); ++device)
+        {
+            (*device)->SetMtu(settings.mtu);
+        }
+    }
     InstallStack(nodes, settings);
     auto interfaces = AssignAddressesWithPermanentArp(devices);
     if (settings.routing == "static")

@@ -30,17 +30,24 @@ constexpr int64_t DEPLOYMENT = 6000000; ///< Cheats, join times, flows to the ac
 /// The data rates of 802.11b, which both radios have.
 inline const std::vector<double> LINK_RATES_MBPS{1, 2, 5.5, 11};
 
+/// The range of NetworkSettings::mtu. The upper end is 802.11's, and the default of both radios.
+constexpr uint32_t MIN_MTU = 128;
+constexpr uint32_t MAX_MTU = 2296; ///< See MIN_MTU
+
 /// The radio and routing of a scenario.
 struct NetworkSettings
 {
     std::string radio{"wifi"};   ///< "wifi" or "disk"
     std::string routing{"aodv"}; ///< "aodv", "olsr", "dsdv", "source", or "static" for a line
     double radius{250};          ///< Metres up to which frames are received
-    double linkRateMbps{2};      ///< 1, 2, 5.5 or 11
+    double linkRateMbps{2};      ///< One of 802.11b or g, or on the disk radio from 0.001 to 1
     std::string pcapPrefix;      ///< Where to capture frames; empty for nowhere
     std::set<std::string> usersAttributes; ///< ns-3 attributes that the user has set
-    uint32_t mtu{2296};                    ///< The largest payload of a frame
+    uint32_t mtu{MAX_MTU};                 ///< The largest payload of a frame
     bool broadcastsAtLinkRate{false};      ///< Instead of at the standard's lowest rate
+
+    /// @return The link rate, to the nearest bit/s.
+    uint64_t GetBitRate() const;
 };
 
 /// @throws ConfigError if @p settings cannot be built.
@@ -48,6 +55,7 @@ void CheckNetworkSettings(const NetworkSettings& settings);
 
 /**
  * Give nodes a radio, an IPv4 stack, routing and addresses. ARP entries are permanent.
+ * Below 1 Mb/s, ns-3's default timeouts grow with the frame time until Simulator::Destroy().
  * @param nodes Nodes that have a mobility model.
  * @param settings Which radio and routing.
  * @return The nodes' interfaces, in their order.

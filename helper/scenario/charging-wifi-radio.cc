@@ -3,11 +3,14 @@
 #include "charging-wifi-radio.h"
 
 #include "ns3/constant-position-mobility-model.h"
+#include "ns3/disk-timing.h"
 #include "ns3/double.h"
 #include "ns3/propagation-delay-model.h"
 #include "ns3/propagation-loss-model.h"
 #include "ns3/string.h"
 #include "ns3/wifi-mac-helper.h"
+#include "ns3/wifi-net-device.h"
+#include "ns3/wifi-remote-station-manager.h"
 #include "ns3/yans-wifi-channel.h"
 #include "ns3/yans-wifi-helper.h"
 
@@ -57,11 +60,20 @@ class LevelTwoRay : public PropagationLossModel
     Ptr<MobilityModel> m_far{CreateObject<ConstantPositionMobilityModel>()};
 };
 
+StringValue
+GetMode(uint64_t bitRate)
+{
+    return {(dot11g::IsRate(bitRate) ? "ErpOfdmRate" : "DsssRate") +
+            (bitRate == 5500000 ? "5_5" : std::to_string(bitRate / 1000000)) + "Mbps"};
+}
+
 } // namespace
 
 NetDeviceContainer
 InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
 {
+    const uint64_t bitRate = settings.GetBitRate();
+    const bool isOfdm = dot11g::IsRate(bitRate);
     const auto loss = CreateObject<LevelTwoRay>();
     const auto channel = CreateObject<YansWifiChannel>();
     channel->SetPropagationLossModel(loss);
@@ -77,7 +89,7 @@ InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
                                   "MinimumRssi",
                                   DoubleValue(EDGE_POWER_DBM));
     // ns-3 raises this threshold by 0.4 dB for 802.11b's 22 MHz, and ignores weaker signals.
-    phy.Set("RxSensitivity", DoubleValue(senseDbm - 0.5));
+    phy.Set("RxSensitivity", DoubleValue(senseDbm - (isOfdm ? 0.1 : 0.5)));
     for (const char* threshold : {"CcaEdThreshold", "CcaSensitivity"})
     { // The second is not in every release.
         if (TypeId::AttributeInformation info;
@@ -87,19 +99,29 @@ InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
         }
     }
 
-    const std::string rate = settings.linkRateMbps == 5.5
-                                 ? "5_5"
-                                 : std::to_string(static_cast<int>(settings.linkRateMbps));
+    const uint64_t lowestRate = DiskTiming(bitRate).GetLowestRate();
     WifiHelper wifi;
-    wifi.SetStandard(WIFI_STANDARD_80211b);
+    wifi.SetStandard(isOfdm ? WIFI_STANDARD_80211g : WIFI_STANDARD_80211b);
     wifi.SetRemoteStationManager("ns3::ConstantRateWifiManager",
                                  "DataMode",
-                                 StringValue("DsssRate" + rate + "Mbps"),
+                                 GetMode(bitRate),
                                  "ControlMode",
-                                 StringValue("DsssRate1Mbps"));
+                                 GetMode(lowestRate));
     WifiMacHelper mac;
     mac.SetType("ns3::AdhocWifiMac");
     NetDeviceContainer devices = wifi.Install(phy, mac, nodes);
+    // Left alone, ns-3 broadcasts at 1 Mb/s under 802.11g too.
+    if ((isOfdm || settings.broadcastsAtLinkRate) &&
+        settings.usersAttributes.count("ns3::WifiRemoteStationManager::NonUnicastMode") == 0)
+    {
+        const StringValue mode = GetMode(settings.broadcastsAtLinkRate ? bitRate : lowestRate);
+        for (auto device = devices.Begin(); device != devices.End(); ++device)
+        {
+            DynamicCast<WifiNetDevice>(*device)->GetRemoteStationManager()->SetAttribute(
+                "NonUnicastMode",
+                mode);
+        }
+    }
     // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is not static in ns-3.35.
     wifi.AssignStreams(devices, streams::RADIO);
     if (!settings.pcapPrefix.empty())
