@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ Table = list[list[str]]
 
 RADII = (100, 175, 250)
 STUDY_RADII = (100, 250)
+LINK_RATES = (2, 6, 54)
 
 
 def describe(radius: int, models: str, results: Sequence[Json]) -> list[str]:
@@ -93,9 +95,16 @@ def route_lengths(runs: int, folder: Path, jobs: int) -> Table:
 
 
 def throughput(runs: int) -> Table:
-    table = [["Line", "wifi (kb/s)", "disk (kb/s)", "Difference"]]
-    for relays, name in ((0, "One hop"), (2, "Three hops")):
-        load = ["--protocol=none", f"--relays={relays}", "--rate=500", "--duration=20"]
+    table = [["Link rate", "Line", "wifi (kb/s)", "disk (kb/s)", "Difference"]]
+    for link_rate, (relays, name) in product(LINK_RATES, ((0, "One hop"), (2, "Three hops"))):
+        # Each rate is offered more than the link can carry.
+        load = [
+            "--protocol=none",
+            f"--relays={relays}",
+            f"--link-rate={link_rate}",
+            f"--rate={250 * link_rate}",
+            f"--duration={max(40 / link_rate, 5)}",
+        ]
         wifi, disk = (
             estimate(
                 run_ours(*load, f"--radio={radio}", f"--run={run}", scenario="line").result[
@@ -106,5 +115,6 @@ def throughput(runs: int) -> Table:
             )
             for radio in ("wifi", "disk")
         )
-        table.append([name, wifi.format(0), disk.format(0), f"{disk.mean / wifi.mean - 1:+.1%}"])
+        difference = f"{disk.mean / wifi.mean - 1:+.1%}"
+        table.append([f"{link_rate} Mb/s", name, wifi.format(0), disk.format(0), difference])
     return table
