@@ -50,6 +50,7 @@ build_lib(
     helper/scenario/charging-option.cc
     helper/scenario/charging-options.cc
     helper/scenario/charging-service-quality.cc
+    helper/scenario/charging-slow-stack.cc
     helper/scenario/charging-summary.cc
     helper/scenario/charging-trace-checks.cc
     helper/scenario/charging-traffic.cc
@@ -197,6 +198,7 @@ build_lib(
     helper/scenario/charging-option.h
     helper/scenario/charging-options.h
     helper/scenario/charging-service-quality.h
+    helper/scenario/charging-slow-stack.h
     helper/scenario/charging-summary.h
     helper/scenario/charging-trace-checks.h
     helper/scenario/charging-traffic.h
@@ -361,8 +363,10 @@ build_lib(
     test/charging-packet-test-suite.cc
     test/charging-protocol-guards-test-suite.cc
     test/charging-protocol-test-suite.cc
+    test/charging-radio-rates-test-suite.cc
     test/charging-radio-test-suite.cc
     test/charging-routing-test-suite.cc
+    test/charging-scenario-links-test-suite.cc
     test/charging-scenario-test-suite.cc
     test/charging-scp-confirmations-test-suite.cc
     test/charging-scp-test-suite.cc
