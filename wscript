@@ -27,6 +27,8 @@ def configure(conf):
         uselib_store="CHARGING_CRYPTO",
         msg="Checking for OpenSSL 3",
     )
+    # dlopen is in the C library only from glibc 2.34.
+    conf.check_nonfatal(lib="dl", uselib_store="CHARGING_DL")
     conf.report_optional_feature(
         "AdhocCharging",
         "Charging in ad hoc networks",
@@ -79,7 +81,7 @@ def build(bld):
 
     module = bld.create_ns3_module("adhoc-charging", NS3_MODULES)
     module.source = bld.path.ant_glob(["model/**/*.cc", "helper/**/*.cc"])
-    module.use.append("CHARGING_CRYPTO")
+    module.use.extend(["CHARGING_CRYPTO", "CHARGING_DL"])
 
     tests = bld.create_ns3_module_test_library("adhoc-charging")
     tests.source = bld.path.ant_glob("test/*.cc")

@@ -42,8 +42,49 @@ IsKnownToNs3(const std::string& name)
 } // namespace
 
 void
+Options::LoadNamedExtension(int argc, char* argv[])
+{
+    std::set<std::string> paths;
+    for (int i = 1; i < argc; ++i)
+    {
+        const std::string argument = argv[i];
+        const size_t equals = argument.find('=');
+        const std::string name = argument.substr(0, equals);
+        if (name != "--extension" && name != "-extension")
+        {
+            continue;
+        }
+        const bool hasNext = i + 1 < argc && std::string(argv[i + 1]).rfind("--", 0) != 0;
+        paths.insert(equals != std::string::npos ? argument.substr(equals + 1)
+                     : hasNext                   ? argv[++i]
+                                                 : "");
+    }
+    if (paths.count("") > 0)
+    {
+        throw ConfigError("--extension needs a value");
+    }
+    if (paths.size() > 1)
+    {
+        throw ConfigError("a run takes one --extension; let one file #include the others");
+    }
+    if (!paths.empty() && *paths.begin() != "none")
+    {
+        std::set<std::string> settings;
+        for (const auto& option : m_options)
+        {
+            settings.insert(option.GetKey());
+        }
+        m_extension = LoadExtension(*paths.begin(), settings);
+    }
+}
+
+void
 Options::Parse(int argc, char* argv[])
 {
+    if (m_takesExtension) // First, because the other arguments may name its classes.
+    {
+        LoadNamedExtension(argc, argv);
+    }
     bool asksForSchema = false;
     std::map<std::string, std::string> given;
     for (int i = 1; i < argc; ++i)

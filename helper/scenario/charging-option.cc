@@ -2,6 +2,8 @@
 
 #include "charging-option.h"
 
+#include <algorithm>
+
 namespace ns3::charging
 {
 
@@ -31,6 +33,14 @@ Option::Between(double min, double max)
     m_schema["min"] = min;
     m_schema["max"] = max;
     return *this;
+}
+
+std::string
+Option::GetKey() const
+{
+    std::string key = m_name;
+    std::replace(key.begin(), key.end(), '-', '_');
+    return key;
 }
 
 Option&

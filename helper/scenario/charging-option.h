@@ -60,6 +60,9 @@ class Option
     /// @return This option, which takes numbers from @p min to @p max.
     Option& Between(double min, double max);
 
+    /// @return Its name as results spell it.
+    std::string GetKey() const;
+
     std::string m_name;                            ///< Without dashes in front
     std::string m_help;                            ///< For --help
     std::string m_initial;                         ///< Its default, for --help

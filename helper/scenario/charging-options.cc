@@ -246,6 +246,15 @@ Options::AddAttribute(const std::string& name,
     return isTime ? option.In("s") : option;
 }
 
+void
+Options::AddExtension()
+{
+    m_takesExtension = true;
+    Add({"extension", "A C++ file with your own protocols, policies and cheats", "file", Json()},
+        "none",
+        [](const std::string&) {}); // It is loaded by then.
+}
+
 bool
 Options::WasGiven(const std::string& name) const
 {
@@ -273,8 +282,7 @@ Options::GetSettings() const
     {
         if (option.m_get)
         {
-            std::string key = option.m_name;
-            std::replace(key.begin(), key.end(), '-', '_');
+            const std::string key = option.GetKey();
             settings[key] = option.m_get();
             if (option.m_path)
             {
@@ -283,6 +291,11 @@ Options::GetSettings() const
                 settings[key + "_digest"] = Fingerprint(content.str());
             }
         }
+    }
+    if (m_takesExtension)
+    {
+        settings["extension"] = m_extension ? Json(m_extension->name) : Json();
+        settings["extension_digest"] = m_extension ? Json(m_extension->digest) : Json();
     }
     for (const auto& [name, value] : m_overrides)
     {

@@ -3,6 +3,7 @@
 #ifndef CHARGING_OPTIONS_H
 #define CHARGING_OPTIONS_H
 
+#include "charging-extension.h"
 #include "charging-option.h"
 
 #include "ns3/charging-json.h"
@@ -10,6 +11,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -86,6 +88,10 @@ class Options
                          const std::string& type,
                          const std::string& attribute);
 
+    /// Add --extension for a library of the user's own classes, which Parse() loads before it reads
+    /// any other argument. GetSettings() has its name and digest, or null for both.
+    void AddExtension();
+
     /// Read the @p argc arguments @p argv. Exits after --help, --schema and ns-3's --Print options.
     void Parse(int argc, char* argv[]);
 
@@ -110,6 +116,9 @@ class Options
     template <typename T, typename Parser>
     Option& AddRecorded(Option option, const std::string& initial, T& value, Parser parse);
 
+    /// Load the extension that the @p argc arguments @p argv name, if they name one.
+    void LoadNamedExtension(int argc, char* argv[]);
+
     /// Print the options as JSON.
     [[noreturn]] void PrintSchemaAndExit() const;
 
@@ -123,6 +132,8 @@ class Options
     std::string m_usage;                            ///< What it does
     std::deque<Option> m_options;                   ///< In the order of --help
     std::map<std::string, std::string> m_overrides; ///< What was set in ns-3
+    bool m_takesExtension{false};                   ///< Whether AddExtension() was called
+    std::optional<LoadedExtension> m_extension;     ///< The one that is loaded
 };
 
 /**
