@@ -39,6 +39,7 @@ build_lib(
     helper/scenario/charging-deployment.cc
     helper/scenario/charging-device-mix.cc
     helper/scenario/charging-experiment.cc
+    helper/scenario/charging-extension.cc
     helper/scenario/charging-itinerary.cc
     helper/scenario/charging-layout-file.cc
     helper/scenario/charging-message-signing.cc
@@ -187,6 +188,7 @@ build_lib(
     helper/scenario/charging-deployment.h
     helper/scenario/charging-device-mix.h
     helper/scenario/charging-experiment.h
+    helper/scenario/charging-extension.h
     helper/scenario/charging-itinerary.h
     helper/scenario/charging-layout-file.h
     helper/scenario/charging-message-signing.h
@@ -345,6 +347,7 @@ build_lib(
     ${libtraffic-control}
     ${libwifi}
     OpenSSL::Crypto
+    ${CMAKE_DL_LIBS}
   TEST_SOURCES
     test/charging-base-test-suite.cc
     test/charging-billing-properties-test-suite.cc

@@ -56,10 +56,11 @@ Deployment::AddOptions(Options& options)
         return options.Add(name, help, value, limits...).Unrecorded();
     };
     using Choices = std::vector<std::string>;
-    add("signing",
-        "How one signature serves --sign-every packets",
-        m_signing,
-        Choices{"every", "bundle", "k-time"})
+    options
+        .AddText(
+            "signing",
+            "How one signature serves --sign-every packets: every, bundle, k-time, or a TypeId",
+            m_signing)
         .OnlyWithCharging();
     options
         .AddList("cheat",

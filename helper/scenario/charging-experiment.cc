@@ -92,6 +92,7 @@ Experiment::Experiment(std::string scenario,
     options.AddText("crypto", "Signatures: real, or modelled (faster, same results)", m_crypto)
         .OneOf(std::vector<std::string>{"real", "modelled"})
         .OnlyWithCharging();
+    options.AddExtension();
     options.Add("radio", "Radio", network.radio, {"wifi", "disk"});
     options
         .Add("link-rate",
