@@ -30,8 +30,9 @@ if(CHARGING_BATCHES AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(--param=ggc-min-heapsize=500000) # In kB. GCC then collects less garbage.
 endif()
 if(CHARGING_SANITIZE)
+  set(sanitizing -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_definitions(NS3_ASSERT_ENABLE)
-  add_compile_options(-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(${sanitizing})
   add_link_options(-fsanitize=address,undefined)
 elseif(NOT CMAKE_BUILD_TYPE)
   set(is_optimised ON)
@@ -54,6 +55,28 @@ function(write_compiler_flags library)
     -Wl,-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY} -Wl,-rpath,${ns3_library_dir}
   )
   file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/compiler-flags.txt "${flags}\n")
+endfunction()
+
+# The compiler and its flags for a user's extension, one argument a line. An extension links
+# nothing, since the program that loads it has the libraries, wherever a cluster's worker keeps them.
+function(write_extension_command)
+  separate_arguments(users_flags UNIX_COMMAND "${CMAKE_CXX_COMPILER_ARG1} ${CMAKE_CXX_FLAGS}")
+  set(command ${CMAKE_CXX_COMPILER} ${users_flags} -std=c++${CMAKE_CXX_STANDARD} -fPIC
+              -DNS3_LOG_ENABLE -Wall -Werror=return-type
+  )
+  if(CHARGING_SANITIZE)
+    list(APPEND command -DNS3_ASSERT_ENABLE ${sanitizing})
+  else()
+    list(APPEND command -O1)
+  endif()
+  # As system headers, these stay out of the compiler's list of the user's own.
+  foreach(folder ${PROJECT_BINARY_DIR}/include ${ns3_include_dir})
+    if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+      list(APPEND command -isystem ${folder})
+    endif()
+  endforeach()
+  list(JOIN command "\n" lines)
+  file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/extension-command.txt "${lines}\n")
 endfunction()
 
 function(build_lib)
@@ -87,6 +110,7 @@ function(build_lib)
   add_library(${library}-coding SHARED)
   target_link_libraries(${library}-coding PRIVATE batch-coding PUBLIC ${library})
   write_compiler_flags(${library})
+  write_extension_command()
 
   set(lib${library} ${library})
   add_subdirectory(examples)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 
 from adhoc_charging.errors import UserError
+from adhoc_charging.toolchain import extensions
 
 StandIns = tuple[tuple[str, str], ...]
 """Pairs of a user's file and its converted file."""
@@ -53,6 +54,9 @@ def find_version(path: Path) -> Hashable:
 
 def find_stand_in(option: str, name: str) -> str | None:
     """The path of the converted file, if the option's value needs one."""
+    if option == extensions.OPTION:
+        library = extensions.compile_extension(name)
+        return str(library.path) if library else None
     try:
         # A pipe can be read only once, so that is left to the program too.
         if not (option in KINDS and Path(name).is_file()):

@@ -14,6 +14,14 @@ from adhoc_charging.toolchain.programs import Json
 
 FORMAT = 1
 
+DIGESTS = {
+    "layout": "places_digest",
+    "movement": "places_digest",
+    "scenario": "program_digest",
+    "extension": "extension_digest",
+}
+"""The settings that name a file, each with the setting that has its digest."""
+
 
 def describe_code(config: Json) -> str:
     """Results of version 0.1.0 have no digest."""
@@ -50,9 +58,9 @@ class Provenance:
         """Take note of a result, and say how it contradicts the earlier ones if it does."""
         config = result["config"]
         files = {("input", name): digest for name, digest in result.get("inputs", {}).items()}
-        for kind, key in (("layout", "places"), ("movement", "places"), ("scenario", "program")):
-            if kind in config and f"{key}_digest" in config:
-                files[kind, config[kind]] = config[f"{key}_digest"]
+        for kind, digest in DIGESTS.items():
+            if kind in config and config.get(digest):
+                files[kind, config[kind]] = config[digest]
         for file, digest in files.items():
             if self._digests.setdefault(file, digest) != digest:
                 return f"two different files named {file[1]}"

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,8 +49,15 @@ class Job:
     @property
     def repeat_command(self) -> str:
         if isinstance(self.program, Path):
-            return shlex.join([str(self.program), *self.all_arguments, "--result=result.json"])
+            arguments = with_libraries(self.all_arguments, self.stand_ins)
+            return shlex.join([str(self.program), *arguments, "--result=result.json"])
         return as_typed(["simulate", self.program, *self.all_arguments])
+
+
+def with_libraries(arguments: Iterable[str], stand_ins: Iterable[tuple[str, str]]) -> list[str]:
+    """For a user's program that is called directly, and so cannot compile an extension."""
+    compiled = {f"--extension={name}": f"--extension={path}" for name, path in stand_ins}
+    return [compiled.get(argument, argument) for argument in arguments]
 
 
 @dataclass(frozen=True)

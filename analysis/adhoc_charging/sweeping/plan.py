@@ -13,7 +13,8 @@ from typing import TypeVar
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.stand_ins import StandIns, list_stand_ins, with_stand_ins
 from adhoc_charging.sweeping.grid import Grid, combine, is_file, is_ns3_name, is_number
-from adhoc_charging.sweeping.jobs import Job
+from adhoc_charging.sweeping.jobs import Job, with_libraries
+from adhoc_charging.toolchain import extensions
 from adhoc_charging.toolchain.programs import Json, ask, call
 from adhoc_charging.toolchain.schema import Schema, read_schema
 
@@ -39,6 +40,8 @@ def list_inputs(result: Json) -> dict[str, tuple[str, object]]:
     for name in ("layout", "movement"):
         if name in config and "places_digest" in config:
             found[name] = config[name], config["places_digest"]
+    if config.get("extension_digest"):
+        found["extension"] = config["extension"], config["extension_digest"]
     return found
 
 
@@ -164,12 +167,18 @@ def plan_program(program: Path, grid: Grid, runs: int, jobs: int) -> list[Settin
     """A user's program does not say what its options amount to, so they are recorded as given."""
     schema = read_schema(program)
     combinations = combine(grid, runs, schema)
+    libraries = {
+        value: library
+        for value in (grid.get(extensions.OPTION, []) if extensions.OPTION in schema.files else [])
+        if (library := extensions.compile_extension(value))
+    }
+    compiled = tuple((value, str(library.path)) for value, library in libraries.items())
+
+    def check(arguments: tuple[str, ...]) -> None:
+        call(program.absolute(), [*with_libraries(arguments, compiled), "--schema"], warn=False)
+
     if schema.options:  # It then refuses a bad option before it prints its schema.
-        check_all(
-            lambda arguments: call(program.absolute(), [*arguments, "--schema"], warn=False),
-            combinations,
-            jobs,
-        )
+        check_all(check, combinations, jobs)
     keys = {name: name if is_ns3_name(name) else name.replace("-", "_") for name in grid}
     shared = {
         "scenario": program.name,
@@ -178,7 +187,7 @@ def plan_program(program: Path, grid: Grid, runs: int, jobs: int) -> list[Settin
         "program_options": " ".join(keys.values()),
     }
     inputs = {
-        value: digest_file(Path(value))
+        value: libraries[value].digest if value in libraries else digest_file(Path(value))
         for values in grid.values()
         for value in values
         if is_file(value)
@@ -194,8 +203,9 @@ def plan_program(program: Path, grid: Grid, runs: int, jobs: int) -> list[Settin
         files = (str(program.absolute()), *list_files(arguments))
         # Another reader, such as ns-3's, would skip the switches of a converted trace unnoticed.
         has_reader = {"movement", "layout", "mobility"} <= schema.options.keys()
-        convertible = [a for a in arguments if has_reader or not a.startswith("--movement=")]
-        stand_ins = list_stand_ins(convertible)
+        apart = ("--extension=",) if has_reader else ("--extension=", "--movement=")
+        stand_ins = list_stand_ins([a for a in arguments if not a.startswith(apart)])
+        stand_ins += tuple(pair for pair in compiled if f"--extension={pair[0]}" in arguments)
         settings.append(Setting(program.absolute(), arguments, description, runs, files, stand_ins))
     return drop_repeats(settings)
 

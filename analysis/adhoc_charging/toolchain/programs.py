@@ -90,7 +90,14 @@ def call(program: str | Path, arguments: Sequence[str], *, warn: bool = True) ->
 
 def ask(name: str, arguments: Sequence[str], *, warn: bool = True) -> Json:
     """The JSON that a program prints."""
-    answer: Json = json.loads(call(name, arguments, warn=warn))
+    printed = call(name, arguments, warn=warn)
+    try:
+        answer: Json = json.loads(printed)
+    except ValueError:
+        raise UserError(
+            f"charging-{name} printed something other than its result; an extension must print "
+            "to std::cerr, not to std::cout"
+        ) from None
     return answer
 
 
