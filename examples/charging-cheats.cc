@@ -61,6 +61,7 @@ struct Case
     const char* onlyUnder{""};
     uint32_t signEvery{1};
     Hardship hardship{Hardship::NONE};
+    const char* signing{"every"};
 };
 
 const Case CASES[] = {
@@ -81,6 +82,9 @@ const Case CASES[] = {
     {"relay replays", "3:replay"},
     {"sender stops signing", "0:free-ride", "", 2},
     {"sender signs rarely", "0:sign-rarely", "", 2},
+    {"hash chain: relay tampers", "2:tamper:SpareSigned=true", "", 5, Hardship::NONE, "hash-chain"},
+    {"hash chain: sender stops", "0:free-ride", "", 5, Hardship::NONE, "hash-chain"},
+    {"hash chain: sender signs rarely", "0:sign-rarely", "", 5, Hardship::NONE, "hash-chain"},
     {"relay pads the route", "2:pad-route:Partner=5", "scp"},
     {"relay cuts the route", "2:cut-route", "scp"},
     {"relay has a bystander's key", "2:share-keys:Partner=5", "scp"},
@@ -94,6 +98,7 @@ Play(const Case& given, const std::string& protocol, const std::string& cheats, 
     network.routing = "static";
     Bench bench(Bench::Row(NODES, 200), network);
     bench.charging.SetProtocol(protocol, "SignEvery", UintegerValue(given.signEvery));
+    bench.charging.SetSigning(given.signing);
     bench.charging.SetCrypto("modelled");
     bench.charging.Install(bench.nodes);
     if (given.hardship == Hardship::LOSSY_LINK)
@@ -183,6 +188,7 @@ Compare(int argc, char* argv[])
             row["case"] = given.title;
             row["cheat"] = given.cheats;
             row["sign_every"] = given.signEvery;
+            row["signing"] = given.signing;
             row.Merge(ToJson(honest, cheating));
             result["cases"].Append(row);
             if (!asJson)

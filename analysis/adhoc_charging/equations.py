@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The study's equations for the CPU time of signatures, on a route with n relays."""
+"""The CPU time of signatures: the study's equations for a route, and those of floods."""
 
 from adhoc_charging.costs import Cost
 
 __all__ = [
     "Cost",
+    "break_even_reached",
+    "break_even_receivers",
     "break_even_relays",
+    "discovery_operations",
     "expected_cpu_ms",
     "network_cpu_ms",
     "node_cpu_ms",
@@ -46,3 +49,42 @@ def break_even_relays(a: Cost, b: Cost, sign_every: tuple[int, int] = (1, 1)) ->
         return None
     relays = (b.sign_ms - a.sign_ms) / (a.verify_ms - b.verify_ms) - 1
     return relays if relays >= 0 else None
+
+
+def break_even_receivers(a: Cost, b: Cost) -> float | None:
+    """How many nodes must verify one broadcast for two schemes to cost the same.
+
+    None if one always wins. Above it, the faster verifier does.
+    """
+    relays = break_even_relays(a, b)
+    return None if relays is None else relays + 1
+
+
+def discovery_operations(
+    reached: float, relays: float, neighbours: float | None = None
+) -> tuple[float, float]:
+    """The signings and verifications of all nodes, for one request and its one reply.
+
+    The request reaches so many nodes besides its originator. Only the originators sign, unless
+    `neighbours` is given: then every hop does, and so many nodes hear the request first-hand.
+    """
+    handlers = reached + relays + 1
+    return (2, handlers) if neighbours is None else (handlers, 2 * handlers - neighbours - 1)
+
+
+def break_even_reached(
+    a: Cost, b: Cost, relays: float, neighbours: float | None = None
+) -> float | None:
+    """How many nodes a request must reach for two schemes to cost the same in a discovery.
+
+    The arguments are those of discovery_operations. None if one scheme always wins.
+    """
+
+    def find_lead(reached: float) -> float:
+        signs, verifications = discovery_operations(reached, relays, neighbours)
+        return signs * (b.sign_ms - a.sign_ms) + verifications * (b.verify_ms - a.verify_ms)
+
+    slope = find_lead(1) - find_lead(0)
+    reached = -find_lead(0) / slope if slope else -1
+    # A request reaches at least its route, and the originator's neighbours.
+    return reached if reached >= relays + (neighbours or 1) else None

@@ -38,7 +38,7 @@ def sample(cpu, delivery=1.0, cpu_drops=0.0, sent=500, **aims):
 def advise(costs, relays, samples=None, ceiling=None, rules=None, **needs):
     shares = pd.DataFrame([{count: 1.0} for count in np.atleast_1d(relays)]).fillna(0)
     model = Model([], shares, Needs(**{"security_bits": 80, **needs}), rules or Rules())
-    by_key = {(cost.scheme, 1): runs for cost, runs in (samples or {}).items()}
+    by_key = {(cost.scheme, 1, "every"): runs for cost, runs in (samples or {}).items()}
     return Advice("", "", {}, model, decide(costs, model, by_key, ceiling))
 
 
@@ -46,8 +46,12 @@ def answer(*arguments, **options):
     return advise(*arguments, **options).recommendation
 
 
+def list_wanted(result):
+    return {key[:2]: runs for key, runs in result.list_wanted().items()}
+
+
 def reasons(result):
-    return {c.key: c.exclusion.kind for c in result.excluded}
+    return {c.key[:2]: c.exclusion.kind for c in result.excluded}
 
 
 def test_intervals_are_students():
@@ -136,7 +140,7 @@ def test_a_larger_l_is_chosen_only_where_it_is_needed():
 def test_a_larger_l_is_tried_if_the_choice_loses_much():
     for delivery, wanted in ((0.95, {("rsa-1024", 1): 5}), (0.8, {("rsa-1024", 2): 3})):
         result = answer([RSA], 2, {RSA: sample([90] * 3, delivery)}, np.ones(LAST_RUN))
-        assert result.list_wanted() == wanted
+        assert list_wanted(result) == wanted
 
 
 def test_runs_overrule_the_equation_and_both_are_shown():
@@ -161,7 +165,7 @@ def test_a_loss_that_is_not_yet_shown_excludes_nothing_and_settles_nothing():
     result = answer([ECDSA, RSA], 2, {ECDSA: sample([60], 0.4), RSA: sample([90], 0.99)})
     assert (result.choice.cost, result.excluded, result.is_firm) == (RSA, [], False)
     assert {result.find_best(aim) for aim in AIMS} == {None}
-    assert result.list_wanted() == {("ecdsa-163", 1): 3, ("rsa-1024", 1): 3}
+    assert list_wanted(result) == {("ecdsa-163", 1): 3, ("rsa-1024", 1): 3}
 
 
 def test_what_is_dearer_in_every_way_than_a_failure_fails_unsimulated():
@@ -209,14 +213,14 @@ def test_losses_in_runs_that_the_others_lack_keep_the_answer_open():
     samples = {ECDSA: sample([60] * 8, [1] * 5 + [0.3] * 3), RSA: sample([90] * 5)}
     result = answer([ECDSA, RSA], 2, samples, ceiling)
     assert (result.is_firm, result.wants_uncharged) == (False, True)
-    assert result.list_wanted()["rsa-1024", 1] == 6
+    assert list_wanted(result)["rsa-1024", 1] == 6
 
 
 def test_a_rare_run_that_waits_for_routes_breaks_no_budget_and_is_pointed_out():
     advice = advise(
         [ECDSA], 1, {ECDSA: sample([50] * 10, delay=[50] * 9 + [9000])}, delay_budget_ms=70
     )
-    assert advice.recommendation.choice.key == ("ecdsa-163", 1)
+    assert advice.recommendation.choice.key[:2] == ("ecdsa-163", 1)
     assert "the median is at most 50 ms" in caveats.list_warnings(advice)[-1]
 
 

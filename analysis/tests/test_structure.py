@@ -24,11 +24,11 @@ MODULE = [path for path in SOURCES if path.relative_to(ROOT).parts[0] in ("model
 CPP_ORDER = [
     *(
         f"model/{name}"
-        for name in ("base", "cost", "crypto", "ledger", "radio", "routing", "coding")
+        for name in ("base", "cost", "crypto", "ledger", "radio", "messages", "routing", "coding")
     ),
     *(f"model/{name}" for name in ("packet", "identity", "signing", "billing", "protocol", "ipv4")),
     *(f"model/{name}" for name in ("sprite", "scp", "cheats")),
-    *("helper/statistics", "helper", "helper/scenario", "examples", "test"),
+    *("helper/statistics", "helper", "helper/scenario", "examples", "examples/extensions", "test"),
 ]
 FORBIDDEN = {
     ("model/scp", "model/sprite"),

@@ -3,11 +3,9 @@
 #include "charging-cheat-list.h"
 
 #include "charging-abort-guard.h"
+#include "charging-node-picker.h"
 
 #include "ns3/string.h"
-
-#include <cmath>
-#include <sstream>
 
 namespace ns3::charging
 {
@@ -72,43 +70,21 @@ InstallCheats(ChargingHelper& charging,
     {
         return;
     }
-    std::set<Ptr<Node>> taken;
+    NodePicker picker(nodes, accessPoint, stream);
     for (const std::string& entry : Split(list, '+'))
     {
         const auto parts = Split(entry, ':');
-        std::istringstream who(parts[0]);
-        double number = -1;
-        std::string unit;
-        who >> number;
-        const bool isNumber = !who.fail() && number >= 0;
-        who >> unit;
-        const bool isShare = unit == "%" && number <= 100;
-        if (parts.size() < 2 || !isNumber ||
-            !(isShare || (unit.empty() && number == std::floor(number) && number < nodes.GetN())))
+        if (parts.size() < 2 || !picker.IsValid(parts[0]))
         {
-            throw ConfigError("--cheat must be NODE:BEHAVIOUR with a node from 0 to " +
-                              std::to_string(nodes.GetN() - 1) + " or a share such as 20%, not '" +
-                              entry + "'");
+            throw ConfigError("--cheat must be NODE:BEHAVIOUR with " + picker.DescribeChoices() +
+                              ", not '" + entry + "'");
         }
-        NodeContainer honest;
-        for (auto node = nodes.Begin(); node != nodes.End(); ++node)
-        {
-            if (*node != accessPoint && taken.count(*node) == 0)
-            {
-                honest.Add(*node);
-            }
-        }
-        const double wanted = std::round(number / 100 * (nodes.GetN() - (accessPoint ? 1 : 0)));
-        if (isShare ? wanted > honest.GetN() : taken.count(nodes.Get(number)) > 0)
+        const auto cheats = picker.Pick(parts[0]);
+        if (!cheats)
         {
             throw ConfigError("--cheat " + entry + " would give a node a second behaviour");
         }
-        const NodeContainer cheats =
-            isShare
-                ? ChargingHelper::DrawNodes(honest, wanted / std::max(1U, honest.GetN()), stream++)
-                : NodeContainer(nodes.Get(number));
-        charging.InstallBehaviour(cheats, ParseBehaviour(parts));
-        taken.insert(cheats.Begin(), cheats.End());
+        charging.InstallBehaviour(*cheats, ParseBehaviour(parts));
     }
 }
 

@@ -13,7 +13,7 @@
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
 #include "ns3/config.h"
-#include "ns3/disk-slow-link.h"
+#include "ns3/disk-timing.h"
 #include "ns3/global-value.h"
 #include "ns3/mobility-model.h"
 #include "ns3/node-list.h"
@@ -171,7 +171,7 @@ Experiment::Parse(int argc, char* argv[])
             network.routing = "source"; // Which is silent while no one asks for a route.
         }
     }
-    const double slowdown = GetSlowdown(network.linkRateMbps * 1e6);
+    const double slowdown = DiskTiming(network.GetBitRate()).GetSlowdown();
     m_drain = m_options.WasGiven("drain") ? m_drain : m_drain * slowdown;
     if (!m_options.WasGiven("warm-up") && (network.routing == "olsr" || network.routing == "dsdv"))
     {

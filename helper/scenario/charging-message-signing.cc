@@ -54,8 +54,7 @@ MessageSigning::Check(const NetworkSettings& network, const std::string& protoco
                              "packet-cost",
                              "certificates",
                              "access-point-share",
-                             "flow-duration",
-                             "routes"})
+                             "flow-duration"})
     {
         if (m_options->WasGiven(name))
         {

@@ -11,12 +11,6 @@ namespace ns3::charging
 {
 
 double
-GetSlowdown(double bitRate)
-{
-    return bitRate > 0 ? std::max(1.0, 1e6 / bitRate) : 1;
-}
-
-double
 GetSlowdown(const Node& node)
 {
     double slowdown = 1;
@@ -26,7 +20,7 @@ GetSlowdown(const Node& node)
         {
             DataRateValue rate;
             radio->GetAttribute("DataRate", rate);
-            slowdown = std::max(slowdown, GetSlowdown(rate.Get().GetBitRate()));
+            slowdown = std::max(slowdown, DiskTiming(rate.Get().GetBitRate()).GetSlowdown());
         }
     }
     return slowdown;

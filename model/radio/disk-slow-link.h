@@ -9,10 +9,8 @@
 namespace ns3::charging
 {
 
-/// @return How many times as long a frame takes at @p bitRate as at 1 Mb/s; 1 if it is no slower.
-double GetSlowdown(double bitRate);
-
-/// @return The same for the slowest disk radio of @p node; 1 if it has none.
+/// @return How many times as long a frame takes on the slowest disk radio of @p node as at 1 Mb/s;
+/// 1 if none is slower.
 double GetSlowdown(const Node& node);
 
 /// @return @p time on a link with this @p slowdown.

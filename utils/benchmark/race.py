@@ -66,7 +66,7 @@ def against_sweeps(runs: int, folder: Path, jobs: int) -> list[list[str]]:
         ((advice,),) = outcome.answers
         needs, choice = advice.model.needs, advice.recommendation.choice
 
-        schemes = [scheme for scheme, _ in track.candidates]
+        schemes = [scheme for scheme, *_ in track.candidates]
         everyone = {**grid, "scheme": schemes, "sign-every": [str(needs.sign_every[0])]}
         settings = plan_settings("manet", everyone, runs, jobs)
         frame = sweep(settings, folder, Means(jobs), "./run benchmark race").runs.frame

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A scheme with a value of l, what is known of it, and the limits that it alone can break."""
+"""A scheme with l and a policy, what is known of it, and the limits that it alone can break."""
 
 import math
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ import numpy as np
 
 from adhoc_charging.advice.model import Model, Prediction
 from adhoc_charging.advice.needs import AIMS, Needs
+from adhoc_charging.advice.policies import EVERY, Level
 from adhoc_charging.advice.samples import Sample, average
 from adhoc_charging.costs import Cost
 from adhoc_charging.results.intervals import Values, bound
@@ -26,7 +27,8 @@ TOO_WEAK = "too weak"
 DELIVERS_LESS = "delivers less"
 NOT_MEASURED = "not measured"
 
-Key = tuple[str, int]
+Key = tuple[str, int, str]
+"""The scheme, l and the signing policy."""
 
 
 class Flaw(NamedTuple):
@@ -51,14 +53,21 @@ class Candidate:
     exclusion: Flaw | None = None
     doubt: Flaw | None = None
     """That it delivers too little, as long as the runs do not show it for sure."""
+    signing: str = EVERY
+    by_device: tuple[Cost, ...] = ()
+    """If the nodes differ. `cost` is then that of the mean node."""
+
+    @property
+    def level(self) -> Level:
+        return Level(self.sign_every, self.signing)
 
     @property
     def key(self) -> Key:
-        return self.cost.scheme, self.sign_every
+        return self.cost.scheme, self.sign_every, self.signing
 
     @property
     def name(self) -> str:
-        return f"{self.cost.scheme} with l = {self.sign_every}"
+        return f"{self.cost.scheme} with {self.level.name}"
 
     @property
     def has_enough_runs(self) -> bool:
@@ -94,12 +103,16 @@ class Candidate:
     def outclasses(self, other: "Candidate") -> bool:
         """Whether it is in no way dearer, so that the other cannot win by any aim."""
         mine, theirs = (
-            (
-                c.cost.sign_ms,
-                c.cost.verify_ms,
-                c.cost.per_byte_us,
-                c.cost.signature_bytes or math.inf,
-            )
+            [
+                figure
+                for cost in c.by_device or [c.cost]
+                for figure in (
+                    cost.sign_ms,
+                    cost.verify_ms,
+                    cost.per_byte_us,
+                    cost.signature_bytes or math.inf,
+                )
+            ]
             for c in (self, other)
         )
         pairs = [
@@ -107,7 +120,7 @@ class Candidate:
             *zip(self.millijoules, other.millijoules, strict=True),
         ]
         is_no_dearer = not any(a > b for a, b in pairs) and other.cost.signature_bytes is not None
-        return self.sign_every == other.sign_every and is_no_dearer and any(a < b for a, b in pairs)
+        return self.level == other.level and is_no_dearer and any(a < b for a, b in pairs)
 
 
 def check_table(cost: Cost, needs: Needs) -> Flaw | None:
@@ -123,10 +136,16 @@ def check_table(cost: Cost, needs: Needs) -> Flaw | None:
 
 def check_prediction(prediction: Prediction, needs: Needs, *, is_simulated: bool) -> Flaw | None:
     """A short run hides a CPU that falls behind, but runs know best about the channel."""
-    if prediction.load >= 1:
-        return Flaw("CPU saturated", f"one flow needs {prediction.load:.0%} of a CPU")
+    load = max(prediction.loads, key=lambda load: load.certain)
+    if load.certain >= 1:
+        whose = f" of {load.device}" * bool(load.device)
+        return Flaw(
+            "CPU saturated", f"{prediction.demand} needs {load.certain:.0%} of a CPU{whose}"
+        )
     if prediction.channel >= 1 and not is_simulated:
-        return Flaw("too large", f"one flow needs {prediction.channel:.0%} of the channel")
+        return Flaw(
+            "too large", f"{prediction.demand} needs {prediction.channel:.0%} of the channel"
+        )
     delay_ms, budget = prediction.aims["delay"], needs.delay_budget_ms
     if budget is not None and delay_ms > budget:
         return Flaw(
@@ -138,6 +157,7 @@ def check_prediction(prediction: Prediction, needs: Needs, *, is_simulated: bool
 def list_limits(sample: Sample, needs: Needs) -> list[tuple[Flaw, Values]]:
     """With each, by how many tolerances each run is over it."""
     drops = f"full CPU queues dropped {average(sample.cpu_drops):.0%} of the simulated packets"
+    drops += sample.on_device
     limits = [
         (Flaw("CPU saturated", drops), (sample.cpu_drops - MAX_CPU_DROP_RATIO) / SHARE_TOLERANCE)
     ]
@@ -165,7 +185,8 @@ def check_sample(sample: Sample, sign_every: int, needs: Needs) -> Flaw | None:
     return max(broken, key=lambda flaw: flaw.is_sure, default=None)
 
 
-def assess(cost: Cost, sign_every: int, model: Model, sample: Sample | None) -> Candidate:
+def assess(cost: Cost, level: Level, model: Model, sample: Sample | None) -> Candidate:
+    sign_every, model = level.sign_every, model.under(level.signing)
     needs, unknown = model.needs, model.rules.unknown_part
     prediction = None if unknown else model.predict(cost, sign_every)
     flaw = check_table(cost, needs)
@@ -178,7 +199,14 @@ def assess(cost: Cost, sign_every: int, model: Model, sample: Sample | None) -> 
         flaw = flaw or Flaw("not priced", detail, is_sure=False)
     join_ms = model.join_verifications * cost.verify_ms
     candidate = Candidate(
-        cost, sign_every, prediction, sample, join_ms, model.find_millijoules(cost)
+        cost,
+        sign_every,
+        prediction,
+        sample,
+        join_ms,
+        model.find_millijoules(cost),
+        signing=level.signing,
+        by_device=tuple(own for name, _, own in model.split(cost) if name),
     )
     if not flaw and math.isnan(candidate.find_figure(needs.minimize)):
         missing = AIMS[needs.minimize].name if cost.signature_bytes else "signature_bytes"

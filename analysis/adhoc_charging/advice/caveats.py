@@ -6,11 +6,10 @@ import math
 import numpy as np
 
 from adhoc_charging.advice.candidates import Candidate
-from adhoc_charging.advice.needs import EVERY, PROVING_POLICIES
 from adhoc_charging.advice.networks import Advice
-from adhoc_charging.advice.recommend import Recommendation
+from adhoc_charging.advice.policies import PROVING_POLICIES
 from adhoc_charging.advice.samples import MIN_PACKETS, MIN_RUNS, average
-from adhoc_charging.advice.wording import show
+from adhoc_charging.advice.wording import name_baseline, name_unit, show
 from adhoc_charging.costs import NOT_SIGNATURE_SCHEMES
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
 
@@ -18,9 +17,10 @@ POOR_BILLING = 0.9
 NOTABLE_DEPARTURE = 0.1
 
 
-def explain_departures(result: Recommendation) -> list[str]:
-    """Where Eq. 3 would choose otherwise, or is far off for the choice."""
-    choice = result.choice
+def explain_departures(advice: Advice) -> list[str]:
+    """Where the model would choose otherwise, or is far off for the choice."""
+    result, name = advice.recommendation, advice.model.name
+    choice, model, each = result.choice, name[0].upper() + name[1:], name_unit(result.needs)
     if not (choice and choice.sample and choice.prediction):
         return []
 
@@ -34,23 +34,21 @@ def explain_departures(result: Recommendation) -> list[str]:
             if flaw
             else f"; the cause is {candidate.sample.trouble}"
         )
-        return f"{show(predicted, 'cpu')} of CPU time a packet. In the runs it {took}{end}."
+        return f"{show(predicted, 'cpu')} of CPU time a {each}. In the runs it {took}{end}."
 
     failed = [c for c in result.excluded if c.exclusion and c.exclusion.is_from_runs]
-    simulated = [
-        c for c in result.ranking + failed if c.sample and c.sign_every == choice.sign_every
-    ]
+    simulated = [c for c in result.ranking + failed if c.sample and c.level == choice.level]
     favourite = min(simulated, key=lambda c: c.predict("cpu"))
     sentences = []
     is_tie = favourite.key in {c.key for c in [choice, *result.too_close]}
     if result.needs.minimize == "cpu" and not is_tie:
         sentences.append(
-            f"Eq. 3 would choose {favourite.cost.scheme}, with {set_beside(favourite)}"
+            f"{model} would choose {favourite.cost.scheme}, with {set_beside(favourite)}"
         )
     if abs(choice.find_figure("cpu") - choice.predict("cpu")) > NOTABLE_DEPARTURE * choice.predict(
         "cpu"
     ):
-        sentences.append(f"Eq. 3 gives {choice.cost.scheme} {set_beside(choice)}")
+        sentences.append(f"{model} gives {choice.cost.scheme} {set_beside(choice)}")
     return sentences
 
 
@@ -58,7 +56,7 @@ def explain_basis(advice: Advice) -> str:
     """Why an answer is not labelled simulated."""
     result = advice.recommendation
     members = [c for contest in result.contests for c in contest]
-    if advice.network and len(advice.network.charged) and not advice.uses_runs:
+    if advice.network and len(advice.network.signed) and not advice.uses_runs:
         return "The charged runs are of another device or other settings."
     if result.has_short_runs:
         return "The runs send too few packets to show queues and losses."
@@ -72,8 +70,8 @@ def explain_basis(advice: Advice) -> str:
     )
 
 
-def list_run_warnings(result: Recommendation, choice: Candidate) -> list[str]:
-    sample, warnings = choice.sample, []
+def list_run_warnings(advice: Advice, choice: Candidate) -> list[str]:
+    result, sample, warnings = advice.recommendation, choice.sample, []
     if not sample:
         return []
     if sample.billed[0] < POOR_BILLING * sample.billed[1]:
@@ -83,7 +81,7 @@ def list_run_warnings(result: Recommendation, choice: Candidate) -> list[str]:
         cause = f"; the cause is {sample.bottleneck}" if sample.bottleneck else ""
         warnings.append(
             f"In the {np.isfinite(losses).sum()} runs that both have, {choice.cost.scheme} "
-            f"delivered {100 * lost:.1f} points less than no charging did{cause}."
+            f"delivered {100 * lost:.1f} points less than no {name_baseline(advice)} did{cause}."
         )
     typical = float(np.nanmedian(sample.aims["delay"]))
     if choice.find_figure("delay") > 2 * typical:
@@ -107,7 +105,7 @@ def list_untimed(advice: Advice) -> list[str]:
 
 
 def list_warnings(advice: Advice) -> list[str]:
-    result, signing = advice.recommendation, advice.model.rules.signing
+    result, model = advice.recommendation, advice.model
     choice, rival = result.choice, result.rival
     if choice is None:
         return []
@@ -124,20 +122,25 @@ def list_warnings(advice: Advice) -> list[str]:
             f"The table has a time of 0 for {choice.cost.scheme}, which counts as free. If it was "
             "rounded, give more digits."
         )
-    if choice.sign_every > 1 and signing not in PROVING_POLICIES:
-        unless = "" if signing == EVERY else f", unless {signing} proves them"
-        warnings.append(
-            f"With l above 1, a relay can alter the unsigned packets unnoticed{unless}."
-        )
-    if unknown := advice.model.rules.unknown_part:
+    if choice.sign_every > 1 and choice.signing not in PROVING_POLICIES:
+        warnings.append(choice.level.given_up)
+    if unknown := model.under(choice.signing).rules.unknown_part:
         warnings.append(f"The analytic model does not know {unknown}, so only runs are used.")
     if untimed := list_untimed(advice):
-        warnings.append(f"The table lacks a time for {', '.join(untimed)}, which was left out.")
-    warnings += list_run_warnings(result, choice)
+        whose = "A device's" if model.devices else "The"
+        warnings.append(f"{whose} table lacks a time for {', '.join(untimed)}, which was left out.")
+    if model.rules.sign_routing != "none" and not any(model.discovery):
+        warnings.append("No run shows the work of signed routing, so the model leaves it out.")
+    warnings += [
+        f"A node of {load.device} would need {load.most:.0%} of its CPU in its hardest role."
+        for load in (choice.prediction.loads if choice.prediction else [])
+        if load.most >= 1
+    ]
+    warnings += list_run_warnings(advice, choice)
     for c in result.ranking:
         if c.doubt and c.doubt.is_from_runs:
             warnings.append(f"{c.name} may deliver too little: so far {c.doubt.detail}.")
-        elif c.crowding and c.sign_every == choice.sign_every:
+        elif c.crowding and c.level == choice.level:
             warnings.append(
                 f"{c.name} may fill the channel: hops within earshot need {c.crowding:.0%} of it."
             )

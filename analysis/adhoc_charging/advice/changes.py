@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from adhoc_charging.advice.candidates import Candidate
-from adhoc_charging.advice.networks import Advice, Network, advise_for_folder
+from adhoc_charging.advice.networks import POLICY_SETTINGS, Advice, Network, advise_for_folder
 from adhoc_charging.results.intervals import Values, estimate
 from adhoc_charging.results.runs import load_runs
 from adhoc_charging.results.setups import AXES, show_value
@@ -70,7 +70,9 @@ class Change:
 
 def describe_rest(network: Network) -> frozenset[tuple[str, str]]:
     """Equal for networks that differ only in size."""
-    ignored = {*AXES, network.axis, "sign_every", "tolerance"} - {"protocol"}
+    ignored = {*AXES, network.axis, "sign_every", "signing", "tolerance", *POLICY_SETTINGS} - {
+        "protocol"
+    }
     return frozenset(
         (name, show_value(value))
         for name, value in network.config.items()
@@ -81,9 +83,7 @@ def describe_rest(network: Network) -> frozenset[tuple[str, str]]:
 def find_gaps(advice: Advice, choices: Sequence[Candidate]) -> Values | None:
     result = advice.recommendation
     simulated = {c.key: c for c in result.ranking if c.sample and not c.doubt}
-    if choices[0].sign_every != choices[1].sign_every or any(
-        c.key not in simulated for c in choices
-    ):
+    if choices[0].level != choices[1].level or any(c.key not in simulated for c in choices):
         return None
     first, second = (simulated[c.key] for c in choices)
     return first.observe(result.needs.minimize) - second.observe(result.needs.minimize)

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from adhoc_charging.advice.needs import Needs, Rules, make_needs, pick
 from adhoc_charging.advice.networks import TRAFFIC_SETTINGS, Advice, Network
+from adhoc_charging.advice.policies import EVERY, FALLBACKS
 from adhoc_charging.advice.recommend import FULL_RUNS
 from adhoc_charging.results.setups import show_value
 from adhoc_charging.results.store import describe_code
 from adhoc_charging.sweeping.grid import is_ns3_name
-from adhoc_charging.toolchain.programs import SCENARIOS, Json, as_typed, ask
+from adhoc_charging.toolchain.programs import BROADCASTS, SCENARIOS, Json, as_typed, ask
 from adhoc_charging.toolchain.schema import read_schema
 
 NEW_FOLDER = "results/confirm"
@@ -22,6 +23,7 @@ RUNS_FOR_A_NETWORK = 120
 AMPLE_PACKETS = 50
 
 OF_THE_CANDIDATE = {"scheme", "sign_every", "crypto"}
+OF_A_PROTOCOL = {"alpha", "beta", "gamma", "price_send", "price_receive", "reward"}
 NOT_A_VALUE = ("default", "none", "layout", "movement")
 """What stands in a setting for an option that was not given."""
 
@@ -45,11 +47,8 @@ def find_defaults(scenario: str) -> Json:
 
 def takes(scenario: str, name: str, value: float) -> bool:
     option = find_options(scenario).get(name)
-    if option is None:  # The program is of a release that prints no schema.
-        return False
-    return bool(
-        value in option["choices"] if option["choices"] else option["min"] <= value <= option["max"]
-    )
+    # Without the option, the program is of a release that prints no schema.
+    return bool(option and option["min"] <= value <= option["max"])
 
 
 def spell_options(options: Mapping[str, object]) -> dict[str, str]:
@@ -77,8 +76,15 @@ def repeat_options(config: Json) -> Json:
     names, defaults = find_options(scenario), dict(find_defaults(scenario))
     if config.get("traffic") == "voip":  # It has other defaults.
         del defaults["rate"], defaults["packet_size"]
+    if config.get("traffic") in BROADCASTS:
+        del defaults["routing"]
     defaults["tolerance"] = max(2, config.get("sign_every", 1) - 1)
-    return {
+    if config.get("protocol", "scp") not in ("scp", "sprite"):  # It may reuse their names.
+        names = {name: option for name, option in names.items() if name not in OF_A_PROTOCOL}
+    signs_only_routes = (
+        config.get("protocol") == "none" and config.get("sign_routing", "none") != "none"
+    )
+    return ({"protocol": "none"} if signs_only_routes else {}) | {
         name: value
         for name, value in config.items()
         if (name in names or "::" in name)
@@ -93,6 +99,14 @@ def list_question(advice: Advice, config: Json) -> Json:
     names = ["minimize", "max_loss", "security_bits", "max_signature_bytes", "sign_every"]
     names += ["joins_per_hour", "nodes", "flows"] if needs["joins_per_hour"] else []
     options = {name: needs[name] for name in names if needs[name] != implied[name]}
+    further, signing = advice.model.needs.further, advice.model.rules.signing
+    if further and (further != FALLBACKS or signing != EVERY or "sign_every" in options):
+        options["signing"] = list(dict.fromkeys([signing, *(level.signing for level in further)]))
+        options["sign_every"] = sorted(
+            {*needs["sign_every"], *(level.sign_every for level in further)}
+        )
+    elif signing != EVERY:
+        options["sign_every"] = needs["sign_every"]
     if needs["delay_budget_ms"] != implied["delay_budget_ms"]:
         options["delay_budget"] = needs["delay_budget_ms"]
     return options | (
@@ -102,7 +116,9 @@ def list_question(advice: Advice, config: Json) -> Json:
 
 def lengthen(config: Json, sent: float, needs: Needs) -> Json:
     """So that each run sends enough packets."""
-    ample = max(AMPLE_PACKETS, 4 * max(needs.sign_every))
+    ample = max(
+        AMPLE_PACKETS, 4 * max(*needs.sign_every, 0, *(level.sign_every for level in needs.further))
+    )
     if config["scenario"] == "line":
         return {"packets": ample}
     return {"duration": math.ceil(config["duration"] * ample / max(sent, 1))}
@@ -110,10 +126,13 @@ def lengthen(config: Json, sent: float, needs: Needs) -> Json:
 
 def race_scenario(advice: Advice, config: Json, more: Json) -> str | None:
     needs = advice.model.needs
-    if not takes(config["scenario"], "link_rate", needs.link_rate):
+    if not (advice.model.link.can_be_simulated and takes(config["scenario"], "mtu", needs.mtu)):
         return None
+    config = config | ({"radio": "disk"} if needs.link_rate < 1 else {})
     config = config | {name: getattr(needs, name) for name in TRAFFIC_SETTINGS}
-    config |= pick(Rules, advice.question) | {"device": advice.device}
+    config |= pick(Rules, advice.question)
+    if not advice.model.devices:
+        config |= {"device": advice.device, "device_mix": "none"}
     options = {k: v for k, v in repeat_options(config).items() if k not in OF_THE_CANDIDATE}
     options = {"scenario": config["scenario"], **options, **list_question(advice, config)}
     return format_command(["recommend", "--simulate"], options | {"out": NEW_FOLDER} | more)
@@ -152,11 +171,13 @@ def find_command(advice: Advice, folder: Path | None) -> str | None:
         is_possible = takes("line", "relays", relays) and advice.model.near_flows == 1
         return race_scenario(advice, line, {"relays": lengths}) if is_possible else None
     config = network.config
+    if len(network.devices) > 1 and not advice.model.devices and config.get("layout"):
+        return None  # The layout would name its own devices again.
     if config["scenario"] not in SCENARIOS:
         return sweep_program(advice, network)
     more: Json = {}
     if result.has_short_runs:
-        config = config | lengthen(config, network.charged["sent"].mean(), needs)
+        config = config | lengthen(config, network.signed["sent"].mean(), needs)
     elif advice.uses_runs and describe_code(config) == describe_code(
         find_defaults(config["scenario"])
     ):

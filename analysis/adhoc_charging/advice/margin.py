@@ -28,7 +28,9 @@ def find_margin(advice: Advice) -> Margin:
     none, one = (model.count_operations(choice.sign_every, relays)[1] for relays in (0, 1))
     lead_per_relay = (one - none) * (rival.cost.verify_ms - choice.cost.verify_ms)
     relays = model.mean_relays - lead / lead_per_relay if lead_per_relay else -1
-    return Margin(whole, signing, verifying, relays if relays >= 0 else None)
+    return Margin(
+        whole, signing, verifying, relays if relays >= 0 and model.is_equation_3 else None
+    )
 
 
 def explain_margin(advice: Advice) -> list[str]:
@@ -41,14 +43,16 @@ def explain_margin(advice: Advice) -> list[str]:
             "; no route length would do it"
             if margin.relays is None
             else f", or at {margin.relays:.1f} relays"
-        )
+        ) * advice.model.is_equation_3
         sentences.append(
-            f"By Eq. 3, {rival.cost.scheme} would draw level if {choice.cost.scheme} took "
+            f"By {advice.model.name}, {rival.cost.scheme} would draw level if "
+            f"{choice.cost.scheme} took "
             f"{show_digits(margin.all_costs or 1, 3)} times as long ({' or '.join(alone)}){length}."
         )
     if choice and choice.prediction and choice.prediction.load > 0:
         headroom = show_digits(1 / choice.prediction.load, 3)
         sentences.append(
-            f"One flow would saturate a CPU if its times were {headroom} times as long."
+            f"{choice.prediction.demand.capitalize()} would saturate a CPU if its times were "
+            f"{headroom} times as long."
         )
     return sentences

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
+from adhoc_charging.advice.policies import EVERY, GIVEN_UP, Level
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
+from adhoc_charging.toolchain.programs import BROADCASTS
 
 Question = Mapping[str, Any]
 """The fields of Needs and Rules that a user has given, and perhaps `schemes` to choose among."""
@@ -31,9 +33,6 @@ VOICE = {"rate": 50, "packet_size": 172, "delay_budget_ms": 70, "max_signature_b
 """G.711. A signature should not outweigh the voice in its packet."""
 
 DELAYED_ACK_SECONDS = 0.2
-EVERY = "every"
-PROVING_POLICIES = ("bundle", "k-time")
-"""They give each unsigned packet a proof that leads back to a signature."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,9 @@ class Needs:
     minimize: str = "cpu"
     max_loss: float = 2
     """In percentage points of delivery."""
+    mtu: float = 2296
+    further: tuple[Level, ...] = ()
+    """What is tried under other signing policies than the network's own."""
 
     @property
     def returns(self) -> float:
@@ -84,13 +86,15 @@ class Rules:
     bundle_timeout: float = 1
     k_time_bytes: float = 270
     varied: str = ""
+    sign_routing: str = "none"
+    verify_duplicates: bool = False
 
     @property
     def unknown_part(self) -> str | None:
         """What keeps the analytic model from pricing a scheme."""
-        if self.protocol not in ("scp", "sprite"):
+        if self.protocol not in ("scp", "sprite", "none"):
             return f"the protocol {self.protocol}"
-        if self.signing not in (EVERY, *PROVING_POLICIES):
+        if self.signing not in GIVEN_UP:
             return f"the signing policy {self.signing}"
         if varied := [field.name for field in fields(self) if field.name in self.varied.split()]:
             return f"{varied[0]}, which differs between nodes or over time"
@@ -102,7 +106,8 @@ def pick(kind: type[Needs] | type[Rules], values: Mapping[str, Any]) -> dict[str
 
 
 def make_rules(question: Question, config: Mapping[str, Any]) -> Rules:
-    return Rules(**pick(Rules, {**config, **question}))
+    uncharged = {"protocol": "none"} if config.get("traffic") in BROADCASTS else {}
+    return Rules(**pick(Rules, {**config, **question, **uncharged}))
 
 
 def make_needs(question: Question, config: Mapping[str, Any]) -> Needs:
@@ -112,7 +117,7 @@ def make_needs(question: Question, config: Mapping[str, Any]) -> Needs:
     known: dict[str, Any] = {"traffic": traffic}
     known |= VOICE if traffic == "voip" else {}
     known |= {"sign_every": (1,)} if traffic == "tcp" else {}
-    names = {name: name for name in ("link_rate", "nodes", "flows")}
+    names = {name: name for name in ("link_rate", "mtu", "nodes", "flows")}
     if traffic == simulated_traffic:
         names |= {"rate": "rate", "packet_size": "packet_size", "delay_budget_ms": "delay_budget"}
     known |= {
@@ -121,6 +126,11 @@ def make_needs(question: Question, config: Mapping[str, Any]) -> Needs:
         if isinstance(config.get(key), int | float)
     }
     known["exempt_acks"] = bool(config.get("exempt_acks"))
+    signs_data = make_rules(question, config).protocol != "none"
+    if not signs_data:
+        known.pop("max_signature_bytes", None)
     known |= pick(Needs, question)
+    known |= {} if signs_data else {"sign_every": (1,), "further": ()}
+    known["further"] = tuple(Level(*level) for level in known.get("further", ()))
     known["sign_every"] = tuple(sorted(set(known.get("sign_every", Needs.sign_every))))
     return Needs(**known)

@@ -8,13 +8,16 @@ from typing import Any
 
 import pandas as pd
 
+from adhoc_charging.advice.broadcast_model import BroadcastModel, measure_spread
 from adhoc_charging.advice.candidates import NOT_MEASURED, Key, assess
 from adhoc_charging.advice.model import SENSE_FACTOR, Model
-from adhoc_charging.advice.needs import Question, make_needs, make_rules
+from adhoc_charging.advice.needs import Needs, Question, Rules, make_needs, make_rules
+from adhoc_charging.advice.policies import EVERY, Level
 from adhoc_charging.advice.recommend import Recommendation, recommend
 from adhoc_charging.advice.samples import Sample, by_run, take_sample
 from adhoc_charging.costs import Cost, read_table, signature_costs
 from adhoc_charging.errors import UserError
+from adhoc_charging.results.fleet import Device, blend_tables, name_devices
 from adhoc_charging.results.intervals import Values
 from adhoc_charging.results.measures import ratio
 from adhoc_charging.results.paired_options import split_pair
@@ -22,14 +25,16 @@ from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.setups import (
     Setup,
     find_route_shares,
+    is_signed,
     label_size,
     select_route_runs,
     split_setups,
 )
 from adhoc_charging.sweeping.plan import file_name
-from adhoc_charging.toolchain.programs import Json
+from adhoc_charging.toolchain.programs import BROADCASTS, Json
 
-TRAFFIC_SETTINGS = ("traffic", "rate", "packet_size", "link_rate", "exempt_acks")
+TRAFFIC_SETTINGS = ("traffic", "rate", "packet_size", "link_rate", "mtu", "exempt_acks")
+POLICY_SETTINGS = ("bundle_timeout", "k_time_bytes")
 NO_ENERGY = (
     "the energy of signatures is unknown; give --cpu-power-mw, or sign_mj and verify_mj in the "
     "cost table"
@@ -38,14 +43,14 @@ NO_ENERGY = (
 
 @dataclass(frozen=True)
 class Network:
-    """Runs that differ only in scheme, l and number, with the uncharged ones."""
+    """Runs that differ only in scheme, l, policy and number, with the unsigned ones."""
 
     name: str
     """What sets it apart from the others, besides its size."""
     axis: str
     size: float
     config: Json
-    table: list[Json]
+    devices: tuple[Device, ...]
     runs: pd.DataFrame
 
     @property
@@ -53,8 +58,10 @@ class Network:
         return ", ".join(filter(None, [label_size(self.axis, self.size), self.name]))
 
     @property
-    def charged(self) -> pd.DataFrame:
-        return self.runs[self.runs["protocol"] != "none"]
+    def signed(self) -> pd.DataFrame:
+        """With a policy for each run, which early results and uncharged ones do not name."""
+        runs = self.runs[is_signed(self.runs)]
+        return runs.assign(signing=runs["signing"].fillna(EVERY) if "signing" in runs else EVERY)
 
     @property
     def near_flows(self) -> float:
@@ -99,9 +106,10 @@ def select_costs(name: str, table: Sequence[Json], question: Question) -> list[C
 def decide(
     costs: Sequence[Cost], model: Model, samples: dict[Key, Sample], ceiling: Values | None = None
 ) -> Recommendation:
+    own = [Level(sign_every, model.rules.signing) for sign_every in model.needs.sign_every]
     candidates = [
-        assess(cost, sign_every, model, samples.get((cost.scheme, sign_every)))
-        for sign_every in model.needs.sign_every
+        assess(cost, level, model, samples.get((cost.scheme, *level)))
+        for level in dict.fromkeys([*own, *model.needs.further])
         for cost in costs
     ]
     return recommend(candidates, model.needs, ceiling)
@@ -127,24 +135,72 @@ def advise_for_length(relays: float, device: str, question: Question) -> Advice:
     return Advice(f"Routes of {relays:g} relays", name, question, model, result)
 
 
+def add_levels(question: Question, signed: pd.DataFrame, signing: str) -> Question:
+    """Unless the question says otherwise, the l and policies that were simulated are the field."""
+    levels = {
+        Level(int(every), name)
+        for every, name in zip(signed.get("sign_every", []), signed["signing"], strict=False)
+    }
+    own = {level.sign_every for level in levels if level.signing == signing}
+    further = sorted(level for level in levels if level.signing != signing)
+    if "sign_every" in question:
+        further = [level for level in further if level.sign_every in question["sign_every"]]
+    return {
+        **({"sign_every": own} if own - {1} else {}),
+        **({} if "signing" in question else {"further": further}),
+        **question,
+    }
+
+
+def measure_discovery(signed: pd.DataFrame) -> tuple[float, float]:
+    """Of the scheme under which routing had least to do, since a slow one causes more requests."""
+    if "route_signs" not in signed:
+        return 0, 0
+    sums = signed.groupby("scheme")[["route_signs", "route_verifies", "delivered"]].sum()
+    counts = [(s / packets, v / packets) for s, v, packets in sums.to_numpy().tolist() if packets]
+    return min(counts, key=sum, default=(0, 0))
+
+
+def make_model(network: Network, devices: tuple[Device, ...], needs: Needs, rules: Rules) -> Model:
+    runs, mixed = network.runs, devices if len(devices) > 1 else ()
+    shared = blend_tables(devices), find_route_shares(runs), needs, rules
+    if needs.traffic in BROADCASTS:
+        spread = measure_spread(select_route_runs(runs), network.config["rate"])
+        return BroadcastModel(*shared, devices=mixed, spread=spread)
+    return Model(*shared, network.near_flows, mixed, measure_discovery(network.signed))
+
+
 def advise(network: Network, question: Question, device: str | None = None) -> Advice:
     """What was simulated counts only for the same device, traffic and rules."""
-    config, runs, charged = network.config, network.runs, network.charged
-    name, table = read_table(device) if device else (config["device"], network.table)
+    runs, signed, devices = network.runs, network.signed, network.devices
+    config = network.config | {
+        name: signed[name].dropna().iloc[0]
+        for name in POLICY_SETTINGS
+        if name in signed and signed[name].notna().any()
+    }
+    if question.get("signing") in set(signed["signing"]):
+        config["signing"] = question["signing"]
+    if config.get("traffic") in BROADCASTS and "traffic" in question:
+        raise UserError(f"runs of {config['traffic']}s have no routes for --traffic to use")
+    if device:
+        devices = (Device(*read_table(device), 1),)
     # A file may have changed since the sweep, and is then another device.
-    is_same_device = file_name(name) == file_name(config["device"]) and table == network.table
-    route_runs = select_route_runs(runs)
-    has_own_routes = (route_runs["protocol"] == "none").all()
+    is_same_device = [(file_name(d.name), d.table) for d in devices] == [
+        (file_name(d.name), d.table) for d in network.devices
+    ]
+    has_own_routes = not is_signed(select_route_runs(runs)).any()
     if not (is_same_device or has_own_routes):
+        is_charged = (
+            config.get("protocol") != "none" and config.get("sign_routing", "none") == "none"
+        )
         raise UserError(
             "pricing for another device needs uncharged runs without selfish nodes, as the "
             f"signatures of {config['device']} have shaped the others' routes; add none to the "
-            "sweep's --protocol"
+            f"sweep's {'--protocol' if is_charged else '--scheme, under --protocol none'}"
         )
-    swept = {int(every) for every in charged.get("sign_every", [])}
-    asked = {"sign_every": swept, **question} if swept - {1} else question
-    needs, simulated = make_needs(asked, config), make_needs({}, config)
     rules = make_rules(question, config)
+    needs = make_needs(add_levels(question, signed, config.get("signing", EVERY)), config)
+    simulated = make_needs({}, config)
     is_same_traffic = all(
         getattr(needs, key) == getattr(simulated, key) for key in TRAFFIC_SETTINGS
     )
@@ -153,30 +209,30 @@ def advise(network: Network, question: Question, device: str | None = None) -> A
     uses_runs = is_same_device and is_same_traffic and rules == make_rules({}, config)
 
     last = int(runs["run"].max())
-    uncharged = runs[runs["protocol"] == "none"]
+    unsigned = runs[~is_signed(runs)]
     samples = {
-        (group["scheme"].iloc[0], int(group["sign_every"].iloc[0])): take_sample(
-            group, uncharged, last
+        (str(scheme), int(group["sign_every"].iloc[0]), str(signing)): take_sample(
+            group, unsigned, last
         )
-        for _, group in (
-            charged.groupby(["scheme", "sign_every"]) if uses_runs and len(charged) else []
+        for (scheme, _, signing), group in (
+            signed.groupby(["scheme", "sign_every", "signing"]) if uses_runs and len(signed) else ()
         )
     }
-    ceiling = (
-        by_run(uncharged, "useful_ratio", last) if has_own_routes and is_same_traffic else None
-    )
-    model = Model(table, find_route_shares(runs), needs, rules, network.near_flows)
-    costs = select_costs(name, table, question)
+    ceiling = by_run(unsigned, "useful_ratio", last) if has_own_routes and is_same_traffic else None
+    model, name = make_model(network, devices, needs, rules), name_devices(devices)
+    costs = select_costs(name, model.table, question)
     result = decide([] if model.shares.empty else costs, model, samples, ceiling)
     return Advice(network.title, name, question, model, result, network, uses_runs)
 
 
 def read_config(runs: pd.DataFrame, settings: Sequence[str]) -> Json:
-    """The settings of a charged run, or else of an uncharged one, as Python's own values."""
-    charged = runs[runs["protocol"] != "none"]
-    row = (charged if len(charged) else runs).iloc[:1][list(settings)].dropna(axis=1)
+    """The settings of a signed run, or else of an unsigned one, as Python's own values."""
+    signed = runs[is_signed(runs)]
+    if "signing" in signed and (signed["signing"] == EVERY).any():
+        signed = signed[signed["signing"] == EVERY]
+    row = (signed if len(signed) else runs).iloc[:1][list(settings)].dropna(axis=1)
     config: dict[Any, Any] = row.to_dict("records")[0]
-    if not len(charged):
+    if not len(signed):
         del config["protocol"]
     if "packet_size" not in config and runs["sent"].sum():  # Of a user's program.
         config["packet_size"] = ratio(runs["sent_bytes"].sum(), runs["sent"].sum())
@@ -186,12 +242,13 @@ def read_config(runs: pd.DataFrame, settings: Sequence[str]) -> Json:
 def find_networks(setup: Setup, size: float) -> dict[str, Network]:
     """One for each protocol, that with the most runs first."""
     runs = setup.at(size)
-    counts = runs["protocol"].value_counts().drop("none", errors="ignore").sort_index()
+    has_scheme = is_signed(runs)
+    counts = runs[has_scheme]["protocol"].value_counts().sort_index()
     networks = {}
     for protocol in counts.sort_values(ascending=False, kind="stable").index.tolist() or ["none"]:
-        part = runs[runs["protocol"].isin([protocol, "none"])]
+        part = runs[(runs["protocol"] == protocol) | ~has_scheme]
         config = read_config(part, setup.settings)
-        networks[protocol] = Network(setup.name, setup.axis, size, config, setup.table, part)
+        networks[protocol] = Network(setup.name, setup.axis, size, config, setup.devices, part)
     return networks
 
 

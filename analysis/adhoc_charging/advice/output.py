@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from adhoc_charging.advice import caveats, wording
+from adhoc_charging.advice import caveats, limits, wording
 from adhoc_charging.advice.candidates import Candidate
 from adhoc_charging.advice.changes import Change, find_changes
 from adhoc_charging.advice.confirming import find_command
 from adhoc_charging.advice.margin import explain_margin, find_margin
 from adhoc_charging.advice.needs import AIMS
 from adhoc_charging.advice.networks import Advice
+from adhoc_charging.advice.policies import EVERY
 from adhoc_charging.advice.recommend import Recommendation
 from adhoc_charging.advice.samples import average
 from adhoc_charging.columns import align
@@ -44,6 +45,8 @@ def candidate_json(candidate: Candidate) -> Json:
     entry = {
         "scheme": candidate.cost.scheme,
         "sign_every": candidate.sign_every,
+        "signing": candidate.signing,
+        "gives_up": candidate.level.given_up or None,
         "security_bits": candidate.cost.security_bits,
         "signature_bytes": candidate.cost.signature_bytes,
         "network_cpu_ms": or_null(
@@ -54,6 +57,8 @@ def candidate_json(candidate: Candidate) -> Json:
         "delay_ms": max((delay for delay in delays if not math.isnan(delay)), default=None),
         "simulated": simulated,
     }
+    if prediction and prediction.max_senders is not None:
+        entry["max_senders"] = prediction.max_senders if prediction.max_senders < math.inf else None
     if flaw := candidate.exclusion:
         entry |= {"reason": flaw.kind, "detail": candidate.explain_flaw()}
     return entry
@@ -85,6 +90,8 @@ def advice_json(advice: Advice, folder: Path | None) -> Json:
     return {
         "network": advice.title,
         "device": advice.device,
+        "devices": {device.name: device.nodes for device in advice.model.devices} or None,
+        "limiting_device": limits.find_limiting_device(advice),
         "protocol": advice.model.rules.protocol,
         "basis": advice.basis,
         "mean_relays": or_null(advice.model.mean_relays),
@@ -97,7 +104,7 @@ def advice_json(advice: Advice, folder: Path | None) -> Json:
         "ranking": [candidate_json(candidate) for candidate in result.ranking],
         "excluded": [candidate_json(candidate) for candidate in result.excluded],
         "margin": margin_json(advice),
-        "departures": caveats.explain_departures(result),
+        "departures": caveats.explain_departures(advice),
         "warnings": wording.state_network(advice) + caveats.list_warnings(advice),
         "confirm_with": find_command(advice, folder),
     }
@@ -145,19 +152,17 @@ def list_figures(candidate: Candidate) -> list[str]:
 def list_shown(result: Recommendation) -> list[Candidate]:
     """Once the choice has runs, estimates for another l would only distract."""
     first = result.ranking[0]
-    return [
-        c
-        for c in result.ranking
-        if c.sample or not first.sample or c.sign_every == first.sign_every
-    ]
+    return [c for c in result.ranking if c.sample or not first.sample or c.level == first.level]
 
 
-def tabulate_ranking(result: Recommendation) -> list[list[str]]:
-    rows = [["Scheme", "l", "Bits", *FIGURE_HEADINGS, "Gap", "CPU by Eq. 3 (ms)", "CPU load"]]
+def tabulate_ranking(advice: Advice) -> list[list[str]]:
+    result = advice.recommendation
+    by_model = f"CPU by {advice.model.name} (ms)"
+    rows = [["Scheme", "l", "Bits", *FIGURE_HEADINGS, "Gap", by_model, "CPU load"]]
     return rows + [
         [
             c.cost.scheme,
-            str(c.sign_every),
+            str(c.sign_every) + f", {c.signing}" * (c.signing != EVERY),
             str(c.cost.security_bits or "?"),
             *list_figures(c),
             wording.show_gap(result, c),
@@ -186,9 +191,11 @@ def state_settling(advice: Advice, folder: Path | None) -> list[str]:
 
 
 def list_remarks(advice: Advice) -> list[str]:
-    result = advice.recommendation
     return [
-        *caveats.explain_departures(result),
+        *limits.state_limiting_device(advice),
+        *limits.state_density(advice),
+        *wording.state_protection(advice.recommendation),
+        *caveats.explain_departures(advice),
         *explain_margin(advice),
         *(f"Warning: {warning}" for warning in caveats.list_warnings(advice)),
     ]
@@ -201,15 +208,12 @@ def advice_text(advice: Advice, folder: Path | None) -> str:
     lines = [
         *wording.state_network(advice),
         f"{advice.title} on {advice.device}: {wording.state_choice(advice)}.",
-        f"{advice.basis.capitalize()}; least {AIMS[needs.minimize].name} under "
-        f"{advice.model.rules.protocol}; {advice.model.mean_relays:.2f} relays on average; "
-        f"{needs.traffic}, {needs.rate:g} packets a second of {needs.packet_size:g} bytes; "
-        f"{needs.security_bits} bits or more.",
+        wording.state_setting(advice),
     ]
     if result.choice:
-        lines += [wording.state_figures(result.choice), *wording.state_rival(result)]
+        lines += [wording.state_figures(result.choice, needs), *wording.state_rival(result)]
         lines += wording.state_other_aims(result)
-        lines += ["", align([["", *row] for row in tabulate_ranking(result)])]
+        lines += ["", align([["", *row] for row in tabulate_ranking(advice)])]
         lines.append(f"  {RANKING_NOTE}")
     if result.excluded:
         lines += ["", "Excluded:", align([["", *row] for row in list_exclusions(result)])]

@@ -18,6 +18,8 @@ KINDS: dict[str, type | UnionType] = {
     "protocol": str,
     "schemes": list,
     "sign_every": list,
+    "signing": str,
+    "further": list,
 }
 """Of the values that are not numbers."""
 

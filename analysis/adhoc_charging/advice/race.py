@@ -9,16 +9,18 @@ from pathlib import Path
 from adhoc_charging.advice.changes import PROBES, Change, find_changes
 from adhoc_charging.advice.confirming import RUNS_FOR_A_NETWORK
 from adhoc_charging.advice.networks import Advice, Network, advise
+from adhoc_charging.advice.policies import EVERY, Level
 from adhoc_charging.advice.questions import save_questions
 from adhoc_charging.advice.recommend import FULL_RUNS
 from adhoc_charging.advice.samples import MIN_RUNS
-from adhoc_charging.advice.tracks import Track
+from adhoc_charging.advice.tracks import Track, spell_level
 from adhoc_charging.results.csv_files import csv_files_on_failure, write_csv_files
 from adhoc_charging.results.runs import KEY, RunReader, Runs
 from adhoc_charging.results.store import Store
 from adhoc_charging.results.sweeps import Wanted, find_missing, run_missing
 from adhoc_charging.sweeping.plan import Setting, plan_settings
 from adhoc_charging.sweeping.runner import Means
+from adhoc_charging.toolchain.programs import BROADCASTS
 
 PROBES_FOR_A_CHANGE = 2
 RUNS_FOR_A_CHANGE = 10
@@ -65,7 +67,13 @@ def list_wishes(track: Track, advice: Advice | None, runs: Runs) -> list[Setting
 
 def name_entrant(setting: Setting) -> str:
     config = setting.description["config"]
-    return f"{config['scheme']} (l = {config['sign_every']})" if config["scheme"] else "no charging"
+    if not config["scheme"]:
+        return (
+            "no signatures"
+            if config["traffic"] in BROADCASTS or config["sign_routing"] != "none"
+            else "no charging"
+        )
+    return f"{config['scheme']} ({Level(config['sign_every'], config.get('signing', EVERY)).name})"
 
 
 def find_track(network: Network, tracks: Sequence[Track]) -> Track:
@@ -95,7 +103,7 @@ def list_probes(change: Change, tracks: Sequence[Track], jobs: int) -> list[Sett
         **track.grid,
         "radius": [str(middle)],
         "scheme": [choice.cost.scheme for choice in change.choices],
-        "sign-every": [str(change.choices[0].sign_every)],
+        **spell_level(change.choices[0].level, track.question["protocol"]),
     }
     return (
         plan_settings(track.scenario, grid, RUNS_FOR_A_CHANGE, jobs) if low < middle < high else []

@@ -23,7 +23,7 @@ def find_loss(candidate: Candidate, others: Sequence[Candidate], needs: Needs) -
         gap = bound(gaps, max(1, len(others) - 1))
         if gap.mean > allowed + 1e-12:
             paired = np.isfinite(gaps)
-            name = other.cost.scheme if other.sign_every == candidate.sign_every else other.name
+            name = other.cost.scheme if other.level == candidate.level else other.name
             detail = (
                 f"{average(sample.delivery[paired]):.1%} of the packets, against "
                 f"{average(other.sample.delivery[paired]):.1%} with {name}"
@@ -80,7 +80,7 @@ def find_scores(live: Sequence[Candidate], aim: str) -> dict[Key, float]:
     # The model leaves out waiting and loss. Grant the others as little of it as any run has shown.
     for candidate in [c for c in live if not c.sample]:
         predicted = candidate.predict(aim)
-        peers = [c for c in simulated if c.sign_every == candidate.sign_every]
+        peers = [c for c in simulated if c.level == candidate.level]
         guesses = [
             predicted + score - model if score >= model else predicted * score / model
             for score, model in ((scores[c.key], c.predict(aim)) for c in peers)
@@ -105,16 +105,16 @@ def is_too_close(first: Candidate, other: Candidate, aim: str) -> bool:
 
 
 def rank(live: Sequence[Candidate], scores: dict[Key, float]) -> list[Candidate]:
-    """The smallest l comes first, since unsigned packets are less protected.
+    """The smallest l comes first, since unsigned packets are less protected; then the policy.
 
     But an l at which all seem to deliver too little comes last.
     """
-    sound = {c.sign_every for c in live if not c.doubt}
+    sound = {c.level for c in live if not c.doubt}
     return sorted(
         live,
         key=lambda c: (
-            c.sign_every not in sound,
-            c.sign_every,
+            c.level not in sound,
+            c.level.order,
             bool(c.doubt),
             c.crowding,
             scores[c.key],

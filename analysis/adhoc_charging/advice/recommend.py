@@ -49,8 +49,8 @@ class Recommendation:
 
     @property
     def peers(self) -> list[Candidate]:
-        """The others with the choice's l, in order."""
-        return [c for c in self.ranking[1:] if c.sign_every == self.ranking[0].sign_every]
+        """The others with the choice's l and policy, in order."""
+        return [c for c in self.ranking[1:] if c.level == self.ranking[0].level]
 
     @cached_property
     def rival(self) -> Candidate | None:
@@ -145,9 +145,9 @@ class Recommendation:
     def _might_be_preferred(self, candidate: Candidate) -> bool:
         """If it had not the flaw that it seems to have."""
         choice = self.choice
-        if not choice or choice.doubt or candidate.sign_every < choice.sign_every:
+        if not choice or choice.doubt or candidate.level.order < choice.level.order:
             return True
-        return candidate.sign_every == choice.sign_every and not (
+        return candidate.level == choice.level and not (
             self.is_outclassed(candidate) or self._is_no_better(candidate, choice)
         )
 
@@ -197,7 +197,7 @@ class Recommendation:
             yield (choice,)
         loses_much = sample and self._find_own_loss(sample) > GREAT_LOSS
         for other in self.ranking[1:]:
-            is_peer = other.sign_every == choice.sign_every
+            is_peer = other.level == choice.level
             if other.doubt:  # Its own contest decides that.
                 continue
             if other.sample:

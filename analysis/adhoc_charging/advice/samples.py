@@ -3,14 +3,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from adhoc_charging.advice.needs import AIMS
 from adhoc_charging.results.intervals import Values
-from adhoc_charging.results.measures import STOPPING_RULES, name_drops
+from adhoc_charging.results.measures import DEVICE_USES, STOPPING_RULES, name_drops
 
 MIN_RUNS = 3
 MIN_PACKETS = 100
@@ -39,6 +39,18 @@ class Sample:
     """So many packets, of so many that should have been."""
     stopped: tuple[float, str] = (0, "")
     """The share that a rule such as the credit limit dropped, and its name."""
+    devices: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """If the nodes differ: for each device, what its queues dropped and its busiest node's load."""
+
+    @property
+    def busiest_device(self) -> str:
+        """Empty if the nodes are alike, or the runs do not tell."""
+        known = {name: (drops, np.nan_to_num(load)) for name, (drops, load) in self.devices.items()}
+        return max(known, key=known.__getitem__) if any(map(any, known.values())) else ""
+
+    @property
+    def on_device(self) -> str:
+        return f", most of them on {self.busiest_device}" * bool(self.busiest_device)
 
     @property
     def runs(self) -> int:
@@ -61,7 +73,7 @@ class Sample:
         if self.stopped[0] > max(NOTABLE_SHARE, cpu, channel):
             return "that {:.0%} of the packets were dropped as {}".format(*self.stopped)
         if cpu > NOTABLE_SHARE and not channel > cpu:
-            return f"a saturated CPU, whose queue dropped {cpu:.0%} of the packets"
+            return f"a saturated CPU, whose queue dropped {cpu:.0%} of the packets{self.on_device}"
         if channel > NOTABLE_SHARE:
             return f"a full channel, on which radios dropped {channel:.0%} of the packets"
         return None
@@ -100,12 +112,21 @@ def take_sample(runs: pd.DataFrame, uncharged: pd.DataFrame, last: int) -> Sampl
     billed = int(runs["billed_packets"].sum())
     has_free_packets = "exempt_acks" in runs and runs["exempt_acks"].any()
     due = billed + runs["unbilled_packets"].sum() if has_free_packets else runs["delivered"].sum()
+    uses = [use for use in runs[DEVICE_USES] if len(use) > 1]
+    devices = {
+        name: (
+            float(sum(use[name].cpu_drops for use in uses if name in use)),
+            average(np.array([use[name].load for use in uses if name in use])),
+        )
+        for name in (uses[0] if uses else ())
+    }
     return Sample(
         read("sent"),
         read("useful_ratio"),
         aims,
         read("cpu_drop_ratio"),
         read("channel_drop_ratio") - np.nan_to_num(usual_drops),
-        (billed, int(due)),
+        (billed, int(due) * bool((runs["protocol"] != "none").any())),
         max((find_share(reason), reason) for reason in STOPPING_RULES),
+        devices,
     )

@@ -2,6 +2,7 @@
 """The networks of a race, each with the settings of all that may run in it, checked beforehand."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +11,14 @@ import pandas as pd
 from adhoc_charging.advice.candidates import Key, check_table
 from adhoc_charging.advice.needs import Question, make_needs
 from adhoc_charging.advice.networks import NO_ENERGY, Network, select_costs
-from adhoc_charging.costs import find_cost, read_table
+from adhoc_charging.advice.policies import EVERY, FALLBACKS, POLICY_SIGN_EVERY, Level
+from adhoc_charging.costs import find_cost
 from adhoc_charging.errors import UserError
+from adhoc_charging.results.fleet import blend_tables, count_devices, list_devices, name_devices
 from adhoc_charging.results.setups import MAX_SETUPS
 from adhoc_charging.sweeping.grid import Grid, combine
 from adhoc_charging.sweeping.plan import Setting, plan_settings
+from adhoc_charging.toolchain.programs import Json
 from adhoc_charging.toolchain.schema import read_schema
 
 
@@ -22,7 +26,7 @@ from adhoc_charging.toolchain.schema import read_schema
 class Track:
     scenario: str
     grid: Grid
-    """With one value of each option, and no scheme or l."""
+    """With one value of each option, and no scheme, l or policy."""
     question: Question
     network: Network
     """Without runs."""
@@ -38,8 +42,59 @@ class Track:
         return frozenset(setting.key for setting in self.settings)
 
 
+def choose_levels(question: Question, policies: Sequence[str], config: Json) -> Question:
+    """Add the policies that were named, or else those to fall back on, and the l for each."""
+    needs = make_needs(question, config)
+    if question["protocol"] == "none":
+        if policies or "sign_every" in question:
+            raise UserError("--sign-every and --signing are for charged packets; add a --protocol")
+        return {**question, "sign_every": needs.sign_every}
+    if not policies:
+        falls_back = (
+            "sign_every" not in question
+            and needs.sign_every != (1,)
+            and question["protocol"] in ("scp", "sprite")
+            and config["cpu_queue"] >= POLICY_SIGN_EVERY  # A bundle enters the queue at once.
+        )
+        return {**question, "sign_every": needs.sign_every, "further": FALLBACKS * falls_back}
+    own, *others = sorted(dict.fromkeys(policies), key=lambda name: name != EVERY)
+    ratios = question.get("sign_every", (1, POLICY_SIGN_EVERY))
+    return {
+        **question,
+        **({} if own == EVERY else {"signing": own}),
+        "sign_every": needs.sign_every if own == EVERY else tuple(sorted(set(ratios))),
+        "further": tuple(Level(every, name) for name in others for every in ratios if every > 1),
+    }
+
+
+def plan_candidates(
+    scenario: str, grid: Grid, question: Question, schemes: Sequence[str], jobs: int
+) -> dict[Key, Setting]:
+    own = [Level(every, question.get("signing", EVERY)) for every in question["sign_every"]]
+    candidates = {}
+    for level in [*own, *question.get("further", ())]:
+        options = {**grid, "scheme": schemes, **spell_level(level, question["protocol"])}
+        for setting in plan_settings(scenario, options, 1, jobs, warn=False):
+            config = setting.description["config"]
+            candidates[config["scheme"], level.sign_every, level.signing] = setting
+    return candidates
+
+
+def spell_level(level: Level, protocol: str) -> Grid:
+    """Without charging, a scenario refuses these options or ignores them."""
+    options = {"sign-every": [str(level.sign_every)], "signing": [level.signing]}
+    return {} if protocol == "none" else options
+
+
 def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: int) -> Track:
-    device, table = read_table(grid.get("device", ["zaurus"])[0])
+    charging = read_schema(scenario).only_with_charging
+    plain = {
+        option: values for option, values in grid.items() if option not in {*charging, "cheat"}
+    }
+    unsigned_grid = {**plain, "protocol": ["none"], "scheme": ["none"]}
+    (unsigned,) = plan_settings(scenario, unsigned_grid, 1, jobs, warn=False)
+    devices = list_devices(count_devices(unsigned.description), unsigned.description["cost_tables"])
+    device, table = name_devices(devices), blend_tables(devices)
     if "schemes" in question:
         question = {
             **question,
@@ -54,11 +109,18 @@ def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: i
         print(f"warning: {cause}, so the race leaves that out", file=sys.stderr)
         question = {**question, "schemes": [cost.scheme for cost in usable]}
 
-    grid = {**grid, "protocol": [question.get("protocol", "scp")]}
+    policies = question.get("policies", [])
+    question = {"protocol": "scp"} | {k: v for k, v in question.items() if k != "policies"}
+    grid = {**grid, "protocol": [question["protocol"]]}
     (first,) = plan_settings(scenario, {**grid, "scheme": [usable[0].scheme]}, 1, jobs)
     config = {key: value for key, value in first.description["config"].items() if value is not None}
+    if policies and question["protocol"] != "none":  # By the names that results give them.
+        named = {**grid, "scheme": [usable[0].scheme], "signing": policies}
+        settings = plan_settings(scenario, named, 1, jobs, warn=False)
+        policies = [setting.description["config"]["signing"] for setting in settings]
+    question = choose_levels(question, policies, config)
+    config |= {"signing": question["signing"]} if "signing" in question else {}
     needs = make_needs(question, config)
-    question = {**question, "sign_every": needs.sign_every}
     entrants = [cost.scheme for cost in usable if not check_table(cost, needs)]
     if not entrants:
         flaws = "; ".join(
@@ -68,20 +130,12 @@ def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: i
     has_energy = any("sign_mj" in row and row["scheme"] in entrants for row in table)
     if needs.minimize == "energy" and not (has_energy or config["cpu_power_mw"]):
         raise UserError(NO_ENERGY)
-    ratios = [str(every) for every in needs.sign_every]
-    settings = plan_settings(scenario, {**grid, "sign-every": ratios, "scheme": entrants}, 1, jobs)
-    candidates = {
-        (s.description["config"]["scheme"], s.description["config"]["sign_every"]): s
-        for s in settings
-    }
+    candidates = plan_candidates(scenario, grid, question, entrants, jobs)
 
-    uncharged = None
-    if config["cheat"] == "none":  # Most cheats have no meaning without charging.
-        charging = read_schema(scenario).only_with_charging
-        plain = {option: values for option, values in grid.items() if option not in charging}
-        (uncharged,) = plan_settings(scenario, {**plain, "protocol": ["none"]}, 1, jobs)
+    # Most cheats have no meaning without signatures.
+    uncharged = unsigned if config["cheat"] == "none" else None
     axis = "relays" if scenario == "line" else "radius"
-    network = Network(name, axis, config[axis], config, table, pd.DataFrame())
+    network = Network(name, axis, config[axis], config, devices, pd.DataFrame())
     return Track(scenario, grid, question, network, uncharged, candidates)
 
 

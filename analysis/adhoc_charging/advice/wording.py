@@ -5,17 +5,56 @@ import math
 
 from adhoc_charging.advice.candidates import INDIFFERENCE, Candidate
 from adhoc_charging.advice.changes import Change
-from adhoc_charging.advice.needs import AIMS
+from adhoc_charging.advice.needs import AIMS, Needs
 from adhoc_charging.advice.networks import Advice
+from adhoc_charging.advice.policies import EVERY
 from adhoc_charging.advice.recommend import Recommendation
 from adhoc_charging.advice.samples import average
 from adhoc_charging.results.intervals import show_digits
+from adhoc_charging.toolchain.programs import BROADCASTS
 
 POOR_DELIVERY = 0.9
 
 
 def show(value: float, aim: str) -> str:
     return f"{show_digits(value, 3)} {AIMS[aim].unit}"
+
+
+def name_unit(needs: Needs) -> str:
+    """What the figures are for."""
+    return "reception" if needs.traffic in BROADCASTS else "packet"
+
+
+def name_baseline(advice: Advice) -> str:
+    """What the runs that have no scheme go without."""
+    return "charging" if advice.model.is_equation_3 else "signing"
+
+
+def state_setting(advice: Advice) -> str:
+    needs, rules = advice.model.needs, advice.model.rules
+    parts = [] if rules.protocol == "none" else [rules.protocol]
+    parts += [] if rules.sign_routing == "none" else [f"routing signed by {rules.sign_routing}"]
+    under = f" under {' and '.join(parts)}" * bool(parts)
+    size = f"{needs.rate:g} packets a second of {needs.packet_size:g} bytes"
+    routes = (
+        "" if needs.traffic in BROADCASTS else f"{advice.model.mean_relays:.2f} relays on average; "
+    )
+    return (
+        f"{advice.basis.capitalize()}; least {AIMS[needs.minimize].name}{under}; {routes}"
+        f"{needs.traffic}, {size}; {needs.security_bits} bits or more."
+    )
+
+
+def state_protection(result: Recommendation) -> list[str]:
+    """What each l and policy in the ranking gives up, if there is a choice between policies."""
+    shown = [c for c in result.ranking + result.excluded if c.sample or c is result.choice]
+    levels = sorted({c.level for c in shown if c.sign_every > 1}, key=lambda level: level.order)
+    if all(level.signing == EVERY for level in levels):
+        is_unprotected = result.choice and result.choice.sign_every > 1
+        hint = "To weigh the policies that add protection, race with --signing bundle,hash-chain."
+        return [hint] * bool(is_unprotected)
+    texts = {level.signing: level.given_up for level in levels}
+    return ["What each policy gives up:", *(f"  {name}: {text}" for name, text in texts.items())]
 
 
 def compare(result: Recommendation, candidate: Candidate, aim: str) -> str:
@@ -59,7 +98,7 @@ def state_network(advice: Advice) -> list[str]:
         ]
     return [
         f"{advice.title}: the network itself delivers only {delivery:.0%} of the packets, even "
-        "without charging."
+        f"without {name_baseline(advice)}."
     ]
 
 
@@ -78,11 +117,12 @@ def state_choice(advice: Advice) -> str:
         )
     if result.too_close and not result.is_firm:
         schemes = " and ".join(c.cost.scheme for c in [result.choice, *result.too_close])
-        return f"too close to call between {schemes}, with l = {result.choice.sign_every}"
+        return f"too close to call between {schemes}, with {result.choice.level.name}"
     return f"use {result.choice.name}"
 
 
-def state_figures(choice: Candidate) -> str:
+def state_figures(choice: Candidate, needs: Needs) -> str:
+    each = name_unit(needs)
     *first, last = [
         f"{show(figure, aim)} of {AIMS[aim].name}"
         for aim in ("cpu", "airtime", "energy")
@@ -91,14 +131,17 @@ def state_figures(choice: Candidate) -> str:
     per_packet = " and ".join(filter(None, [", ".join(first), last]))
     delay = show(choice.find_figure("delay"), "delay")
     if not (choice.sample or choice.cost.signature_bytes):
-        return f"By the model, a packet takes {per_packet}."
+        return f"By the model, a {each} takes {per_packet}."
     if not choice.sample:
         return (
-            f"By the model, a signed packet is delayed by {delay}, and a packet takes {per_packet}."
+            f"By the model, a signed packet is delayed by {delay}, and a {each} takes {per_packet}."
         )
+    verb, what = (
+        ("reached", each) if needs.traffic in BROADCASTS else ("delivered", "delivered packet")
+    )
     return (
-        f"It delivered {average(choice.sample.delivery):.1%} with a median delay of {delay}, and "
-        f"each delivered packet took {per_packet}."
+        f"It {verb} {average(choice.sample.delivery):.1%} with a median delay of {delay}, and "
+        f"each {what} took {per_packet}."
     )
 
 
@@ -140,9 +183,7 @@ def state_other_aims(result: Recommendation) -> list[str]:
 def state_change(change: Change) -> str:
     below, above = change.ends
     first, second = change.choices
-    names = [
-        c.cost.scheme if first.sign_every == second.sign_every else c.name for c in (first, second)
-    ]
+    names = [c.cost.scheme if first.level == second.level else c.name for c in (first, second)]
     start = f"With {below.name}, the" if below.name else "The"
     start += f" choice changes from {names[0]} to {names[1]}"
     unit = {"radius": " m", "relays": " relays"}.get(below.axis, f" of {below.axis}")

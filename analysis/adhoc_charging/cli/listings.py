@@ -1,17 +1,48 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What break-even and devices print."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from adhoc_charging.cli.shortlist import Shortlist
 from adhoc_charging.columns import align
-from adhoc_charging.equations import break_even_relays
+from adhoc_charging.costs import Cost
+from adhoc_charging.equations import break_even_reached, break_even_relays, discovery_operations
 from adhoc_charging.toolchain.programs import Json
 
 NAMED_LEFT_OUT = 10
 
 
-def break_even_json(device: str, shortlist: Shortlist, sign_every: tuple[int, int]) -> Json:
+@dataclass(frozen=True)
+class Scale:
+    """What grows until two schemes cost the same."""
+
+    key: str = "relays"
+    """In JSON."""
+    unit: str = "relays"
+    find_level: Callable[[Cost, Cost], float | None] = break_even_relays
+    operations: tuple[float, float] = (1, 10**9)
+    """The signings and verifications at a great size, which say who wins there."""
+    note: str = ""
+
+
+def make_discovery_scale(relays: float, neighbours: float | None) -> Scale:
+    signers = "their originators sign" if neighbours is None else "every hop signs"
+    first_hand = "" if neighbours is None else f", and the asker has {neighbours:g} neighbours"
+    return Scale(
+        "reached",
+        "nodes reached",
+        partial(break_even_reached, relays=relays, neighbours=neighbours),
+        discovery_operations(10**9, relays, neighbours),
+        f"For one request and one reply that {signers}. The route has "
+        f"{relays:g} relays{first_hand}.",
+    )
+
+
+def break_even_json(
+    device: str, shortlist: Shortlist, sign_every: tuple[int, int], scale: Scale
+) -> Json:
     return {
         "device": device,
         "sign_every": list(sign_every),
@@ -21,7 +52,9 @@ def break_even_json(device: str, shortlist: Shortlist, sign_every: tuple[int, in
                 "b": b.scheme,
                 "a_security_bits": a.security_bits,
                 "b_security_bits": b.security_bits,
-                "relays": break_even_relays(a, b, sign_every),
+                scale.key: scale.find_level(
+                    a.per_packet(sign_every[0]), b.per_packet(sign_every[1])
+                ),
             }
             for a, b in shortlist.pairs
         ],
@@ -30,12 +63,16 @@ def break_even_json(device: str, shortlist: Shortlist, sign_every: tuple[int, in
     }
 
 
-def break_even_text(shortlist: Shortlist, sign_every: tuple[int, int]) -> str:
-    rows = [["Schemes", "Security (bits)", "Equal at (relays)", "Less CPU time"]]
+def break_even_text(shortlist: Shortlist, sign_every: tuple[int, int], scale: Scale) -> str:
+    rows = [["Schemes", "Security (bits)", f"Equal at ({scale.unit})", "Less CPU time"]]
+    signs, verifications = scale.operations
     for pair in shortlist.pairs:
         a, b = (cost.per_packet(every) for cost, every in zip(pair, sign_every, strict=True))
-        relays = break_even_relays(a, b)
-        long, short = sorted((a, b), key=lambda cost: (cost.verify_ms, cost.sign_ms))
+        relays = scale.find_level(a, b)
+        long, short = sorted(
+            (a, b),
+            key=lambda cost: (signs * cost.sign_ms + verifications * cost.verify_ms, cost.sign_ms),
+        )
         if relays is not None:
             outcome = [f"{relays:.3f}", f"{short.scheme} below, {long.scheme} above"]
         elif (a.sign_ms, a.verify_ms) == (b.sign_ms, b.verify_ms):
@@ -49,7 +86,7 @@ def break_even_text(shortlist: Shortlist, sign_every: tuple[int, int]) -> str:
                 *outcome,
             ]
         )
-    parts = [align(rows)] if shortlist.pairs else []
+    parts = [align(rows), *filter(None, [scale.note])] if shortlist.pairs else []
     if shortlist.only_neighbours:
         parts.append(
             "There are too many pairs, so each scheme meets only the next in strength and signing "

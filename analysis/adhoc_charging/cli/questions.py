@@ -4,6 +4,7 @@
 import json
 import math
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,6 +12,7 @@ from adhoc_charging import costs
 from adhoc_charging.cli import listings
 from adhoc_charging.cli.options import (
     POSITIVE,
+    Number,
     Ratios,
     folder_argument,
     jobs_option,
@@ -19,12 +21,35 @@ from adhoc_charging.cli.options import (
 from adhoc_charging.cli.shortlist import Shortlist, make_shortlist
 from adhoc_charging.cli.simulating import exit_if_runs_failed
 from adhoc_charging.columns import align
+from adhoc_charging.equations import break_even_receivers
 from adhoc_charging.errors import UserError
 from adhoc_charging.sweeping.runner import Means, count_cores
+from adhoc_charging.toolchain.programs import BROADCASTS
 
 metric_option = click.option(
     "--metric", required=True, help="A column of runs.csv, such as delivery_ratio."
 )
+
+
+def choose_scale(
+    traffic: str | None, sign_routing: str | None, relays: float | None, neighbours: float | None
+) -> listings.Scale:
+    if traffic and sign_routing:
+        raise UserError("broadcasts ask for no routes; give either --traffic or --sign-routing")
+    if relays is not None and not sign_routing:
+        raise UserError(
+            "--relays needs --sign-routing; without that, the route length is the answer"
+        )
+    if neighbours and sign_routing != "every-hop":
+        raise UserError("--neighbours needs --sign-routing every-hop")
+    if sign_routing:
+        first_hand = (neighbours or 8) if sign_routing == "every-hop" else None
+        return listings.make_discovery_scale(3 if relays is None else relays, first_hand)
+    return (
+        listings.Scale("receivers", "receivers", break_even_receivers)
+        if traffic
+        else listings.Scale()
+    )
 
 
 @click.command("break-even")
@@ -32,8 +57,21 @@ metric_option = click.option(
 @click.option("--pair", metavar="A,B", help="Two schemes.  [default: those of like strength]")
 @click.option("--sign-every", type=Ratios(), default="1", help="l for both, or for each of --pair.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON; without --pair, for every pair.")
-def break_even(device: str, pair: str | None, sign_every: tuple[int, ...], as_json: bool) -> None:
-    """Find the route length at which two schemes cost the same (Eq. 3)."""
+@click.option("--traffic", type=click.Choice(BROADCASTS), help="For broadcasts instead of routes.")
+@click.option(
+    "--sign-routing", type=click.Choice(["origin", "every-hop"]), help="For a route discovery."
+)
+@click.option("--relays", type=Number(0, 1000), help="On the route that it finds.  [default: 3]")
+@click.option(
+    "--neighbours", type=Number(1, 10000), help="Of the asker, for every-hop.  [default: 8]"
+)
+def break_even(
+    device: str, pair: str | None, sign_every: tuple[int, ...], as_json: bool, **kind: Any
+) -> None:
+    """Find the route length at which two schemes cost the same (Eq. 3), or the size of a flood."""
+    scale = choose_scale(**kind)
+    if scale.key != "relays" and sign_every != (1,):
+        raise UserError("--sign-every is for data packets; each broadcast and request is signed")
     if len(sign_every) > (2 if pair else 1):
         raise UserError("--sign-every takes one l, or with --pair one for each scheme")
     ratios = (sign_every[0], sign_every[-1])
@@ -50,9 +88,9 @@ def break_even(device: str, pair: str | None, sign_every: tuple[int, ...], as_js
             f"the table {name} has fewer than two schemes with both sign_ms and verify_ms"
         )
     click.echo(
-        json.dumps(listings.break_even_json(name, shortlist, ratios), indent=2)
+        json.dumps(listings.break_even_json(name, shortlist, ratios, scale), indent=2)
         if as_json
-        else listings.break_even_text(shortlist, ratios)
+        else listings.break_even_text(shortlist, ratios, scale)
     )
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from adhoc_charging.advice.needs import Question
+from adhoc_charging.advice.policies import Level
 from adhoc_charging.errors import UserError
 from adhoc_charging.sweeping.grid import Grid
 from adhoc_charging.sweeping.runner import Means, count_cores
@@ -26,10 +27,20 @@ def run_race(
     from adhoc_charging.advice.tracks import plan_tracks
 
     options = dict(grid)
-    protocols = [name for name in dict.fromkeys(options.pop("protocol", ["scp"])) if name != "none"]
+    is_broadcast = set(options.get("traffic", ["udp"])) <= set(programs.BROADCASTS)
+    signs_anyway = is_broadcast or "none" not in options.get("sign-routing", ["none"])
+    named = options.pop("protocol", ["none" if is_broadcast else "scp"])
+    protocols = [name for name in dict.fromkeys(named) if name != "none" or signs_anyway]
     if not protocols:
-        raise UserError("a race needs charging; give --protocol scp or sprite")
-    given = {"schemes": options.pop("scheme")} if "scheme" in options else {}
+        raise UserError(
+            "a race needs charging, or something else to sign; give --protocol scp or sprite, "
+            "--sign-routing origin, or --traffic beacon or flood"
+        )
+    given = {
+        key: options.pop(option)
+        for key, option in (("schemes", "scheme"), ("policies", "signing"))
+        if option in options
+    }
     means = Means(how["jobs"] or count_cores(), how["timeout"], how["scheduler"])
     fields = []
     for question in questions:
@@ -43,6 +54,9 @@ def run_race(
     if not how["dry_run"]:
         return Race(fields, out, means, how["max_runs"]).run(programs.as_typed(sys.argv[1:]))
     for track in (track for field in fields for track in field):
-        names = ", ".join(f"{scheme} with l = {every}" for scheme, every in track.candidates)
+        names = ", ".join(
+            f"{scheme} with {Level(every, signing).name}"
+            for scheme, every, signing in track.candidates
+        )
         click.echo(f"{track.network.title}, {track.grid['protocol'][0]}: may run {names}")
     return None

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from adhoc_charging import key_sizes
-from adhoc_charging.advice.needs import AIMS, EVERY, PROVING_POLICIES
+from adhoc_charging.advice.needs import AIMS
+from adhoc_charging.advice.policies import GIVEN_UP
 from adhoc_charging.cli.options import (
     POSITIVE,
     RESULTS_FOLDER,
@@ -86,7 +87,8 @@ def race_command(
     """Simulate the schemes against each other until the best is known, and recommend it.
 
     Any option of the scenario (see simulate manet --help) takes a list, as in --radius 100,250.
-    --scheme limits the race to some schemes. --radio disk --routing source makes it quick.
+    --scheme limits the race to some schemes, and --signing to some policies.
+    --radio disk --routing source makes it quick.
     """
     from adhoc_charging.advice.output import format_answers
 
@@ -140,9 +142,8 @@ class Recommend(click.Command):
     "--exempt-acks", is_flag=True, default=None, help="TCP's acknowledgements go unsigned."
 )
 @click.option("--link-rate", type=POSITIVE, help="Mb/s.")
-@click.option(
-    "--signing", type=click.Choice([EVERY, *PROVING_POLICIES]), help="The signing policy."
-)
+@click.option("--mtu", type=click.IntRange(128, 65535), help="The most bytes in a frame.")
+@click.option("--signing", help="every, bundle, k-time or hash-chain.  [default: those in DIR]")
 @click.option("--relays-verify", type=bool, metavar="true|false")
 @click.option("--destination-verifies", type=bool, metavar="true|false")
 @click.option("--cpu-power-mw", type=Number(0, 1e6), help="Gives energy from CPU time.")
@@ -156,9 +157,12 @@ def recommend(
     folder: Path | None, relays: float | None, device: str | None, as_json: bool, **options: Any
 ) -> None:
     """Say which scheme, key size and l suit the networks in DIR, or routes of some length."""
+    import pandas as pd
+
     from adhoc_charging.advice import networks
     from adhoc_charging.advice.output import format_answers
     from adhoc_charging.results.runs import require_runs
+    from adhoc_charging.results.setups import is_signed
 
     question = make_question(options)
     if bool(folder) == (relays is not None):
@@ -166,9 +170,13 @@ def recommend(
             "give either a results folder or a mean route length, as in --relays 4, or --simulate"
         )
     runs = require_runs(folder) if folder else None
-    protocols = sorted({"scp", "sprite", *(runs.frame["protocol"] if runs else [])} - {"none"})
-    if question.get("protocol", "scp") not in protocols:
-        raise UserError(f"--protocol must be one of {', '.join(protocols)}")
+    signed = runs.frame[is_signed(runs.frame)] if runs else pd.DataFrame()
+    for name, known in (("protocol", {"scp", "sprite"}), ("signing", set(GIVEN_UP))):
+        choices = sorted(
+            known | {value for value in signed.get(name, []) if isinstance(value, str)}
+        )
+        if question.get(name, choices[0]) not in choices:
+            raise UserError(f"--{name} must be one of {', '.join(choices)}")
     answers = (
         list(networks.advise_for_folder(runs, question, device))
         if runs

@@ -4,7 +4,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from adhoc_charging.advice import output, wording
+from adhoc_charging.advice import limits, output, wording
 from adhoc_charging.advice.candidates import TOO_WEAK
 from adhoc_charging.advice.changes import find_changes
 from adhoc_charging.advice.needs import AIMS, Question
@@ -76,10 +76,17 @@ def state_answers(answers: Answers, folder: Path) -> list[str]:
     if len(poor) > 2:
         poor[1:] = [f"{len(poor) - 1} more networks deliver under {wording.POOR_DELIVERY:.0%}."]
     sentences = poor
-    names_protocol = any(row[0].question.get("protocol", "scp") != "scp" for row in answers)
+    protocols = {row[0].question.get("protocol", "scp") for row in answers}
+    names_protocol = protocols not in ({"scp"}, {"none"})
     for row in answers:
         changes = [wording.state_change(change) for change in find_changes(row, folder)]
         sentences.append(" ".join([state_question(row, names_protocol=names_protocol), *changes]))
+    if len(answers[0]) == 1:  # Those of several networks are under the candidates.
+        sentences += limits.state_limiting_device(answers[0][0]) + limits.state_density(
+            answers[0][0]
+        )
+    elif limiting := {limits.find_limiting_device(advice) or "" for advice in answers[0]} - {""}:
+        sentences.append(f"The networks are limited by {' or '.join(sorted(limiting))}.")
     unsettled = [said for row in answers for a in row for said in output.state_settling(a, folder)]
     if len(unsettled) == 1:
         return sentences + unsettled
@@ -93,7 +100,7 @@ def describe_rival(result: Recommendation) -> str:
     choice, rival = result.ranking[0], result.rival
     if rival and not rival.doubt:
         return f"{rival.cost.scheme} {wording.show_gap(result, rival)}"
-    others = [c for c in result.ranking[1:] + result.excluded if c.sign_every == choice.sign_every]
+    others = [c for c in result.ranking[1:] + result.excluded if c.level == choice.level]
     flaws = [(c, flaw.kind) for c in others if (flaw := c.exclusion or c.doubt)]
     return next((f"{c.cost.scheme}: {kind}" for c, kind in flaws if kind != TOO_WEAK), "none")
 
@@ -102,7 +109,7 @@ def tabulate_evidence(answers: Answers) -> Table:
     rows = [
         [
             advice.title,
-            f"{choice.cost.scheme}, l = {choice.sign_every}",
+            f"{choice.cost.scheme}, {choice.level.name}",
             advice.basis,
             *output.list_figures(choice),
             describe_rival(advice.recommendation),
@@ -115,7 +122,8 @@ def tabulate_evidence(answers: Answers) -> Table:
     kept = [index for index, cells in enumerate(zip(*rows, strict=True)) if set(cells) != {"–"}]
     return Table(
         "The evidence",
-        "The choice's own figures: the median delay, and the rest for each delivered packet. "
+        "The choice's own figures: the median delay, and the rest for each delivered packet, or "
+        "for each reception of a broadcast. "
         "Simulated means that the runs settle the choice, and ~ marks an estimate.",
         [headings[index] for index in kept],
         [[row[index] for index in kept] for row in rows],
@@ -131,7 +139,7 @@ def tabulate_candidates(answers: Answers, folder: Path) -> dict[str, Table]:
                 f", {result.needs.security_bits} bits" if len(answers) > 1 else ""
             )
             if result.choice:
-                headings, *rows = output.tabulate_ranking(result)
+                headings, *rows = output.tabulate_ranking(advice)
                 ranked += [[title, *cells] for cells in rows]
             excluded += [
                 [title, *cells] for cells in output.list_exclusions(result) if cells[0] != TOO_WEAK

@@ -14,6 +14,7 @@ from adhoc_charging.report import (
     accounts,
     answers,
     experiment_plots,
+    messages,
     protocols,
     study_figures,
     tables,
@@ -28,7 +29,7 @@ from adhoc_charging.report.two_metrics import plot_two_metrics
 from adhoc_charging.report.verdict_plot import plot_verdicts
 from adhoc_charging.results.experiments import load_experiments
 from adhoc_charging.results.runs import Runs
-from adhoc_charging.results.setups import Setup, split_setups
+from adhoc_charging.results.setups import Setup, is_signed, split_setups
 
 MAX_APPENDICES = 32
 
@@ -36,12 +37,17 @@ TERMS = (
     "Relays are paid for forwarding, so senders sign their packets. A sender signs every l-th "
     "packet: l = 1 means all of them, and is the safest. Today a scheme needs 112 bits of security."
 )
+UNCHARGED_TERMS = (
+    "Senders sign their broadcasts or route requests, and each node that hears one verifies it. "
+    "Today a scheme needs 112 bits of security."
+)
 PRICE_TERMS = (
     "Senders pay the operator in credits, and the operator rewards the relays that forward their "
     "packets."
 )
 
 SETUP_SECTIONS = {
+    "Signed broadcasts and routing": ("", ["density", "broadcasts", "discovery"]),
     "Scheme against scheme": (
         "Eq. 3 is the study's formula for the CPU time that a packet costs each node on its route.",
         ["recommendation", "equation-3", "break-even", "two-metrics", "choices"],
@@ -65,6 +71,24 @@ class Report:
 
 
 def list_setup_items(setup: Setup, question: Question) -> dict[str, Item]:
+    items: dict[str, Item] = {}
+    if setup.is_broadcast:
+        if setup.costs and setup.at(setup.sizes[-1])["broadcast_receptions"].any():
+            items["density"] = partial(messages.plot_density, setup, scheme_colours(setup.costs))
+        items["broadcasts"] = messages.tabulate_broadcasts(setup)
+    elif setup.get("sign_routing", "none") != "none":
+        items["discovery"] = messages.tabulate_discovery(setup)
+    if len(setup.charged) or not items:
+        # The figures of charging take each run without a protocol for one without signatures.
+        is_plain = (setup.frame["protocol"] != "none") | ~is_signed(setup.frame)
+        items |= list_charging_items(replace(setup, frame=setup.frame[is_plain]), question)
+    return items | {
+        "costs": tables.tabulate_costs(setup),
+        "settings": tables.tabulate_settings(setup.frame, setup.settings),
+    }
+
+
+def list_charging_items(setup: Setup, question: Question) -> dict[str, Item]:
     colours = scheme_colours(setup.costs)
     pairs = compared_pairs(setup)
     verdicts = judge(setup, pairs, question)
@@ -88,8 +112,6 @@ def list_setup_items(setup: Setup, question: Question) -> dict[str, Item]:
         (is_paired, "sprite-against-scp", protocols.tabulate_protocols(setup)),
         (is_charged, "balances", partial(accounts.plot_balances, setup)),
         (is_charged, "payments", accounts.tabulate_payments(setup)),
-        (True, "costs", tables.tabulate_costs(setup)),
-        (True, "settings", tables.tabulate_settings(setup.frame, setup.settings)),
     ]
     return {name: item for applies, name, item in entries if applies}
 
@@ -189,8 +211,17 @@ def plan_report(folder: Path, runs: Runs) -> Report:
         rest = [replace(prices, introduction="", sentences=[]), swept]
         rest.append(Section("Which signature scheme?", TERMS, ranking.items, sentences))
     else:
-        figure = take_figure([swept, *of_setups], f"{question.get('minimize', 'cpu')}-by")
-        terms = TERMS + " Metres are the radios' range." * ("radius" in runs.settings)
+        is_uncharged = bool(found) and all(row[0].model.rules.protocol == "none" for row in found)
+        aim = f"{question.get('minimize', 'cpu')}-by"
+        figure = take_figure(
+            [swept, *of_setups],
+            "routing-by"
+            if is_uncharged and aim == "cpu-by" and "route_signs" in runs.frame
+            else aim,
+        )
+        terms = (UNCHARGED_TERMS if is_uncharged else TERMS) + " Metres are the radios' range." * (
+            "radius" in runs.settings
+        )
         answer = Section("Which signature scheme suits this network?", terms, figure, sentences)
         evidence = {"evidence": answers.tabulate_evidence(found)}
         rest = [ranking, swept, prices]

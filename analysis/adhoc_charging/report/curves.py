@@ -33,7 +33,7 @@ from adhoc_charging.report.style import (
 from adhoc_charging.results.curves import METRICS, Curves
 from adhoc_charging.results.intervals import Estimate
 from adhoc_charging.results.setups import show_value
-from adhoc_charging.toolchain.programs import SCENARIOS
+from adhoc_charging.toolchain.programs import BROADCASTS, SCENARIOS, Json
 
 MAX_LINES = 12
 MAX_TICKS = 9
@@ -44,6 +44,7 @@ LINE_STYLES = ("-", "--", ":", "-.")
 
 DESCRIBED = (
     "device",
+    "device_mix",
     "protocol",
     "scheme",
     "sign_every",
@@ -53,13 +54,16 @@ DESCRIBED = (
     "traffic",
     "radio",
     "routing",
+    "sign_routing",
 )
 """The settings that every figure names, besides those that were swept."""
 
 
 def name_setting(name: str, value: object) -> str:
     text = shorten(show_value(value))
-    if name == "protocol" or (text == "none" and name in ("scheme", "sign_every")):
+    if text == "none" and name in ("scheme", "sign_every", "signing"):
+        return "Unsigned"
+    if name == "protocol":
         return name_protocol(text)
     forms = {
         "sign_every": "l = {}",
@@ -73,7 +77,10 @@ def name_setting(name: str, value: object) -> str:
 
 
 def name_line(names: list[str], values: tuple[object, ...]) -> str:
-    return ", ".join(dict.fromkeys(map(name_setting, names, values)))
+    named = dict(zip(names, values, strict=True))
+    if named.get("scheme") == "none":
+        named.pop("protocol", None)
+    return ", ".join(dict.fromkeys(map(name_setting, named, named.values())))
 
 
 def state_tied(curves: Curves) -> str:
@@ -89,7 +96,14 @@ def list_cautions(curves: Curves) -> list[str]:
 
 def describe_setting(curves: Curves) -> str:
     names = dict.fromkeys([*DESCRIBED, *curves.chosen])
-    parts = [name_setting(name, curves.fixed[name]) for name in names if name in curves.fixed]
+    usual: Json = {"device_mix": "none", "sign_routing": "none"}
+    if curves.fixed.get("traffic") in BROADCASTS:
+        usual |= {"protocol": "none", "sign_every": 1, "routing": "source"}
+    parts = [
+        name_setting(name, curves.fixed[name])
+        for name in names
+        if name in curves.fixed and (name in curves.chosen or curves.fixed[name] != usual.get(name))
+    ]
     return "; ".join(
         filter(None, [", ".join(parts), state_tied(curves), count_runs(list(curves.data["runs"]))])
     )
@@ -165,7 +179,7 @@ def plot_curves(curves: Curves, caption: str = "") -> Plot:
     used: list[str] = []
     for index, (values, rows) in enumerate(lines):
         named = dict(zip(curves.by, values, strict=True))
-        is_uncharged = "none" in (named.get("scheme"), named.get("protocol"))
+        is_uncharged = named.get("scheme", named.get("protocol")) == "none"
         colour = (
             "#777777" if is_uncharged else of_scheme.get(str(named.get("scheme"))) or next(palette)
         )

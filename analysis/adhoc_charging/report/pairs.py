@@ -70,7 +70,7 @@ class Verdict:
     def remarks(self) -> list[str]:
         result = self.advice.recommendation
         out = [f"{c.cost.scheme}: {c.explain_flaw()}." for c in result.excluded]
-        return out + caveats.explain_departures(result)
+        return out + caveats.explain_departures(self.advice)
 
     def find_candidate(self, side: int) -> Candidate | None:
         result, scheme = self.advice.recommendation, self.pair[side].scheme
@@ -118,7 +118,7 @@ def compared_pairs(setup: Setup) -> list[Pair]:
     """The table's rival pairs at the packets' size; if too many, the simulated and safe ones."""
     segment_bytes = make_model(setup, setup.frame).segment_bytes
     pairs = rival_pairs([cost.for_segment(segment_bytes) for cost in setup.costs])
-    simulated = set(setup.charged["scheme"])
+    simulated = set(setup.signed["scheme"])
 
     def rank(pair: Pair) -> tuple[int, bool]:
         is_weak = any((cost.security_bits or 0) < SAFE_SECURITY_BITS for cost in pair)

@@ -167,7 +167,12 @@ def stamp(figure: Figure, text: str, width: int = STAMP_CHARACTERS) -> None:
 
 
 def stamp_setup(figure: Figure, setup: Setup, *remarks: str) -> None:
-    parts = [shorten(setup.get("device")), setup.models, setup.name, *remarks]
+    parts = [
+        " and ".join(shorten(device.name) for device in setup.devices),
+        setup.models,
+        setup.name,
+        *remarks,
+    ]
     stamp(figure, "; ".join(filter(None, parts)))
 
 

@@ -13,7 +13,7 @@ from adhoc_charging.report.style import SMALL_POINTS, Plot, add_legend, make_pan
 from adhoc_charging.results.curves import CANDIDATE, METRICS, Curves, Metric, list_swept, summarize
 from adhoc_charging.results.intervals import show_digits
 from adhoc_charging.results.runs import Runs
-from adhoc_charging.results.setups import show_value, spell_out_defaults
+from adhoc_charging.results.setups import is_signed, show_value, spell_out_defaults
 
 PRICE_OPTIONS = {*PRICES["scp"], *PRICES["sprite"], "opening_balance", "credit_limit"}
 READABLE_LINES = 6
@@ -21,12 +21,14 @@ MAX_BARS = 24
 
 CAPTIONS = {
     "delivery": "The share of the packets that arrived: for voice in time, and for TCP of its "
-    "bytes.",
+    "bytes. For broadcasts, the share of the receptions that were due.",
     "delay": "Each run's median, as the mean over runs.",
     "cpu": "All nodes together, with the work on packets that were lost later.",
     "airtime": "How long all radios sent, with routing, acknowledgements and retries.",
     "energy": "The CPUs' work, and the radios' sending.",
     "overhead": "The headers and the signature that travel with a packet, from IP upwards.",
+    "routing": "All nodes' work on signed route requests and replies.",
+    "load": "The share of the traffic's time for which the busiest CPU worked.",
     "operator": "What the operator keeps in a run. Below zero it pays out more than it takes.",
 }
 WITH_UNCHARGED = ("delivery", "delay", "airtime", "overhead")
@@ -50,7 +52,7 @@ def choose_lines(runs: Runs, x: str) -> tuple[pd.DataFrame, list[str]]:
     frame = spell_out_defaults(runs)
     frame = frame if x == "scheme" else frame[frame[x].notna()]
     by: list[str] = []
-    charged = frame[frame["protocol"] != "none"]
+    charged = frame[is_signed(frame)]
     others = [name for name in list_swept(frame, runs.settings) if name != x]
     for name in sorted(others, key=lambda name: name != "scheme"):
         if name == "protocol" and charged[name].nunique() < 2 and "scheme" in (x, *by):
@@ -59,7 +61,7 @@ def choose_lines(runs: Runs, x: str) -> tuple[pd.DataFrame, list[str]]:
         if count <= (MAX_LINES if name == "scheme" else READABLE_LINES):
             by.append(name)
         else:
-            is_free = frame[name].isna() | ((frame[name] == "none") & (name == "protocol"))
+            is_free = frame[name].isna() | (~is_signed(frame) & (name == "protocol"))
             frame = frame[is_free | (frame[name] == frame[name][~is_free].mode().iloc[0])]
     if frame["protocol"].nunique() > 1 and not {"scheme", "protocol"} & {x, *by}:
         by.append("protocol")
@@ -109,14 +111,15 @@ def plot_delay_parts(parts: dict[str, Curves]) -> Plot:
 
 def list_swept_figures(runs: Runs, x: str) -> dict[str, Callable[[], Plot]]:
     frame, by = choose_lines(runs, x)
-    charged = frame[frame["protocol"] != "none"]
+    charged = frame[is_signed(frame)]
     figures: dict[str, Callable[[], Plot]] = {}
     slugs = (
         ["operator", "delivery"] if x in PRICE_OPTIONS else [s for s in METRICS if s != "operator"]
     )
     for slug in slugs:
         metric, part = METRICS[slug], frame if slug in WITH_UNCHARGED else charged
-        if metric.column in part and part[metric.column].notna().any():
+        signs_no_data = slug == "cpu" and "route_signs" in part and not part[metric.column].any()
+        if metric.column in part and part[metric.column].notna().any() and not signs_no_data:
             curves = summarize(runs, part, x, metric, by)
             figures[name_file(slug, curves)] = partial(plot_curves, curves, CAPTIONS[slug])
     if x not in PRICE_OPTIONS and "delay_cpu_ms" in frame and frame["delay_cpu_ms"].notna().any():

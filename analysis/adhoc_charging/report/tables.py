@@ -115,8 +115,8 @@ def tabulate_costs(setup: Setup) -> Table:
         for cost in setup.costs
     ]
     return Table(
-        f"Costs on {setup.get('device')}",
-        "",
+        f"Costs on {setup.device}",
+        "As the mean over the nodes." if len(setup.devices) > 1 else "",
         ["Scheme", "Sign (ms)", "Verify (ms)", "Signature (bytes)", "Security (bits)"],
         rows,
     )

@@ -17,6 +17,7 @@ FOLLOWERS = {
     "certificate_bytes": "scheme",
     "tolerance": "sign_every",
     "crypto": "scheme",
+    "extension_digest": "extension",
 }
 """Settings that usually follow from another, and then need no mention."""
 

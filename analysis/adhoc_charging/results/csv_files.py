@@ -32,7 +32,7 @@ def format_nodes(runs: Runs) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     own = ["node", "behaviour", "from_middle_m", *NODE_FIGURES, "refused_credit"]
-    writer.writerow([*names, *own, "label", "present_s"])
+    writer.writerow([*names, *own, "label", "present_s", "node_device", "receptions"])
     shown = frame[names].map(lambda value: show_value(defuse(value)), na_action="ignore").fillna("")
     for path, settings in zip(frame.get(PATH, []), shown.to_numpy().tolist(), strict=True):
         nodes = read_result(path)["nodes"]
@@ -46,6 +46,8 @@ def format_nodes(runs: Runs) -> str:
                 node.get("refused", {}).get(NO_CREDIT, 0),
                 defuse(node.get("label")),
                 node.get("present_s"),
+                defuse(node.get("device")),
+                node.get("receptions"),
             ]
             for node, distance in zip(nodes, find_distances(nodes).round(1).tolist(), strict=True)
         )

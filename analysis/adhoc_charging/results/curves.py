@@ -12,8 +12,8 @@ from adhoc_charging.results.compare import FOLLOWERS, find_metric, list_varied, 
 from adhoc_charging.results.intervals import estimate
 from adhoc_charging.results.paired_options import PARTS, split_pair
 from adhoc_charging.results.runs import Runs
-from adhoc_charging.results.setups import follows, show_value, spell_out_defaults
-from adhoc_charging.toolchain.programs import Json
+from adhoc_charging.results.setups import follows, is_signed, show_value, spell_out_defaults
+from adhoc_charging.toolchain.programs import BROADCASTS, Json
 
 
 class Metric(NamedTuple):
@@ -30,6 +30,8 @@ METRICS = {
     "airtime": Metric("airtime_ms_per_delivered", "Air time per delivered packet (ms)"),
     "energy": Metric("energy_mj_per_delivered", "Energy per delivered packet (mJ)"),
     "overhead": Metric("overhead_bytes", "Overhead per packet and hop (bytes)"),
+    "routing": Metric("route_cpu_ms_per_delivered", "Routing's CPU time per delivered packet (ms)"),
+    "load": Metric("broadcast_cpu_load_max", "Load of the busiest CPU (%)", 100),
     "operator": Metric("operator_balance", "Operator's balance (1000 credits)", 1e-3),
 }
 UNITS = {"ms": "ms", "s": "s", "j": "J", "kbps": "kb/s", "ratio": "share"}
@@ -104,7 +106,7 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
             rows.append([*names, mean.mean, mean.low, mean.high, mean.runs])
     if x in PARTS:  # As text, 10:20 would come before 1:2.
         rows.sort(key=lambda row: split_pair(x, row[0]))
-    named = frame.assign(protocol=frame["protocol"].where(frame["protocol"] != "none"))
+    named = frame.assign(protocol=frame["protocol"].where(is_signed(frame)))
     shared = named if named["protocol"].notna().any() else frame
     fixed = {
         name: shared[name].dropna().iloc[0]
@@ -112,6 +114,9 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
         if name not in (*keys, "run") and shared[name].nunique() == 1
     }
     everywhere = list_swept(spell_out_defaults(runs), runs.settings)
+    if "traffic" in frame and frame["traffic"].isin(BROADCASTS).all():
+        label = metric.label.replace("delivered packet", "reception").replace("Delivered", "Reach")
+        metric = metric._replace(label=label)
     return Curves(
         x,
         metric,

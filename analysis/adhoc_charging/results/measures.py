@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from adhoc_charging.results.fleet import CPU_QUEUE_FULL, find_device_uses
 from adhoc_charging.toolchain.programs import Json
 
 SHORT_ROUTE_RELAYS = 5
 ROUTE_LENGTHS = "delivered_by_relays"
 ACCOUNTS = "accounts"
+DEVICE_USES = "device_uses"
 
-CPU_QUEUE_FULL = "cpu-queue-full"
 NO_CREDIT = "no-credit"
 CHANNEL_FULL = ("mac-queue-full", "mac-queue-timeout", "mac-retry-limit", "queue-disc")
 """The reasons for a drop that grow when the channel fills."""
@@ -29,6 +30,7 @@ PREFIXED_GROUPS = {
     "membership": "certificates_",
     "voice": "voice_",
     "round_trip_ms": "round_trip_",
+    "broadcast": "broadcast_",
 }
 NODE_SUMS = {
     "relayed_packets": "relayed",
@@ -91,6 +93,8 @@ def read_accounts(nodes: list[Json]) -> Accounts:
 
 def find_useful_ratio(result: Json) -> float:
     """The share of the traffic that served its application."""
+    if broadcast := result.get("broadcast"):
+        return ratio(broadcast["receptions"], broadcast["audience"])
     if voice := result.get("voice"):
         return math.nan if voice["loss_ratio"] is None else 1 - float(voice["loss_ratio"])
     if result["config"].get("traffic") == "tcp" and "connections" in result:
@@ -100,14 +104,49 @@ def find_useful_ratio(result: Json) -> float:
     return ratio(result["delivered"], result["sent"])
 
 
+def count_deliveries(result: Json) -> int:
+    """A broadcast is delivered to each node that accepts it."""
+    return int(result["broadcast"]["receptions"] if "broadcast" in result else result["delivered"])
+
+
+def find_drop_ratios(result: Json) -> tuple[float, float]:
+    """The shares of the traffic that full CPU queues and a full channel have cost."""
+    dropped, broadcast = result["dropped"], result.get("broadcast")
+    cpu = ratio(dropped.get(CPU_QUEUE_FULL, 0), result["sent"])
+    if not broadcast:
+        return cpu, ratio(sum(dropped.get(reason, 0) for reason in CHANNEL_FULL), result["sent"])
+    # Hearers drop copies, not messages, and no radio reports a broadcast that has collided.
+    refused = broadcast["refused"].get(CPU_QUEUE_FULL, 0)
+    verified = sum(node["verifies"] for node in result["nodes"])
+    cpu = max(cpu, refused / max(1, refused + verified))
+    return cpu, max(1 - find_useful_ratio(result) - cpu, 0)
+
+
+def routing_measures(result: Json) -> Json:
+    """Those of signed route discovery."""
+    if result["config"].get("sign_routing", "none") == "none" or not result["config"]["scheme"]:
+        return {}
+
+    def add_up(label: str, figure: str) -> float:
+        works = (node.get("work", {}) for node in result["nodes"])
+        return float(sum(work[label][figure] for work in works if label in work))
+
+    cpu_ms = add_up("route-sign", "cpu_ms") + add_up("route-verify", "cpu_ms")
+    return {
+        "route_signs": add_up("route-sign", "operations"),
+        "route_verifies": add_up("route-verify", "operations"),
+        "route_cpu_ms_per_delivered": ratio(cpu_ms, result["delivered"]),
+    }
+
+
 def optional_measures(result: Json) -> Json:
     """Those of some settings only, or of later releases."""
     measures: Json = dict(result.get("energy", {}))
     if measures:
         cpu_j, air_s = measures["cpu_j"], measures["transmit_s"]
         joules = None if cpu_j is None else cpu_j + TRANSMIT_WATTS * air_s
-        measures["airtime_ms_per_delivered"] = 1000 * ratio(air_s, result["delivered"])
-        measures["energy_mj_per_delivered"] = 1000 * ratio(joules, result["delivered"])
+        measures["airtime_ms_per_delivered"] = 1000 * ratio(air_s, count_deliveries(result))
+        measures["energy_mj_per_delivered"] = 1000 * ratio(joules, count_deliveries(result))
     measures |= {name: result[name] for name in ("altered", "overhead_bytes") if name in result}
     for name, value in result.get("delay_parts_ms", {}).items():
         measures[f"delay_{name}_ms"] = value
@@ -117,8 +156,9 @@ def optional_measures(result: Json) -> Json:
     for group, prefix in PREFIXED_GROUPS.items():
         for name, value in (result.get(group) or {}).items():
             unit = "_ms" if group == "round_trip_ms" and name != "count" else ""
-            measures[prefix + name + unit] = value
-    return measures
+            if not isinstance(value, dict):
+                measures[prefix + name + unit] = value
+    return measures | routing_measures(result)
 
 
 def measures(result: Json) -> Json:
@@ -127,6 +167,7 @@ def measures(result: Json) -> Json:
     lengths = {int(relays): count for relays, count in result[ROUTE_LENGTHS].items()}
     cpu_ms = math.fsum(node["cpu_ms"] for node in nodes)
     short = sum(count for relays, count in lengths.items() if relays < SHORT_ROUTE_RELAYS)
+    cpu_drops, channel_drops = find_drop_ratios(result)
     return {
         "sent": result["sent"],
         "delivered": result["delivered"],
@@ -141,20 +182,19 @@ def measures(result: Json) -> Json:
         "signs": sum(node["signs"] for node in nodes),
         "verifies": sum(node["verifies"] for node in nodes),
         "cpu_ms": cpu_ms,
-        "cpu_ms_per_delivered": ratio(cpu_ms, result["delivered"]),
+        "cpu_ms_per_delivered": ratio(cpu_ms, count_deliveries(result)),
         "saturated_nodes": sum(node["saturated"] for node in nodes),
-        "cpu_drop_ratio": ratio(dropped.get(CPU_QUEUE_FULL, 0), result["sent"]),
+        "cpu_drop_ratio": cpu_drops,
         "data_bytes_on_air": result["bytes_on_air"]["data"],
         "other_bytes_on_air": result["bytes_on_air"]["other"],
         **result["billing"],
         "operator_balance": result["operator_balance"],
         "sent_bytes": result["sent_bytes"],
         "useful_ratio": find_useful_ratio(result),
-        "channel_drop_ratio": ratio(
-            sum(dropped.get(reason, 0) for reason in CHANNEL_FULL), result["sent"]
-        ),
+        "channel_drop_ratio": channel_drops,
         "control_cpu_ms": math.fsum(node["control_cpu_ms"] for node in nodes),
         **optional_measures(result),
         ROUTE_LENGTHS: lengths,
         ACCOUNTS: read_accounts(nodes),
+        DEVICE_USES: find_device_uses(result),
     }

@@ -8,7 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.results.measures import ACCOUNTS, ROUTE_LENGTHS, measures, name_drops
+from adhoc_charging.results.measures import (
+    ACCOUNTS,
+    DEVICE_USES,
+    ROUTE_LENGTHS,
+    measures,
+    name_drops,
+)
 from adhoc_charging.results.paired_options import join_parts
 from adhoc_charging.results.store import Provenance, Store, read_result
 from adhoc_charging.sweeping.plan import file_name, list_inputs, settings_key
@@ -31,7 +37,9 @@ class Runs:
 
     @property
     def scalars(self) -> pd.DataFrame:
-        return self.frame.drop(columns=[ROUTE_LENGTHS, ACCOUNTS, UNSET, KEY, PATH], errors="ignore")
+        return self.frame.drop(
+            columns=[ROUTE_LENGTHS, ACCOUNTS, DEVICE_USES, UNSET, KEY, PATH], errors="ignore"
+        )
 
     def with_options(self, names: Iterable[str]) -> "Runs":
         """With `area` and `speed` as settings, if they are among the names."""

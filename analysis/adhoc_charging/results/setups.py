@@ -8,10 +8,12 @@ import pandas as pd
 
 from adhoc_charging.costs import Cost, signature_costs
 from adhoc_charging.errors import UserError
-from adhoc_charging.results.measures import ROUTE_LENGTHS
+from adhoc_charging.results.fleet import Device, blend_tables, list_devices, name_devices
+from adhoc_charging.results.measures import DEVICE_USES, ROUTE_LENGTHS
 from adhoc_charging.results.runs import UNSET, Runs
+from adhoc_charging.results.store import DIGESTS
 from adhoc_charging.sweeping.grid import is_ns3_name
-from adhoc_charging.toolchain.programs import Json
+from adhoc_charging.toolchain.programs import BROADCASTS, Json
 
 AXES = {
     "program_path",
@@ -27,6 +29,9 @@ AXES = {
 }
 """What a report's figures show side by side. Both crypto modes give the same results."""
 
+OFDM_RATES = (6, 9, 12, 18, 24, 36, 48, 54)
+"""Those of 802.11g, in Mb/s."""
+
 MAX_SETUPS = 500
 ONE_NETWORK = "the_network"
 
@@ -38,12 +43,25 @@ class Setup:
     name: str
     """What sets it apart in its folder; empty if it is the only one."""
     frame: pd.DataFrame
-    table: list[Json]
-    """The rows of the device's cost table."""
+    devices: tuple[Device, ...]
+    """Usually one."""
     settings: list[str]
     """The frame's columns that are settings."""
     axis: str = "radius"
     """The setting that gives the size of the network."""
+
+    @property
+    def table(self) -> list[Json]:
+        """The rows of the device's cost table, or of the mean node's."""
+        return blend_tables(self.devices)
+
+    @property
+    def device(self) -> str:
+        return name_devices(self.devices)
+
+    @property
+    def is_broadcast(self) -> bool:
+        return self.get("traffic") in BROADCASTS
 
     @property
     def costs(self) -> list[Cost]:
@@ -64,12 +82,22 @@ class Setup:
         return self.frame[self.frame["protocol"] != "none"]
 
     @property
+    def signed(self) -> pd.DataFrame:
+        return self.frame[is_signed(self.frame)]
+
+    @property
     def models(self) -> str:
         radio, routing = self.get("radio", ""), self.get("routing", "")
         if not (radio and routing):
             return f"the program {self.get('scenario')}"
         routing = routing if routing in {"static", "source"} else routing.upper()
-        return f"{'ns-3 802.11b' if radio == 'wifi' else f'{radio} radio'}, {routing} routing"
+        standard = "g" if self.number("link_rate") in OFDM_RATES else "b"
+        radio = f"ns-3 802.11{standard}" if radio == "wifi" else f"{radio} radio"
+        return (
+            f"{radio}, {self.get('traffic')}s"
+            if self.is_broadcast
+            else f"{radio}, {routing} routing"
+        )
 
     def get(self, setting: str, default: str = "") -> str:
         return str(self.frame[setting].iloc[0]) if setting in self.frame else default
@@ -98,13 +126,19 @@ def label_size(axis: str, size: float) -> str:
     return {"radius": f"{size:g} m", ONE_NETWORK: "this network"}.get(axis, f"{axis} {size:g}")
 
 
+def is_signed(runs: pd.DataFrame) -> "pd.Series[bool]":
+    """Runs without charging have a scheme too, if they sign their routing or broadcasts."""
+    is_charged = runs["protocol"] != "none"
+    return is_charged | runs["signature_bytes"].notna() if "signature_bytes" in runs else is_charged
+
+
 def select_route_runs(runs: pd.DataFrame) -> pd.DataFrame:
     """A network's runs that show route lengths: uncharged ones, which no scheme distorts.
 
     But selfish nodes relay only when they are paid.
     """
     is_selfish = "cheat" in runs and "selfish" in str(runs["cheat"].iloc[0]).lower()
-    is_wanted = (runs["protocol"] == "none") != is_selfish
+    is_wanted = is_signed(runs) == (is_selfish and (runs["protocol"] != "none").any())
     return runs[is_wanted] if is_wanted.any() else runs
 
 
@@ -143,7 +177,8 @@ def spell_out_defaults(runs: Runs) -> pd.DataFrame:
     frame = runs.frame.copy()
     everywhere = pd.Series(True, frame.index)
     choices = {name: ("default", everywhere) for name in runs.settings if is_ns3_name(name)}
-    choices["access_point_device"] = ("none", everywhere)  # Results leave it out if it is unset.
+    for name in ("access_point_device", "sign_routing"):  # Results may leave them out if unset.
+        choices[name] = ("none", everywhere)
     for name in frozenset().union(*frame[UNSET]) - AXES:
         choices[name] = ("none", pd.Series([name in unset for unset in frame[UNSET]], frame.index))
     for name, (text, rows) in choices.items():
@@ -171,7 +206,7 @@ def choose_axis(frame: pd.DataFrame) -> str:
 
 
 def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
-    """Without `by_sign_every`, a setup has the runs of every l."""
+    """Without `by_sign_every`, a setup has the runs of every l and signing policy."""
     frame = spell_out_defaults(runs)
     if "scenario" not in frame or frame["scenario"].isna().any():
         raise UserError(
@@ -184,6 +219,8 @@ def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
         )
     frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
     varying = [name for name in runs.settings if name not in AXES and frame[name].nunique() > 1]
+    if not by_sign_every and "signing" in varying:
+        varying.remove("signing")
     if not by_sign_every and "sign_every" in varying:
         varying.remove("sign_every")
         if "tolerance" in varying and follows(frame, "tolerance", ["sign_every"]):
@@ -206,12 +243,16 @@ def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
         part = frame
         for setting in varying:
             part = part[part[setting].isna() | (part[setting] == choice.get(setting))]
-        title = ", ".join(f"{name} {show_value(value)}" for name, value in choice.items())
-        device = part["device"].iloc[0]
-        if device not in runs.provenance.cost_tables:
-            raise UserError(
-                "a report needs one cost table for all nodes but an access point; use runs.csv"
-            )
-        table, part = runs.provenance.cost_tables[device], part.assign(**{ONE_NETWORK: 1})
-        setups.append(Setup(title, part, table, runs.settings, choose_axis(part)))
+        title = ", ".join(
+            f"{name} {show_value(value)}"
+            for name, value in choice.items()
+            if not any(file in choice and name == digest for file, digest in DIGESTS.items())
+        )
+        uses = part[DEVICE_USES].iloc[0]
+        counts = {name: use.nodes for name, use in uses.items()} or {part["device"].iloc[0]: 1}
+        if not counts.keys() <= runs.provenance.cost_tables.keys():
+            raise UserError(f"the runs lack the cost table of {', '.join(counts)}; use runs.csv")
+        devices = list_devices(counts, runs.provenance.cost_tables)
+        part = part.assign(**{ONE_NETWORK: 1})
+        setups.append(Setup(title, part, devices, runs.settings, choose_axis(part)))
     return setups

@@ -15,7 +15,7 @@ from adhoc_charging.importers.stand_ins import StandIns, list_stand_ins, with_st
 from adhoc_charging.sweeping.grid import Grid, combine, is_file, is_ns3_name, is_number
 from adhoc_charging.sweeping.jobs import Job, with_libraries
 from adhoc_charging.toolchain import extensions
-from adhoc_charging.toolchain.programs import Json, ask, call
+from adhoc_charging.toolchain.programs import BROADCASTS, Json, ask, call
 from adhoc_charging.toolchain.schema import Schema, read_schema
 
 Answer = TypeVar("Answer")
@@ -103,6 +103,12 @@ def list_files(arguments: Sequence[str], schema: Schema | None = None) -> tuple[
     )
 
 
+def signs_messages(grid: Grid) -> bool:
+    """Whether some of its runs sign their routing or broadcasts, and so need no charging for it."""
+    signers = set(grid.get("sign-routing", [])) - {"none"}
+    return bool(signers or set(grid.get("traffic", [])) & set(BROADCASTS))
+
+
 def check_lost_options(grid: Grid, schema: Schema) -> list[str]:
     """Warn of the options that need charging if the sweep has none, and return their names."""
     if grid.get("protocol") != ["none"]:
@@ -110,7 +116,8 @@ def check_lost_options(grid: Grid, schema: Schema) -> list[str]:
     advice = "would be lost on uncharged runs; add scp or sprite to --protocol"
     if "sign-every" in grid:  # The report would price the schemes for another l, unnoticed.
         raise UserError(f"--sign-every {advice}")
-    if lost := [name for name in grid if name in schema.only_with_charging]:
+    useless = schema.only_with_charging - ({"scheme", "crypto"} if signs_messages(grid) else set())
+    if lost := [name for name in grid if name in useless]:
         print(f"warning: --{', --'.join(lost)} {advice}", file=sys.stderr)
     return lost
 
@@ -142,7 +149,9 @@ def plan_sweep(scenario: str | Path, grid: Grid, runs: int, jobs: int) -> list[S
     return settings
 
 
-def plan_settings(scenario: str, grid: Grid, runs: int, jobs: int) -> list[Setting]:
+def plan_settings(
+    scenario: str, grid: Grid, runs: int, jobs: int, *, warn: bool = True
+) -> list[Setting]:
     """Combinations with the same effective settings, such as two schemes under none, count once."""
     schema = read_schema(scenario)
     combinations = combine({"crypto": ["modelled"], **grid}, runs, schema)
@@ -152,7 +161,7 @@ def plan_settings(scenario: str, grid: Grid, runs: int, jobs: int) -> list[Setti
 
     def check(arguments: tuple[str, ...]) -> Setting:
         words = [*with_stand_ins(arguments), "--check"]
-        description = ask(scenario, words, warn=arguments is combinations[0])
+        description = ask(scenario, words, warn=warn and arguments is combinations[0])
         files = list_files(arguments, schema)
         return Setting(scenario, arguments, description, runs, files, list_stand_ins(arguments))
 

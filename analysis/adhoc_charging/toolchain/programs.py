@@ -16,6 +16,8 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.toolchain import building, ns3_tree
 
 SCENARIOS = ("line", "manet")
+BROADCASTS = ("beacon", "flood")
+"""The kinds of traffic that have no destination."""
 USER_MISTAKE = 2
 PROGRAMS_VARIABLE = "ADHOC_CHARGING_PROGRAMS"
 
