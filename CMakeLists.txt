@@ -356,6 +356,7 @@ build_lib(
     test/charging-coding-test-suite.cc
     test/charging-cost-energy-test-suite.cc
     test/charging-cost-test-suite.cc
+    test/charging-cost-work-test-suite.cc
     test/charging-crypto-test-suite.cc
     test/charging-helper-attributes-test-suite.cc
     test/charging-helper-test-suite.cc
@@ -363,6 +364,7 @@ build_lib(
     test/charging-ipv4-test-suite.cc
     test/charging-ipv4-wired-test-suite.cc
     test/charging-ipv4-wireless-test-suite.cc
+    test/charging-messages-test-suite.cc
     test/charging-packet-test-suite.cc
     test/charging-protocol-guards-test-suite.cc
     test/charging-protocol-test-suite.cc

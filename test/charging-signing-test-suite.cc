@@ -7,6 +7,8 @@
 #include "ns3/charging-signing-policy.h"
 #include "ns3/uinteger.h"
 
+#include <fstream>
+
 namespace ns3::charging::test
 {
 
@@ -40,7 +42,8 @@ CHARGING_TEST(EveryPolicySignsOnceInLPacketsAndAddsItsBytes)
     const uint64_t plain = 3 * (12 * (20 + 9 + 17 + 108 + 4) + 3 * 42);
     for (const auto& [signing, bytes] : {std::pair("every", plain),
                                          std::pair("bundle", plain + 3 * 3 * (5 * 16 + 3 * 2)),
-                                         std::pair("k-time", plain + 3 * (12 * 272 + 3 * 32))})
+                                         std::pair("k-time", plain + 3 * (12 * 272 + 3 * 32)),
+                                         std::pair("hash-chain", plain + 3 * 12 * 18)})
     {
         Given(signing);
         Stream stream(signing);
@@ -54,7 +57,7 @@ CHARGING_TEST(EveryPolicySignsOnceInLPacketsAndAddsItsBytes)
 
 CHARGING_TEST(SpriteBillsAlikeUnderEveryPolicy)
 {
-    for (const char* signing : {"every", "bundle", "k-time"})
+    for (const char* signing : {"every", "bundle", "k-time", "hash-chain"})
     {
         Given(signing);
         Stream stream(signing, "sprite");
@@ -96,9 +99,10 @@ CHARGING_TEST(AProofProtectsTheUnsignedPackets)
 
 CHARGING_TEST(NoByteOfAProofCanChange)
 {
-    for (const auto& [signing, proofBytes] : {std::pair("bundle", 32U), std::pair("k-time", 270U)})
+    for (const auto& [signing, proofBytes] :
+         {std::pair("bundle", 32U), std::pair("k-time", 270U), std::pair("hash-chain", 16U)})
     {
-        for (uint32_t at : {0U, 17U, proofBytes - 1})
+        for (uint32_t at : {0U, proofBytes / 2 + 1, proofBytes - 1})
         {
             Given(signing, "byte", at);
             Stream stream(signing);
@@ -112,6 +116,54 @@ CHARGING_TEST(NoByteOfAProofCanChange)
             EXPECT_EQ(stream.RefusedBy(1), "unproven=1");
         }
     }
+}
+
+CHARGING_TEST(AHashChainSurvivesLossAndANewRoute)
+{
+    for (const char* protocol : {"scp", "sprite"})
+    {
+        Given(protocol);
+        Stream stream("hash-chain", protocol);
+        stream.Route({0, 1, 3});
+        stream.Route({0, 2, 3}, 1.95);       // Node 2 has missed the anchor of packet 11.
+        stream.Lose([](const Frame& frame) { // Two links in a row, and then an anchor.
+            const uint32_t sequence = frame.GetSequence();
+            return frame.from == 0 && (sequence == 2 || sequence == 3 || sequence == 5);
+        });
+        stream.Play();
+        EXPECT_EQ(stream.received.size(), 9);
+        EXPECT_EQ(stream.Drops(), "untraced=3");
+    }
+}
+
+CHARGING_TEST(AHashChainProvesTheCountAndNotTheContent)
+{
+    {
+        Stream stream("hash-chain");
+        stream.charging.SetBehaviour(stream.nodes.Get(0), "free-ride");
+        stream.Play();
+        EXPECT_EQ(stream.RefusedBy(1), "unproven=8");
+    }
+    Stream stream("hash-chain");
+    stream.charging.SetBehaviour(stream.nodes.Get(1), "tamper", "SpareSigned", BooleanValue(true));
+    stream.Play();
+    EXPECT_EQ(stream.statistics.total.altered, 9);
+}
+
+CHARGING_TEST(AHashChainCostsOneHashForEachStep)
+{
+    const std::string path = CreateTempDirFilename("hashes.csv");
+    std::ofstream(path) << "scheme,sign_ms,verify_ms\necdsa-163,50,20\nhmac-sha256,1,\n";
+    Testbed bed(2);
+    bed.charging.SetDevice(path);
+    bed.charging.SetProtocol("sprite", "SignEvery", UintegerValue(8));
+    bed.charging.SetSigning("hash-chain");
+    bed.charging.Install(bed.nodes);
+    bed.Lose([](const Frame& frame) { return frame.GetSequence() == 3; });
+    bed.Send(6);
+    bed.Simulate();
+    EXPECT_EQ(bed.statistics.nodes[0].cpuTime, MilliSeconds(50 + 8));
+    EXPECT_EQ(bed.statistics.nodes[1].cpuTime, MilliSeconds(20 + 5));
 }
 
 /// A user's policy, which uses all that the manual lets it use.

@@ -13,6 +13,18 @@ cpp_examples = [
     ("charging-minimal", "True", "True"),
     ("charging-line --relays=3 --protocol=sprite --routing=aodv", "True", "True"),
     ("charging-line --traffic=tcp --scheme=rsa-1024 --sign-every=2", "True", "True"),
+    (
+        "charging-line --radio=disk --routing=aodv --sign-routing=every-hop --mtu=128 --packets=3 "
+        "--device=pi4 --device-mix=1:cortex-m4 --scheme=ed25519 --signing=hash-chain",
+        "True",
+        "True",
+    ),
+    (
+        "charging-manet --nodes=10 --side=400 --duration=2 --traffic=flood --flows=3 --rate=20 "
+        "--mtu=255 --drain=0.1",
+        "True",
+        "False",
+    ),
     ("charging-manet --nodes=20 --side=500 --duration=10", "True", "False"),
     (
         "charging-manet --nodes=12 --side=500 --duration=10 --access-point=0 --newcomers=3 "

@@ -38,7 +38,7 @@ def sample(cpu, delivery=1.0, cpu_drops=0.0, sent=500, **aims):
 def advise(costs, relays, samples=None, ceiling=None, rules=None, **needs):
     shares = pd.DataFrame([{count: 1.0} for count in np.atleast_1d(relays)]).fillna(0)
     model = Model([], shares, Needs(**{"security_bits": 80, **needs}), rules or Rules())
-    by_key = {(cost.scheme, 1, "every"): runs for cost, runs in (samples or {}).items()}
+    by_key = {(cost.scheme, 1, model.rules.signing): runs for cost, runs in (samples or {}).items()}
     return Advice("", "", {}, model, decide(costs, model, by_key, ceiling))
 
 
@@ -114,9 +114,9 @@ def test_at_each_margin_the_rival_draws_level(joins, rules):
         ({"rate": 12.5, "traffic": "echo"}, {("rsa-1024", 1): "CPU saturated"}),
         ({"delay_budget_ms": 70}, {("rsa-1024", 1): "too slow"}),
         ({"max_signature_bytes": 100}, {("rsa-1024", 1): "too large"}),
-        ({"link_rate": 0.085}, {("rsa-1024", 1): "too large"}),
-        ({"link_rate": 0.17}, {}),
-        ({"link_rate": 0.17, "traffic": "echo"}, {("rsa-1024", 1): "too large"}),
+        ({"link_rate": 0.095}, {("rsa-1024", 1): "too large"}),
+        ({"link_rate": 0.19}, {}),
+        ({"link_rate": 0.19, "traffic": "echo"}, {("rsa-1024", 1): "too large"}),
         ({"joins_per_hour": 190_000}, {("ecdsa-163", 1): "CPU saturated"}),
     ],
 )
@@ -145,9 +145,9 @@ def test_a_larger_l_is_tried_if_the_choice_loses_much():
 
 def test_runs_overrule_the_equation_and_both_are_shown():
     samples = {ECDSA: sample([120, 121, 122], 0.7), RSA: sample([100, 101, 102], 0.7)}
-    result = answer([ECDSA, RSA], 2, samples)
-    assert (result.choice.cost, result.is_firm) == (RSA, True)
-    assert caveats.explain_departures(result)[0] == (
+    advice = advise([ECDSA, RSA], 2, samples)
+    assert (advice.recommendation.choice.cost, advice.basis) == (RSA, "simulated")
+    assert caveats.explain_departures(advice)[0] == (
         "Eq. 3 would choose ecdsa-163, with 59.4 ms of CPU time a packet. In the runs it took "
         "121 ms; the cause is work on the 30% of the packets that were lost."
     )
@@ -274,7 +274,7 @@ def race(cpu, delivery):
             for i, count in enumerate(counts)
         ]
         result = recommend(candidates, needs)
-        wanted = result.list_wanted()
+        wanted = list_wanted(result)
         grown = [min(LAST_RUN, max(n, wanted.get((str(i), 1), 0))) for i, n in enumerate(counts)]
         if grown == counts:
             return int(result.choice.cost.scheme), counts

@@ -93,7 +93,7 @@ def test_the_same_nodes_cheat_under_every_protocol(cli):
         ("--newcomers 1", "need --certificates exchanged"),
         ("--battery 10", "--cpu-power-mw"),
         ("--signing bundle --sign-every 66", "CpuQueue must be at least 65"),
-        ("--signing sometimes", "one of every, bundle, k-time"),
+        ("--signing sometimes", "choose every, bundle, k-time, hash-chain"),
     ],
 )
 def test_a_mistake_is_named(cli, options, cause):

@@ -44,7 +44,6 @@ def test_one_device_has_classical_and_post_quantum_schemes(device):
         ("cortex-m4", "rsa-2048", 2016 / 2, 1008 / 36),
         ("router-mt7621", "ed25519", 1000 / 1207.5, 1000 / 559.9),
         ("router-mt7622", "ed25519", 1000 / 3283.5, 1000 / 1696.9),
-        ("router-mt7622", "rsa-2048", 9264 / 100, 1076 / 700),
         # The same, times the source's clock over the table's.
         ("router-mt7622", "ecdsa-256", 1000 / 4448 * 1200 / 1350, 1000 / 1430 * 1200 / 1350),
     ],

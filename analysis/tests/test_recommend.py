@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 import json
-import re
 import shlex
 from pathlib import Path
 
@@ -105,11 +104,11 @@ def test_selfish_networks_are_priced_on_paid_routes_and_empty_ones_are_named(cli
 def test_only_a_policy_without_proofs_is_said_to_let_packets_be_altered(cli, tmp_path):
     line = "sweep --scenario line --packets 8 --protocol none,scp --sign-every 2 --runs 1"
     cli(f"{line} --signing every,bundle,k-time --out", tmp_path)
-    answers = cli.json("recommend --sign-every 2", tmp_path)["networks"]
-    warned = {
-        re.search(r"signing ([\w-]+)", answer["network"])[1]: "can alter" in str(answer["warnings"])
-        for answer in answers
-    }
+    warned = {}
+    for policy in ("every", "bundle", "k-time"):
+        (answer,) = cli.json(f"recommend --sign-every 2 --signing {policy}", tmp_path)["networks"]
+        assert answer["choice"]["simulated"]["runs"] == 1
+        warned[answer["choice"]["signing"]] = "can alter" in str(answer["warnings"])
     assert warned == {"every": True, "bundle": False, "k-time": False}
 
 
@@ -126,7 +125,9 @@ def test_a_slow_link_does_not_get_large_signatures(cli, traffic):
     (answer,) = cli.json(f"recommend --device cortex-m4-pqm4 --link-rate 0.05 {traffic}")[
         "networks"
     ]
-    assert (answer["choice"]["scheme"], answer["confirm_with"]) == ("fn-dsa-512", None)
+    assert answer["choice"]["scheme"] == "fn-dsa-512"
+    command = answer["confirm_with"]
+    assert command is None if "--flows" in traffic else "--radio disk" in command
 
 
 def test_voice_runs_count_only_for_their_own_budget(cli, tmp_path):

@@ -35,13 +35,14 @@ def test_an_option_is_described_in_full():
         "type": "number",
         "default": 2,
         "unit": "Mb/s",
-        "choices": [1, 2, 5.5, 11],
-        "min": 1,
-        "max": 11,
+        "choices": None,
+        "min": 0.001,
+        "max": 54,
         "separator": None,
         "not_for_sweeps": None,
         "affects_uncharged": True,
-        "help": "Data rate in Mb/s: 1, 2, 5.5 or 11",
+        "help": "Data rate in Mb/s: one of 802.11b's or 802.11g's, or on the disk radio any "
+        "below 1",
     }
     facts = ("type", "default", "unit", "min", "affects_uncharged")
     assert [options["confirm-timeout"][key] for key in facts] == ["number", 2, "s", 0.001, False]
@@ -59,12 +60,13 @@ def test_the_schema_has_the_options_of_help_and_the_defaults_of_results(scenario
         if config.get(name.replace("-", "_"), option["default"]) != option["default"]
     }
     # The scenario works these out.
-    assert differing - {"duration", "area"} == {"cheat", "tolerance"}
+    assert differing - {"duration", "area"} == {"cheat", "device-mix", "tolerance"}
 
 
 def test_what_needs_charging_changes_nothing_in_a_run_without():
     schema = read_schema("line")
     others = {"scheme": "rsa-1024", "crypto": "modelled", "certificates": "exchanged"}
+    others["signing"] = "k-time"
     for name in schema.only_with_charging - others.keys():
         option = schema.options[name]
         if option["type"] == "switch":

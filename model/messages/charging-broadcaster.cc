@@ -12,6 +12,14 @@ namespace ns3::charging
 
 NS_OBJECT_ENSURE_REGISTERED(Broadcaster);
 
+namespace
+{
+
+/// Of FloodJitter, for a node's own message. It need only outlast the time to notice a signal.
+constexpr double QUEUED_JITTER_SHARE = 0.1;
+
+} // namespace
+
 TypeId
 Broadcaster::GetTypeId()
 {
@@ -78,15 +86,17 @@ Broadcaster::Send(Kind kind, uint32_t bytes, uint32_t number)
     }
     m_host.report(Step::HOLD, copy->journey, 0);
     m_host.signer->Sign(label::SIGN, message, [this, copy](const MessageSigner::Outcome& outcome) {
-        m_host.report(Step::RELEASE, copy->journey, 0);
         if (outcome.failure)
         {
+            m_host.report(Step::RELEASE, copy->journey, 0);
             m_host.drop(copy->journey, outcome.failure, true);
             return;
         }
         copy->claim.signature = outcome.signature;
         copy->Account(outcome.spent);
-        Transmit(*copy);
+        // Neighbours that queued behind the same message would finish, and collide, in lockstep.
+        const bool hasQueued = copy->journey.cpuWait.IsStrictlyPositive();
+        Release(copy, hasQueued ? Stretch(m_maxJitter, QUEUED_JITTER_SHARE) : Time());
     });
 }
 
@@ -195,17 +205,20 @@ Broadcaster::Accept(Ptr<Copy> copy)
     if (m_host.relays)
     { // Without a random wait, all who heard it would send at once.
         m_host.report(Step::HOLD, copy->journey, 0);
-        Simulator::Schedule(Stretch(m_maxJitter, m_random->GetValue()),
-                            &Broadcaster::Relay,
-                            this,
-                            copy);
+        ++copy->journey.relays;
+        Release(copy, m_maxJitter);
     }
 }
 
 void
-Broadcaster::Relay(Ptr<Copy> copy)
+Broadcaster::Release(Ptr<Copy> copy, Time longestWait)
 {
-    ++copy->journey.relays;
+    if (longestWait.IsStrictlyPositive())
+    {
+        const Time wait = Stretch(longestWait, m_random->GetValue());
+        Simulator::Schedule(wait, &Broadcaster::Release, this, copy, Time());
+        return;
+    }
     m_host.report(Step::RELEASE, copy->journey, 0);
     Transmit(*copy);
 }

@@ -113,8 +113,8 @@ class Broadcaster : public Object
     /// Take in @p copy, whose signature holds.
     void Accept(Ptr<Copy> copy);
 
-    /// Pass @p copy on, which has waited its turn.
-    void Relay(Ptr<Copy> copy);
+    /// Transmit the held @p copy after a random wait of at most @p longestWait.
+    void Release(Ptr<Copy> copy, Time longestWait);
 
     /// Give @p copy to the radio.
     void Transmit(const Copy& copy);

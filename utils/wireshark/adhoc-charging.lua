@@ -240,8 +240,14 @@ local function read_charging(reader)
   return KINDS[header.kind] or "Unknown kind"
 end
 
+local PIECE = 0xF0
+
 local function read_routing(reader)
-  local kind = ROUTING_TYPES[reader:number("type", 1)]
+  local number = reader:number("type", 1)
+  if number == PIECE then
+    return "Piece of a signed routing message"
+  end
+  local kind = ROUTING_TYPES[number]
   local inner
   if kind == "Request" then
     reader:field("number", 2)

@@ -3,6 +3,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ class Candidate:
     by_device: tuple[Cost, ...] = ()
     """If the nodes differ. `cost` is then that of the mean node."""
 
-    @property
+    @cached_property
     def level(self) -> Level:
         return Level(self.sign_every, self.signing)
 

@@ -142,14 +142,11 @@ def add_levels(question: Question, signed: pd.DataFrame, signing: str) -> Questi
         for every, name in zip(signed.get("sign_every", []), signed["signing"], strict=False)
     }
     own = {level.sign_every for level in levels if level.signing == signing}
-    further = sorted(level for level in levels if level.signing != signing)
+    others = {level for level in levels if level.signing != signing and "signing" not in question}
     if "sign_every" in question:
-        further = [level for level in further if level.sign_every in question["sign_every"]]
-    return {
-        **({"sign_every": own} if own - {1} else {}),
-        **({} if "signing" in question else {"further": further}),
-        **question,
-    }
+        others = {level for level in others if level.sign_every in question["sign_every"]}
+    further = others | {Level(*level) for level in question.get("further", ())}
+    return {**({"sign_every": own} if own - {1} else {}), **question, "further": sorted(further)}
 
 
 def measure_discovery(signed: pd.DataFrame) -> tuple[float, float]:

@@ -161,6 +161,7 @@ def recommend(
 
     from adhoc_charging.advice import networks
     from adhoc_charging.advice.output import format_answers
+    from adhoc_charging.advice.questions import load_questions
     from adhoc_charging.results.runs import require_runs
     from adhoc_charging.results.setups import is_signed
 
@@ -177,6 +178,9 @@ def recommend(
         )
         if question.get(name, choices[0]) not in choices:
             raise UserError(f"--{name} must be one of {', '.join(choices)}")
+    if folder and not question.keys() & {"signing", "sign_every"}:  # As its race would answer.
+        raced = [q["further"] for q in load_questions(folder) if "further" in q]
+        question |= {"further": raced[0]} if raced else {}
     answers = (
         list(networks.advise_for_folder(runs, question, device))
         if runs

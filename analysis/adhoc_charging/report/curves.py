@@ -61,9 +61,7 @@ DESCRIBED = (
 
 def name_setting(name: str, value: object) -> str:
     text = shorten(show_value(value))
-    if text == "none" and name in ("scheme", "sign_every", "signing"):
-        return "Unsigned"
-    if name == "protocol":
+    if name == "protocol" or (text == "none" and name in ("scheme", "sign_every", "signing")):
         return name_protocol(text)
     forms = {
         "sign_every": "l = {}",
@@ -76,11 +74,15 @@ def name_setting(name: str, value: object) -> str:
     return forms.get(name, plain).replace("{}", text)
 
 
-def name_line(names: list[str], values: tuple[object, ...]) -> str:
-    named = dict(zip(names, values, strict=True))
-    if named.get("scheme") == "none":
-        named.pop("protocol", None)
-    return ", ".join(dict.fromkeys(map(name_setting, named, named.values())))
+def name_line(names: list[str], values: tuple[object, ...], *, is_charged: bool = True) -> str:
+    """Where no run is charged, those without a scheme lack only the signatures."""
+    parts = (
+        "Unsigned"
+        if (name, value) == ("scheme", "none") and not is_charged
+        else name_setting(name, value)
+        for name, value in zip(names, values, strict=True)
+    )
+    return ", ".join(dict.fromkeys(parts))
 
 
 def state_tied(curves: Curves) -> str:
@@ -195,7 +197,7 @@ def plot_curves(curves: Curves, caption: str = "") -> Plot:
             markersize=3.5,
             capsize=2,
             linewidth=1,
-            label=name_line(curves.by, values),
+            label=name_line(curves.by, values, is_charged=curves.is_charged),
         )
         used.append(colour)
     panel.set(xlabel=label_option(curves), ylabel=curves.metric.label.replace(" per ", " per\n", 1))

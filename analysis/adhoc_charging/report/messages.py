@@ -127,7 +127,8 @@ def plot_density(setup: Setup, colours: Mapping[str, str]) -> Plot:
             label=shorten(scheme, 14),
         )
         limit = model.find_max_senders(slowest)
-        rows += [(scheme, limit, x, *load) for x, load in points] or [(scheme, limit)]
+        rows += [(scheme, limit, x, *load) for x, load in points]
+        rows += [] if points else [(scheme, limit)]
     panel.axhline(100, color="black", linewidth=0.8)
     panel.set(xscale="log", yscale="log", xlim=(senders[0], senders[-1]))
     panel.set(

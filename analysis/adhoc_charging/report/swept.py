@@ -90,7 +90,7 @@ def plot_delay_parts(parts: dict[str, Curves]) -> Plot:
         text = f" + {show_digits(waited, 2)}" if waited else ""
         panel.text(end, place, text, va="center", size=SMALL_POINTS)
     names = [
-        name_line(keys, values).removeprefix("radius ")
+        name_line(keys, values, is_charged=first.is_charged).removeprefix("radius ")
         for values in shown[keys].itertuples(index=False)
     ]
     panel.set_yticks(shown.index, names, fontsize=SMALL_POINTS)

@@ -55,6 +55,10 @@ class Curves:
     table: list[Json]
     """A cost table of its runs, which gives each scheme its colour."""
 
+    @property
+    def is_charged(self) -> bool:
+        return self.fixed.get("protocol") != "none"
+
 
 def describe_metric(runs: Runs, name: str) -> Metric:
     column = find_metric(runs, METRICS[name].column if name in METRICS else name)

@@ -93,7 +93,9 @@ class RunReader:
             results = [name for name in frame if name not in settings and name not in reasons]
             order = [*(name for name in settings if name != "run"), "run"]
             frame = frame[[*order, *results, *sorted(reasons)]]
-            frame = frame.sort_values(order, ignore_index=True)
+            frame = frame.sort_values(
+                order, ignore_index=True
+            ).copy()  # In one block for each type.
         return Runs(frame, settings, set(self._rows), self._provenance)
 
     def _note_spelling(self, path: str, content: object) -> set[str]:

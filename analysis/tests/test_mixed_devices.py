@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Networks whose nodes differ, from a layout or from shares."""
+
+from collections import Counter
+
+import pytest
+
+import adhoc_charging
+from adhoc_charging.results.fleet import Device, blend_tables
+
+FAST = {"radio": "disk", "routing": "source", "crypto": "modelled", "duration": 2, "flows": 1}
+HEADING = "scheme,sign_ms,verify_ms\n"
+
+
+def list_devices(result):
+    return [node["device"].rpartition("/")[2] for node in result["nodes"]]
+
+
+def test_a_layout_names_built_in_tables_and_files_beside_it(tmp_path):
+    (tmp_path / "mine.csv").write_text(f"{HEADING}ed25519,3,7\n")
+    layout = tmp_path / "layout.csv"
+    layout.write_text("x;y;Device\n0;0;PI4\n100;0;\n200;0; mine.csv \n")
+    options = FAST | {"layout": layout, "device": "cortex-m4", "scheme": "ed25519"}
+    result = adhoc_charging.run(**options, traffic="flood", packet_size=40)
+    assert list_devices(result) == ["pi4", "cortex-m4", "mine.csv"]
+    last = result["nodes"][2]
+    assert last["cpu_ms"] == 3 * last["signs"] + 7 * last["verifies"] > 0
+
+    with pytest.raises(adhoc_charging.UserError, match=r"the table \S*mine.csv has ed25519"):
+        adhoc_charging.run(**options | {"scheme": "rsa-2048"})
+    with pytest.raises(adhoc_charging.UserError, match="takes the place of --device-mix"):
+        adhoc_charging.run(**options, device_mix="1:pi4")
+    layout.write_text("x,y,device\n0,0,pi4\n100,0,pi5\n")
+    with pytest.raises(adhoc_charging.UserError, match=r"line 3, column device: .*pi5"):
+        adhoc_charging.run(**options)
+
+
+def test_shares_are_drawn_alike_for_every_scheme():
+    mix = {"nodes": 20, "device": "pi4", "device_mix": ["0:esp32-wolfssl", "25%:cortex-m4"]}
+    first, second, other_run = (
+        list_devices(adhoc_charging.run(**FAST, **mix, scheme=scheme, run=run))
+        for scheme, run in (("ed25519", 1), ("rsa-2048", 1), ("ed25519", 2))
+    )
+    assert Counter(first) == {"pi4": 14, "cortex-m4": 5, "esp32-wolfssl": 1}
+    assert first[0] == "esp32-wolfssl"
+    assert first == second != other_run
+
+
+@pytest.mark.parametrize(
+    ("mix", "cause"),
+    [("pi4", "must be NODE:DEVICE"), ("60%:pi4+60%:ipaq", "second device"), ("1:pi5", "'pi5'")],
+)
+def test_a_bad_mix_is_refused(mix, cause):
+    with pytest.raises(adhoc_charging.UserError, match=cause):
+        adhoc_charging.run(**FAST, device_mix=mix)
+
+
+def test_the_mean_node_has_only_the_times_that_all_devices_have():
+    big = [
+        {"scheme": "a", "sign_ms": 1, "verify_ms": 2},
+        {"scheme": "b", "sign_ms": 1, "verify_ms": 1},
+    ]
+    small = [
+        {"scheme": "a", "sign_ms": 5, "verify_ms": 10},
+        {"scheme": "hmac-sha256", "sign_ms": 4},
+    ]
+    assert blend_tables([Device("big", big, 3), Device("small", small, 1)]) == [
+        {"scheme": "a", "sign_ms": 2, "verify_ms": 4},
+        {"scheme": "b"},
+        {"scheme": "hmac-sha256", "sign_ms": 1},
+    ]
+
+
+def test_the_slow_relay_decides_and_is_named(cli, tmp_path):
+    """The relay cannot verify Ed25519 in time. That it could not sign with RSA does no harm."""
+    (tmp_path / "router.csv").write_text(f"{HEADING}ed25519,0.1,0.2\nrsa-2048,5,0.2\n")
+    (tmp_path / "sensor.csv").write_text(f"{HEADING}ed25519,20,150\nrsa-2048,900,30\n")
+    line = (
+        "recommend --simulate --relays 2 --radio disk --rate 10 --packets 100 --sign-every 1 "
+        f"--device {tmp_path}/router.csv --device-mix 1:{tmp_path}/sensor.csv --out {tmp_path}/out"
+    )
+    (raced,) = cli.json(line)["networks"]
+    assert (raced["choice"]["scheme"], raced["basis"]) == ("rsa-2048", "simulated")
+    assert raced["limiting_device"].endswith("sensor.csv")
+    assert sorted(raced["devices"].values()) == [1, 3]
+    text = cli("recommend --sign-every 1", tmp_path / "out").stdout
+    assert "use rsa-2048" in text
+    assert "sensor.csv, on 1 of 4 nodes" in text
+    assert "its busiest node worked for 30% of the time, against 5% on" in text

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-wireless-testbed.h"
+
+#include "ns3/boolean.h"
+#include "ns3/charging-message-splitter.h"
+#include "ns3/charging-route-signer.h"
+#include "ns3/config.h"
+#include "ns3/cpu-helper.h"
+#include "ns3/mac48-address.h"
+#include "ns3/signed-routing-helper.h"
+
+#include <numeric>
+
+namespace ns3::charging::test
+{
+
+namespace
+{
+
+Suite g_suite("adhoc-charging-messages");
+
+CHARGING_TEST(PiecesJoinOnlyIfAllArrive)
+{
+    const Address left = Mac48Address("00:00:00:00:00:01");
+    const Address right = Mac48Address("00:00:00:00:00:02");
+    MessageSplitter sender;
+    MessageSplitter hearer;
+    for (const auto& [size, count] :
+         {std::pair(128, 1), std::pair(129, 2), std::pair(248, 2), std::pair(2473, 20)})
+    {
+        Bytes message(size);
+        std::iota(message.begin(), message.end(), 1);
+        for (int lost = -1; lost < count; ++lost)
+        {
+            Given(size, "bytes without piece", lost);
+            const auto frames = sender.Split(message, 128);
+            EXPECT_EQ(frames.size(), count);
+            Bytes whole;
+            Bytes damaged;
+            for (int i = 0; i < count; ++i)
+            {
+                EXPECT(frames[i]->GetSize() <= 128);
+                whole = hearer.Join(left, *frames[i]);
+                AppendBytes(damaged, i == lost ? Bytes() : hearer.Join(right, *frames[i]));
+            }
+            EXPECT(whole == message);
+            EXPECT(damaged == (lost < 0 ? message : Bytes()));
+        }
+    }
+}
+
+/// A line of four on the disk radio, whose routing is signed.
+struct SignedLine : Wireless
+{
+    SignedLine(const char* routing, const char* signers)
+        : Wireless(LINE, "disk", routing)
+    {
+        CpuHelper().Install(nodes);
+        helper.SetSigners(signers);
+        helper.Install(nodes);
+    }
+
+    RouteSigner& GetSigner(uint32_t node) const
+    {
+        return *nodes.Get(node)->GetObject<RouteSigner>();
+    }
+
+    SignedRoutingHelper helper;
+};
+
+CHARGING_TEST(RoutingIsSignedWithoutChargingAndWithChecksums)
+{
+    for (const char* routing : {"source", "aodv"})
+    {
+        Given(routing);
+        Config::SetGlobal("ChecksumEnabled", BooleanValue(true));
+        SignedLine line(routing, "every-hop");
+        const Traffic traffic({}, line.nodes, line.interfaces, {{0, 3, Seconds(1), 1}});
+        Simulator::Stop(Seconds(5));
+        Simulator::Run();
+        Config::SetGlobal("ChecksumEnabled", BooleanValue(false));
+        EXPECT_EQ(traffic.GetReceivedBytes(), 512);
+        EXPECT_EQ(CpuHelper::GetWork(line.nodes.Get(0)).at("route-verify").operations, 2);
+    }
+}
+
+CHARGING_TEST(AForgedRequestOrReplyEndsAtTheNextNode)
+{
+    for (const char* routing : {"source", "aodv"})
+    {
+        for (const auto& [signers, forger, witness] : {std::tuple("origin", 0, 1),
+                                                       std::tuple("origin", 3, 2),
+                                                       std::tuple("every-hop", 1, 2)})
+        {
+            Given(routing, signers, forger);
+            // Or AODV's unsigned hellos would let node 2 reply for node 3.
+            Config::SetDefault("ns3::aodv::RoutingProtocol::DestinationOnly", BooleanValue(true));
+            SignedLine line(routing, signers);
+            Config::SetDefault("ns3::aodv::RoutingProtocol::DestinationOnly", BooleanValue(false));
+            SignedRoutingHelper::SetForger(line.nodes.Get(forger));
+            line.Transfer({}, 1);
+            EXPECT_EQ(line.Drops(), "no-route=1");
+            EXPECT_EQ(line.statistics.nodes[witness].refused["bad-signature"],
+                      line.statistics.otherDropped.at("bad-signature"));
+        }
+    }
+}
+
+CHARGING_TEST(AForgeryDoesNotShutOutTheTrueRequestAndDuplicatesAreFree)
+{
+    SignedLine line("source", "origin");
+    const Ipv4Address asker = line.interfaces.GetAddress(0);
+    Bytes proof;
+    line.GetSigner(0).Originate(asker, {1, 2, 3}, [&proof](const Bytes& made) { proof = made; });
+    Simulator::Run();
+
+    std::string accepted;
+    std::function<void(const Bytes&, char)> hear = [&](const Bytes& fixed, char copy) {
+        if (accepted.empty())
+        {
+            line.GetSigner(1).CheckRequest(
+                7,
+                {fixed, fixed, proof, asker, asker},
+                [&accepted, copy] { accepted += copy; },
+                [&hear, fixed, copy] { hear(fixed, copy); });
+        }
+    };
+    hear({1, 2, 4}, 'f');
+    hear({1, 2, 3}, 'a');
+    hear({1, 2, 3}, 'b');
+    Simulator::Run();
+    EXPECT_EQ(accepted, "a");
+    EXPECT_EQ(CpuHelper::GetWork(line.nodes.Get(1)).at("route-verify").operations, 2);
+}
+
+CHARGING_TEST(WhatCannotBeSignedIsRefused)
+{
+    Wireless line(LINE, "disk", "olsr");
+    EXPECT_REFUSED(SignedRoutingHelper().Install(line.nodes), "neither source routing nor AODV");
+    EXPECT_REFUSED(SignedRoutingHelper().SetSigners("all"), "choose origin or every-hop");
+    EXPECT_REFUSED(SignedRoutingHelper::SetForger(line.nodes.Get(0)), "does not sign");
+}
+
+CHARGING_TEST(SignedRoutingIsInstalledOnceAndAfterTheCpus)
+{
+    Wireless line(LINE, "disk", "aodv");
+    SignedRoutingHelper helper;
+    EXPECT_REFUSED(helper.Install(line.nodes), "node 0 has no CPU");
+    line.charging.Install(line.nodes);
+    helper.Install(line.nodes);
+    EXPECT_REFUSED(helper.Install(line.nodes), "signs its routing already");
+    EXPECT_REFUSED(helper.SetScheme("rsa-1024"), "before the first Install");
+}
+
+} // namespace
+
+} // namespace ns3::charging::test
