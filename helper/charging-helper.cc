@@ -240,8 +240,10 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
         const bool forgesMessages = entry.node->GetObject<MessageSigner>() && Forges(*behaviour);
         if (!isHonest && !forgesMessages && !behaviour->AppliesTo(PeekPointer(entry.protocol)))
         {
-            throw ConfigError("the behaviour " + name + " means nothing under the protocol " +
-                              m_design.protocolName);
+            throw ConfigError(
+                "the behaviour " + name + " means nothing under the protocol " +
+                m_design.protocolName +
+                (Forges(*behaviour) && !entry.protocol ? " while nothing is signed" : ""));
         }
         behaviour->Attach(*node);
         behaviour->Validate();
@@ -328,7 +330,6 @@ ChargingHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
         }
         CreateObject<CpuEnergyModel>(entry.node->GetObject<Cpu>())
             ->Connect(*source); // Which keeps it.
-        entry.battery = *source;
     }
 }
 

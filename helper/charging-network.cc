@@ -76,7 +76,7 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
                : std::pair(Scheme{}, CryptoMode::MODELLED);
     if (sample)
     {
-        StretchTimeouts(*sample, slowdown);
+        StretchTimeouts(*sample, slowdown, design.protocol);
         sample->Validate();
         const auto policy = design.signing.Create<SigningPolicy>();
         for (const auto& table : std::set(tables.begin(), tables.end()))
@@ -135,8 +135,8 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
     {
         cpu->SetCostTable(design.device);
     }
-    const auto add = [this, node](Ptr<Object> part) {
-        StretchTimeouts(*part, m_slowdown);
+    const auto add = [this, node](Ptr<Object> part, const ObjectFactory& maker = {}) {
+        StretchTimeouts(*part, m_slowdown, maker);
         node->AggregateObject(part);
     };
     const auto layer = CreateObject<Layer>();
@@ -145,12 +145,12 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
     const auto protocol = networkOperator ? design.protocol.Create<Protocol>() : nullptr;
     if (protocol)
     {
-        add(protocol);
+        add(protocol, design.protocol);
         node->AggregateObject(design.signing.Create());
         add(CreateObject<Uplink>());
         if (design.membership.IsTypeIdSet())
         {
-            add(design.membership.Create());
+            add(design.membership.Create(), design.membership);
         }
         protocol->Attach({PeekPointer(layer),
                           node->GetId(),
@@ -178,7 +178,7 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
     monitor->Watch(node, m_counts);
     tracker->Watch(node);
     warnings->Watch(node);
-    nodes[node->GetId()] = {node, protocol, monitor, cpu->GetCostTable()->GetName(), "", nullptr};
+    nodes[node->GetId()] = {node, protocol, monitor, cpu->GetCostTable()->GetName(), ""};
 }
 
 void
@@ -188,6 +188,11 @@ Network::Start(std::shared_ptr<Network> self, NodeContainer nodes)
     {
         Entry& entry = self->nodes.at((*node)->GetId());
         entry.knewCpuEnergy = self->KnowsCpuEnergy(entry);
+        if (entry.protocol && !entry.knewCpuEnergy)
+        { // A CpuHelper may have attached a battery.
+            (*node)->GetObject<Cpu>()->RequireEnergy(
+                *self->devices.at(entry.device)->Find(self->registry->GetScheme().name));
+        }
         if (self->m_attributes.Start(*node) && entry.protocol)
         {
             self->Validate(entry);
@@ -278,11 +283,7 @@ Network::GetStatistics() const
         {
             node.cpuJoules.reset();
         }
-        if (entry.battery)
-        {
-            node.batteryJoules =
-                entry.battery->GetInitialEnergy() - entry.battery->GetRemainingEnergy();
-        }
+        node.batteryJoules = entry.node->GetObject<Cpu>()->GetUsedEnergy();
         if (entry.protocol)
         {
             billable.packets += entry.protocol->GetBillable().packets;

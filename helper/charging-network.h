@@ -12,7 +12,6 @@
 #include "ns3/charging-node-monitor.h"
 #include "ns3/charging-packet-tracker.h"
 #include "ns3/charging-protocol.h"
-#include "ns3/energy-source.h"
 #include "ns3/node-container.h"
 
 #include <memory>
@@ -31,13 +30,12 @@ class Network : public std::enable_shared_from_this<Network>
     /// An installed node.
     struct Entry
     {
-        Ptr<Node> node;                       ///< The node
-        Ptr<Protocol> protocol;               ///< Null under "none"
-        Ptr<NodeMonitor> monitor;             ///< Counts its work
-        std::string device;                   ///< Its cost table's name
-        std::string behaviour;                ///< Its cheat's name, if it has one
-        Ptr<ns3energy::EnergySource> battery; ///< If it has one
-        bool knewCpuEnergy{true};             ///< False if its energy was unknown when it started
+        Ptr<Node> node;           ///< The node
+        Ptr<Protocol> protocol;   ///< Null under "none"
+        Ptr<NodeMonitor> monitor; ///< Counts its work
+        std::string device;       ///< Its cost table's name
+        std::string behaviour;    ///< Its cheat's name, if it has one
+        bool knewCpuEnergy{true}; ///< False if its energy was unknown when it started
     };
 
     /// Give @p nodes charging by @p design. A refusal changes no node.

@@ -6,8 +6,6 @@
 
 #include "ns3/charging-cpu-energy-model.h"
 
-#include <algorithm>
-
 namespace ns3::charging
 {
 
@@ -76,18 +74,9 @@ CpuHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
     {
         const Node& node = *(*source)->GetNode();
         const auto cpu = GetCpu(node);
-        const auto& rows = cpu->GetCostTable()->GetRows();
         if (cpu->GetUsableEnergy())
         {
             throw ConfigError("node " + std::to_string(node.GetId()) + " has a battery already");
-        }
-        if (!std::all_of(rows.begin(), rows.end(), [&cpu](const Cost& row) {
-                return cpu->KnowsEnergy(row);
-            }))
-        {
-            throw ConfigError("the table " + cpu->GetCostTable()->GetName() +
-                              " lacks sign_mj and verify_mj; add them, or derive energy from time "
-                              "with the attribute CpuPowerMw");
         }
         CreateObject<CpuEnergyModel>(cpu)->Connect(*source); // Which keeps it.
     }

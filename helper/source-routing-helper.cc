@@ -17,6 +17,7 @@ Ptr<Ipv4RoutingProtocol>
 SourceRoutingHelper::Create(Ptr<Node> node) const
 {
     const auto routing = m_factory.Create<SourceRouting>();
+    routing->SetMaker(m_factory);
     node->AggregateObject(routing);
     return routing;
 }

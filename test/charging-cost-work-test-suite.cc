@@ -107,8 +107,23 @@ CHARGING_TEST(MistakesAreRefused)
     EXPECT_REFUSED(node.cpu->Spend("charging", Seconds(1), nullptr), "a label of your own");
     EXPECT_REFUSED(cpus.Install({other, node.nodes}), "node 0 has a CPU already");
     EXPECT_REFUSED(CpuHelper::GetWork(other.Get(0)), "node 1 has no CPU");
-    EXPECT_REFUSED(CpuHelper::AttachBatteries(BasicEnergySourceHelper().Install(node.nodes)),
-                   "CpuPowerMw");
+    CpuHelper::AttachBatteries(BasicEnergySourceHelper().Install(node.nodes));
+    EXPECT_REFUSED(node.cpu->Sign("rsa-1024", 0, nullptr), "needs the energy of rsa-1024");
+    EXPECT_REFUSED(node.cpu->Spend("step", Seconds(1), nullptr), "needs the energy of step");
+}
+
+CHARGING_TEST(TheResultShowsABatteryThatCameWithTheCpu)
+{
+    Testbed bed(2);
+    CpuHelper cpus;
+    cpus.Set("CpuPowerMw", DoubleValue(1000));
+    cpus.Install(bed.nodes);
+    CpuHelper::AttachBatteries(BasicEnergySourceHelper().Install(bed.nodes.Get(0)));
+    bed.charging.Install(bed.nodes);
+    bed.Send(1);
+    bed.Simulate();
+    EXPECT(std::abs(bed.statistics.nodes[0].batteryJoules.value_or(0) - 0.0057) < 1e-9);
+    EXPECT(!bed.statistics.nodes[1].batteryJoules);
 }
 
 CHARGING_TEST(ChargingSharesACpuAndItsResultShowsTheUsersWork)

@@ -3,7 +3,9 @@
 #include "charging-test.h"
 
 #include "ns3/charging-bench.h"
+#include "ns3/charging-helper.h"
 #include "ns3/charging-listener.h"
+#include "ns3/charging-protocol.h"
 #include "ns3/config.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/inet-socket-address.h"
@@ -11,6 +13,7 @@
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/simulator.h"
 #include "ns3/socket.h"
+#include "ns3/source-routing.h"
 #include "ns3/tcp-socket-base.h"
 #include "ns3/udp-socket-factory.h"
 #include "ns3/wifi-phy-state.h"
@@ -202,6 +205,17 @@ CHARGING_TEST(TimeoutsFollowASlowLinkUnlessTheUserSetThem)
         EXPECT_EQ(ReadTime(ip, "FragmentExpirationTimeout"), Seconds(30) * slowdown);
         EXPECT_EQ(ReadTime(CreateObject<TcpSocketBase>(), "MinRto"), Seconds(1) * slowdown);
     }
+}
+
+CHARGING_TEST(ATimeoutThatAHelperSetsToItsDefaultStays)
+{
+    const Bench bench(Bench::Row(2, 200), MakeLink("disk", 0.1, "source"));
+    ChargingHelper charging;
+    charging.SetProtocol("scp", "ConfirmTimeout", TimeValue(Seconds(2)));
+    charging.Install(bench.nodes);
+    const auto node = bench.nodes.Get(0);
+    EXPECT_EQ(ReadTime(node->GetObject<Protocol>(), "ConfirmTimeout"), Seconds(2));
+    EXPECT_EQ(ReadTime(node->GetObject<SourceRouting>(), "SendBufferTimeout"), Seconds(300));
 }
 
 CHARGING_TEST(EveryRoutingOfNs3CarriesADozenFragmentsOverASlowLine)

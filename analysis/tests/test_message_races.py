@@ -4,6 +4,12 @@
 import pytest
 
 import adhoc_charging
+from adhoc_charging.advice.networks import advise_for_folder
+from adhoc_charging.advice.tracks import choose_levels
+from adhoc_charging.report.swept import list_swept_figures
+from adhoc_charging.results.compare import compare
+from adhoc_charging.results.curves import find_curves
+from adhoc_charging.results.runs import load_runs
 
 TABLE = "scheme,sign_ms,verify_ms\ned25519,1,4\nrsa-2048,20,0.5\nml-dsa-44,2,0.2\n"
 
@@ -57,6 +63,71 @@ def test_signed_routing_is_raced_without_charging(race):
     ratio = rival["simulated"]["cpu_ms"] / choice["simulated"]["cpu_ms"]
     assert ratio == pytest.approx((2 * 1 + 20 * 4) / (2 * 20 + 20 * 0.5), rel=0.02)
     assert choice["network_cpu_ms"] == pytest.approx(choice["simulated"]["cpu_ms"], rel=0.02)
+    assert choice["cpu_load"] == pytest.approx((2 * 20 + 20 * 0.5) / 20 / 10_000, rel=0.02)
+
+
+def test_the_model_counts_the_air_time_of_routing_signatures(cli, tmp_path):
+    cli(
+        "sweep --scenario line --radio disk --routing source --relays 3 --packets 2 --mtu 255 "
+        "--protocol none --sign-routing origin --device pi4 --scheme none,ed25519,ml-dsa-44 "
+        "--crypto modelled --runs 1 --out",
+        tmp_path,
+    )
+    (advice,) = advise_for_folder(load_runs(tmp_path), {})
+    small, large = (c for c in advice.recommendation.ranking if c.sample)
+    modelled = large.predict("airtime") - small.predict("airtime")
+    measured = large.find_figure("airtime") - small.find_figure("airtime")
+    assert modelled == pytest.approx(measured, rel=0.25)  # It sends replies as slowly as requests.
+
+
+def test_a_sender_both_signs_and_verifies_though_others_are_silent(race):
+    beacons = "--traffic beacon --side 50 --speed 0:0 --rate 10 --packet-size 40 --duration 3"
+    network = race(f"{beacons} --flows 11 --nodes 12", "scheme,sign_ms,verify_ms\ned25519,60,5\n")
+    (excluded,) = network["excluded"]
+    assert excluded["cpu_load"] == pytest.approx(10 * (60 + 10 * 5) / 1000, rel=0.02)
+
+
+def test_overloaded_runs_do_not_make_the_network_seem_sparse(cli, tmp_path):
+    cli(
+        "sweep --radio disk --nodes 6 --flows 6 --side 50 --speed 0:0 --duration 20 --rate 4 "
+        "--traffic beacon --device cortex-m4 --scheme ecdsa-384 --crypto modelled --runs 1 --out",
+        tmp_path,
+    )
+    (advice,) = advise_for_folder(load_runs(tmp_path), {})
+    assert advice.model.spread.receivers == pytest.approx(5)
+    assert "add none to the sweep's --scheme" in cli("recommend", tmp_path).stdout
+
+
+def test_one_scheme_is_never_averaged_with_its_unsigned_runs(cli, tmp_path):
+    cli(
+        "sweep --scenario line --radio disk --relays 1,2 --traffic beacon --packets 2 "
+        "--scheme none,rsa-1024 --runs 1 --out",
+        tmp_path,
+    )
+    runs = load_runs(tmp_path)
+    gaps = [one.difference.mean for one in compare(runs, "delay_p50_ms", "rsa-1024", "none")]
+    assert gaps == pytest.approx([78 + 4.3 + 8 * 128 / 2000] * 2)
+    assert len(compare(runs, "delay_p50_ms", "relays=1", "relays=2")) == 2
+    with pytest.raises(adhoc_charging.UserError, match="also differ in scheme"):
+        find_curves(runs, "relays", "delay", [], {})
+    assert "delivery-by-relays" in list_swept_figures(runs, "relays")
+
+
+def test_each_size_has_its_own_mix_of_devices(cli, tmp_path):
+    cli(
+        "sweep --scenario line --radio disk --relays 1,8 --packets 2 --device pi4 "
+        "--device-mix 10%:cortex-m4 --scheme ed25519 --runs 1 --out",
+        tmp_path,
+    )
+    devices = [network["devices"] for network in cli.json("recommend", tmp_path)["networks"]]
+    assert devices == [None, {"pi4": 9, "cortex-m4": 1}]
+
+
+@pytest.mark.parametrize("policies", [["bundle", "hash-chain"], ["hash-chain", "bundle"]])
+def test_named_policies_race_against_signing_every_packet(policies):
+    question = choose_levels({"protocol": "scp"}, policies, {})
+    assert (question["sign_every"], question.get("signing")) == ((1,), None)
+    assert question["further"] == ((10, "bundle"), (10, "hash-chain"))
 
 
 def test_a_race_falls_back_on_the_policy_that_serves(race, cli, tmp_path):

@@ -126,6 +126,33 @@ def test_a_flood_ends_at_a_forgery_or_a_node_that_drops(cheat, dropped, receptio
     assert (result["dropped"], result["broadcast"]["receptions"]) == (dropped, receptions)
 
 
+def test_signatures_that_cost_nothing_leave_aodv_its_routes(tmp_path):
+    """AODV learns its neighbours from the duplicates of a request."""
+    (tmp_path / "free.csv").write_text("scheme,sign_ms,verify_ms,signature_bytes\nfree,0,0,16\n")
+    network = {**CLUSTER, **ONE_REQUEST["aodv"], "device": tmp_path / "free.csv", "nodes": 10}
+    traffic = {"flows": 10, "flow_duration": 1, "duration": 10, "rate": 1, "protocol": "none"}
+    unsigned, signed = (
+        adhoc_charging.run(**network, **traffic, sign_routing="origin", scheme=scheme)
+        for scheme in ("none", "free")
+    )
+    assert signed["frames_received"] == pytest.approx(unsigned["frames_received"], rel=0.15)
+
+
+def test_only_frames_that_leave_the_queue_are_on_the_air():
+    result = line(traffic="flood", packets=300, rate=1000, packet_size=1000, scheme="none", mtu=600)
+    frames = result["energy"]["transmit_s"] * 1000 - 8 * result["bytes_on_air"]["data"] / 2000
+    frames /= find_frame_ms(0, 2) - 0.05
+    assert result["dropped"]["mac-queue-timeout"] > 0
+    assert frames == pytest.approx(round(frames), abs=1e-4)
+    assert frames == pytest.approx(2 * result["broadcast"]["transmissions"], rel=0.1)
+    assert [node["relayed"] for node in line(traffic="flood")["nodes"]] == [0, 1, 1, 1]
+
+
+def test_the_load_counts_the_job_that_is_still_running():
+    result = line(traffic="beacon", device="cortex-m4", scheme="rsa-2048", packets=5)
+    assert result["broadcast"]["cpu_load_max"] == pytest.approx(1)
+
+
 def test_routing_and_data_share_the_one_cpu():
     """The second request, after 0.5 s, is verified while the packet waits to be."""
     both = {
@@ -177,6 +204,7 @@ def test_a_cpu_falls_behind_at_the_stated_density():
 def test_a_message_that_no_one_hears_or_that_still_waits_has_its_fate():
     apart = CLUSTER | {"side": 50000, "nodes": 2, "flows": 1, "duration": 1, "traffic": "flood"}
     assert adhoc_charging.run(**apart)["dropped"] == {"unheard": 5}
+    assert adhoc_charging.run(**apart | {"traffic": "beacon"})["dropped"] == {"no-audience": 5}
     result = line(traffic="beacon", scheme="rsa-1024", packets=100, rate=1000, drain=0)
     assert (result["delivered"], result["in_flight"]) == (1, 65)
     assert result["dropped"] == {"cpu-queue-full": 34}
@@ -197,6 +225,10 @@ def test_real_and_modelled_signatures_give_the_same_messages():
         ("--traffic beacon --sign-every 2", "--sign-every would have no effect"),
         ("--traffic flood --routing source --sign-routing origin", "asks for no routes"),
         ("--scheme none", "needs --protocol none"),
+        ("--traffic flood --ns3::charging::Layer::PacketCost 1ms", "--packet-cost would have no"),
+        ("--traffic flood --access-point 1", "--access-point would have no effect"),
+        ("--traffic beacon --cheat 1:drop", "no node passes beacons on"),
+        ("--traffic flood --scheme none --cheat 0:forge", "while nothing is signed"),
         ("--traffic flood --cheat 1:tamper", "means nothing"),
     ],
 )

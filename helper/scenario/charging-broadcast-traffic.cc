@@ -102,6 +102,11 @@ BroadcastTraffic::Equip(uint32_t index)
     host.signer = PeekPointer(node->GetObject<MessageSigner>());
     host.verifiesDuplicates = m_settings.verifiesDuplicates;
     host.relays = layer->GetBehaviour().RelaysUnpaid();
+    if (!host.relays && m_settings.transport == "beacon")
+    {
+        throw ConfigError(
+            "no node passes beacons on, so a --cheat that drops would have no effect");
+    }
     host.isPresent = [layer] { return layer->IsPresent(); };
     host.report = [this, id = node->GetId()](auto step, const JourneyTag& journey, uint32_t bytes) {
         m_log.Note(id, step, journey, bytes);
@@ -113,13 +118,11 @@ BroadcastTraffic::Equip(uint32_t index)
     broadcaster->Attach(std::move(host));
     broadcaster->AssignStreams(FIRST_JITTER_STREAM + index);
     node->AggregateObject(broadcaster);
-    WatchLosses(node, MakeListener([this](Ptr<const Packet> frame, const char* reason) {
-                    if (JourneyTag journey;
-                        frame->FindFirstMatchingByteTag(journey) && journey.relays == 0)
-                    {
-                        m_log.NoteDrop(journey, reason, true);
-                    }
-                }));
+    WatchLosses(
+        node,
+        MakeListener([this, id = node->GetId()](Ptr<const Packet> frame, const char* reason) {
+            m_log.NoteUnsent(id, *frame, reason);
+        }));
 }
 
 void
@@ -162,11 +165,7 @@ BroadcastTraffic::NotifyEnd(Time start)
         const auto traveller = (*node)->GetObject<Traveller>();
         const double seconds =
             traveller ? traveller->GetItinerary().CountPresentSeconds(from, until) : until - from;
-        Time busy;
-        for (const auto& entry : (*node)->GetObject<Cpu>()->GetWork())
-        {
-            busy += entry.second.time;
-        }
+        const Time busy = (*node)->GetObject<Cpu>()->GetBusyTime();
         if (seconds > 0) // A node that leaves still works off its queue.
         {
             m_loads.push_back(std::min(1.0, busy.GetSeconds() / seconds));

@@ -57,10 +57,10 @@ Deployment::AddOptions(Options& options)
     };
     using Choices = std::vector<std::string>;
     options
-        .AddText(
-            "signing",
-            "How one signature serves --sign-every packets: every, bundle, k-time, or a TypeId",
-            m_signing)
+        .AddText("signing",
+                 "How one signature serves --sign-every packets: every, bundle, k-time, "
+                 "hash-chain, or a TypeId",
+                 m_signing)
         .OnlyWithCharging();
     options
         .AddList("cheat",

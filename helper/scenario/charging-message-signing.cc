@@ -3,6 +3,7 @@
 #include "charging-message-signing.h"
 
 #include "ns3/charging-install-checks.h"
+#include "ns3/charging-layer.h"
 #include "ns3/signed-routing-helper.h"
 
 namespace ns3::charging
@@ -47,13 +48,18 @@ MessageSigning::Check(const NetworkSettings& network, const std::string& protoco
     {
         throw ConfigError(traffic + " is signed but never charged; use --protocol none");
     }
+    TypeId::AttributeInformation cost; // The option and the attribute both set it.
+    Layer::GetTypeId().LookupAttributeByName("PacketCost", &cost);
+    if (!DynamicCast<const TimeValue>(cost.initialValue)->Get().IsZero())
+    {
+        throw ConfigError("--packet-cost would have no effect with " + traffic);
+    }
     for (const char* name : {"sign-every",
                              "signing",
                              "relays-verify",
                              "destination-verifies",
-                             "packet-cost",
                              "certificates",
-                             "access-point-share",
+                             "access-point",
                              "flow-duration"})
     {
         if (m_options->WasGiven(name))

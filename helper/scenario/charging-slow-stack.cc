@@ -79,7 +79,8 @@ CheckAodv(const NetworkSettings& settings)
     if (settings.GetBitRate() < 90000)
     {
         std::cerr << "warning: ns-3's AODV forgets a request after 5.6 s, so on this slow link it "
-                     "floods requests many times once queues form; use --routing source or dsdv\n";
+                     "floods unsigned requests many times once queues form, which signed ones are "
+                     "spared; use --routing source or dsdv\n";
     }
 }
 

@@ -40,8 +40,15 @@ PrintTraffic(std::ostream& os, const TrafficStatistics& total)
 void
 PrintBroadcast(std::ostream& os, const BroadcastStatistics& broadcast)
 {
-    os << "Reach     " << 100 * broadcast.GetReach().value_or(0) << "%: " << broadcast.receptions
-       << " receptions of " << broadcast.audience << " that were due\n";
+    if (const auto reach = broadcast.GetReach())
+    {
+        os << "Reach     " << 100 * *reach << "%: " << broadcast.receptions << " receptions of "
+           << broadcast.audience << " that were due\n";
+    }
+    else
+    {
+        os << "Reach     unknown: the senders were absent or alone\n";
+    }
     for (const auto& [reason, count] : broadcast.refused)
     {
         os << "          " << count << " copies refused: " << reason << "\n";

@@ -44,6 +44,8 @@ BroadcastLog::Note(uint32_t node, Broadcaster::Step step, const JourneyTag& jour
         ++m_counts.transmissions;
         m_bytesOnAir += bytes;
         m_payloadBytesOnAir += record.payloadBytes;
+        m_relayedBy[node] += journey.relays > 0 ? 1 : 0;
+        m_relayedBytesBy[node] += journey.relays > 0 ? record.payloadBytes : 0;
         record.lastSent = now;
         m_quietFrom = now + m_longestHop;
         break;
@@ -71,6 +73,28 @@ BroadcastLog::NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn)
     if (!isOwn)
     {
         ++m_counts.refused[reason];
+    }
+}
+
+void
+BroadcastLog::NoteUnsent(uint32_t node, const Packet& frame, DropReason reason)
+{
+    for (auto tags = frame.GetByteTagIterator(); tags.HasNext();)
+    {
+        const auto item = tags.Next();
+        if (item.GetTypeId() != JourneyTag::GetTypeId())
+        {
+            continue;
+        }
+        JourneyTag journey;
+        item.GetTag(journey);
+        m_bytesOnAir -= item.GetEnd() - item.GetStart(); // Without what the radio has added.
+        if (m_unsent.emplace(node, journey.message).second)
+        {
+            --m_counts.transmissions;
+            m_payloadBytesOnAir -= m_records.at(journey.message).payloadBytes;
+            NoteDrop(journey, reason, journey.relays == 0);
+        }
     }
 }
 
@@ -107,12 +131,18 @@ BroadcastLog::Summarize(Statistics& statistics) const
         }
         else
         {
-            ++total.dropped[record.reason ? record.reason : drop::UNHEARD];
+            const DropReason silence = record.audience > 0 ? drop::UNHEARD : drop::NO_AUDIENCE;
+            ++total.dropped[record.reason ? record.reason : silence];
         }
     }
     for (auto& [id, node] : statistics.nodes)
     {
         node.receptions = m_acceptedBy.count(id) > 0 ? m_acceptedBy.at(id) : 0;
+        if (m_relayedBy.count(id) > 0)
+        {
+            node.relayed = m_relayedBy.at(id);
+            node.relayedBytes = m_relayedBytesBy.at(id);
+        }
     }
     statistics.dataHops = m_counts.transmissions;
     statistics.dataBytesOnAir = m_bytesOnAir;

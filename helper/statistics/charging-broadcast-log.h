@@ -8,6 +8,7 @@
 #include "ns3/charging-broadcaster.h"
 
 #include <deque>
+#include <set>
 
 namespace ns3::charging
 {
@@ -32,6 +33,9 @@ class BroadcastLog
     /// The copy with this @p journey is lost for @p reason, at its sender if it @p isOwn.
     void NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn);
 
+    /// The radio of @p node drops @p frame for @p reason, instead of sending it.
+    void NoteUnsent(uint32_t node, const Packet& frame, DropReason reason);
+
     /// @return Whether no copy waits or is on the air.
     bool IsQuiet() const;
 
@@ -52,15 +56,18 @@ class BroadcastLog
         uint32_t holders{0};        ///< Copies that wait at a node
     };
 
-    Time m_longestHop;                         ///< How long a frame may be under way
-    Time m_quietFrom;                          ///< When the last frame is over at the latest
-    uint64_t m_held{0};                        ///< Copies that wait at any node
-    std::deque<Record> m_records;              ///< By number
-    TrafficStatistics m_receptions;            ///< The delays, in the order of arrival
-    BroadcastStatistics m_counts;              ///< Without the audience
-    std::map<uint32_t, uint64_t> m_acceptedBy; ///< By node id
-    uint64_t m_bytesOnAir{0};                  ///< Of all frames
-    uint64_t m_payloadBytesOnAir{0};           ///< Of those, the applications'
+    Time m_longestHop;                                ///< How long a frame may be under way
+    Time m_quietFrom;                                 ///< When the last frame is over at the latest
+    uint64_t m_held{0};                               ///< Copies that wait at any node
+    std::deque<Record> m_records;                     ///< By number
+    TrafficStatistics m_receptions;                   ///< The delays, in the order of arrival
+    BroadcastStatistics m_counts;                     ///< Without the audience
+    std::map<uint32_t, uint64_t> m_acceptedBy;        ///< By node id
+    std::map<uint32_t, uint64_t> m_relayedBy;         ///< Likewise
+    std::map<uint32_t, uint64_t> m_relayedBytesBy;    ///< Likewise, the applications'
+    std::set<std::pair<uint32_t, uint32_t>> m_unsent; ///< Nodes, with messages that they cut short
+    uint64_t m_bytesOnAir{0};                         ///< Of all frames
+    uint64_t m_payloadBytesOnAir{0};                  ///< Of those, the applications'
 };
 
 } // namespace ns3::charging

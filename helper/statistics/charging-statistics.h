@@ -89,7 +89,7 @@ struct NodeStatistics
     std::optional<double> batteryJoules;     ///< Drawn from its battery, if it has one
     std::optional<Time> emptyAt;             ///< When that first ran empty
     uint64_t relayed{0};                     ///< Packets of others' flows that it passed on
-    uint64_t relayedBytes{0};                ///< Their IP bytes
+    uint64_t relayedBytes{0};                ///< Their IP bytes; of floods, the payload
     Time relayCpuTime;                       ///< Of cpuTime, that for others' flows
     MicroCredits earned{0};                  ///< As of the last settlement
     MicroCredits paid{0};                    ///< Likewise

@@ -23,6 +23,7 @@ constexpr DropReason BATTERY_EMPTY = "battery-empty";   ///< The node has stoppe
 constexpr DropReason ABSENT = "absent";                 ///< The node has left, or not yet come
 constexpr DropReason MALFORMED = "malformed";           ///< Headers cannot be read
 constexpr DropReason BAD_SIGNATURE = "bad-signature";   ///< Altered or forged
+constexpr DropReason NO_AUDIENCE = "no-audience";       ///< A broadcast with no node to reach
 constexpr DropReason UNHEARD = "unheard";               ///< A broadcast that no node received
 constexpr DropReason NO_ROUTE = "no-route";             ///< Routing found none
 constexpr DropReason ROUTING_LOOP = "routing-loop";     ///< Came back to a node

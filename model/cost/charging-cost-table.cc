@@ -225,7 +225,8 @@ CostTable::GetSignatureCost(const std::string& scheme) const
     if (!row->signMs || !row->verifyMs)
     {
         throw ConfigError("the table " + m_name + " has no " +
-                          (row->signMs ? "verify_ms" : "sign_ms") + " for " + row->scheme);
+                          (row->signMs ? "verify_ms" : "sign_ms") + " for " + row->scheme +
+                          ", and a signature scheme needs both times");
     }
     return *row;
 }

@@ -20,7 +20,7 @@ CpuEnergyModel::GetTypeId()
 CpuEnergyModel::CpuEnergyModel(Ptr<Cpu> cpu)
     : m_cpu(PeekPointer(cpu))
 {
-    cpu->SetGauge([this] { return GetUsableEnergy(); });
+    cpu->SetGauge([this] { return GetUsableEnergy(); }, [this] { return GetUsedEnergy(); });
     cpu->TraceConnectWithoutContext("Energy", MakeListener(&CpuEnergyModel::OnWork, this));
 }
 

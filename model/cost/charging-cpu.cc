@@ -108,6 +108,11 @@ Cpu::Spend(const std::string& name, Time time, std::function<void()> done)
     {
         throw ConfigError("the time to spend on " + name + " is negative");
     }
+    if (m_gauge && m_powerMw == 0)
+    {
+        throw ConfigError("a battery needs the energy of " + name +
+                          "; set the attribute CpuPowerMw");
+    }
     return SubmitIfPowered(name, [this, time] { return GetEffort(time); }, std::move(done));
 }
 
@@ -135,7 +140,9 @@ Cpu::GetSignatureCost(const std::string& scheme) const
     {
         throw ConfigError("this CPU has no cost table; install it with CpuHelper");
     }
-    return m_costs->GetSignatureCost(scheme);
+    const Cost& cost = m_costs->GetSignatureCost(scheme);
+    RequireEnergy(cost);
+    return cost;
 }
 
 Cpu::Account*
@@ -210,9 +217,38 @@ Cpu::GetUsableEnergy() const
 }
 
 void
-Cpu::SetGauge(std::function<double()> gauge)
+Cpu::SetGauge(std::function<double()> gauge, std::function<double()> meter)
 {
     m_gauge = std::move(gauge);
+    m_meter = std::move(meter);
+}
+
+std::optional<double>
+Cpu::GetUsedEnergy() const
+{
+    return m_meter ? std::optional(m_meter()) : std::nullopt;
+}
+
+void
+Cpu::RequireEnergy(const Cost& cost) const
+{
+    if (m_gauge && !KnowsEnergy(cost))
+    {
+        throw ConfigError("a battery needs the energy of " + cost.scheme +
+                          "; add sign_mj and verify_mj to the table " + m_costs->GetName() +
+                          ", or derive energy from time with the attribute CpuPowerMw");
+    }
+}
+
+Time
+Cpu::GetBusyTime() const
+{
+    Time busy = m_running.effort.time - Simulator::GetDelayLeft(m_finish);
+    for (const auto& account : m_totals)
+    {
+        busy += account.second.time;
+    }
+    return busy;
 }
 
 void

@@ -128,7 +128,7 @@ class Cpu : public Object
      * @param bytes The size of what is signed.
      * @param done Called afterwards, unless the battery runs empty first; may be empty.
      * @return False if the queue is full or the battery empty. Nothing is done then.
-     * @throws ConfigError if the table has no times for the scheme.
+     * @throws ConfigError if the table has no times for the scheme, or on a battery no energy.
      */
     bool Sign(const std::string& scheme, uint32_t bytes, std::function<void()> done);
 
@@ -161,8 +161,19 @@ class Cpu : public Object
     /// @return The joules that the node can still use; nothing if it has no battery.
     std::optional<double> GetUsableEnergy() const;
 
-    /// @param gauge Gives those joules.
-    void SetGauge(std::function<double()> gauge);
+    /// @return The joules that the node's battery has given; nothing if it has none.
+    std::optional<double> GetUsedEnergy() const;
+
+    /// Read the battery through @p gauge, which gives the usable joules, and @p meter, the used.
+    void SetGauge(std::function<double()> gauge, std::function<double()> meter = nullptr);
+
+    /// @internal
+    /// @throws ConfigError if work under the row @p cost would not drain the node's battery.
+    void RequireEnergy(const Cost& cost) const;
+
+    /// @internal
+    /// @return For how long the CPU has worked so far, with a part of the running job.
+    Time GetBusyTime() const;
 
     /// @param isPowered Whether the node has energy.
     void SetPowered(bool isPowered);
@@ -202,7 +213,7 @@ class Cpu : public Object
 
     void DoDispose() override;
 
-    /// @return The row of @p scheme, with both times.
+    /// @return The row of @p scheme, with both times and the energy that a battery needs.
     const Cost& GetSignatureCost(const std::string& scheme) const;
 
     /// @return The account of the label @p name.
@@ -230,6 +241,7 @@ class Cpu : public Object
     const Cost* m_keyedHashCost{nullptr}; ///< Its row for keyed hashes, if any
     uint32_t m_queueLimit{0};             ///< Jobs that may wait
     std::function<double()> m_gauge;      ///< Reads the battery, if there is one
+    std::function<double()> m_meter;      ///< Likewise
     double m_powerMw{0};                  ///< While it works; zero if unknown
     std::deque<Waiting> m_waiting;        ///< In order of arrival
     std::deque<Waiting> m_urgent;         ///< Likewise, and served first

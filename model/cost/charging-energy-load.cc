@@ -43,6 +43,12 @@ EnergyLoad::DoDispose()
 }
 
 double
+EnergyLoad::GetUsedEnergy() const
+{
+    return m_source->GetInitialEnergy() - m_source->GetRemainingEnergy();
+}
+
+double
 EnergyLoad::GetUsableEnergy() const
 {
     DoubleValue reserve(0);

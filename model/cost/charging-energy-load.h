@@ -27,6 +27,9 @@ class EnergyLoad : public ns3energy::DeviceEnergyModel
     /// @return The joules that are left before the source counts as empty.
     double GetUsableEnergy() const;
 
+    /// @return The joules that the source has given to all its loads.
+    double GetUsedEnergy() const;
+
     void SetEnergySource(Ptr<ns3energy::EnergySource> source) override;
     double GetTotalEnergyConsumption() const override;
     void ChangeState(int state) override;

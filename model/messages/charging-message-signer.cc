@@ -51,6 +51,7 @@ MessageSigner::Submit(const char* name,
                       std::function<Outcome()> act,
                       const Done& done)
 {
+    m_cpu->RequireEnergy(m_cost);
     auto job = [this, operation, bytes, act = std::move(act), done]() -> Cpu::Work {
         if (!m_cpu->IsPowered())
         {

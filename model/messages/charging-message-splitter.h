@@ -27,6 +27,13 @@ class MessageSplitter
     /// The first byte of a piece, with which no message may start.
     static constexpr uint8_t MARK = 0xF0;
 
+    /// @return Whether @p frame is a piece, and no whole message.
+    static bool IsPiece(const Packet& frame)
+    {
+        uint8_t first = 0;
+        return frame.CopyData(&first, 1) == 1 && first == MARK;
+    }
+
     /// @return The frames of at most @p room bytes for @p message: one, if it fits.
     std::vector<Ptr<Packet>> Split(const Bytes& message, uint32_t room);
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 namespace ns3::charging
 {
@@ -33,30 +34,37 @@ Stretch(Time time, double slowdown)
 }
 
 void
-StretchTimeouts(Object& object, double slowdown)
+StretchTimeouts(Object& object, double slowdown, const ObjectFactory& maker)
 {
     if (slowdown == 1)
     {
         return;
     }
-    for (const char* name : {"BroadcastJitter",
-                             "CacheTimeout",
-                             "CertificateTimeout",
-                             "ConfirmTimeout",
-                             "FloodJitter",
-                             "ForgetDebtsAfter",
-                             "LongestUploadTimeout",
-                             "MaxRequestPeriod",
-                             "ReassemblyTimeout",
-                             "ReceiptDeadline",
-                             "ReportDelay",
-                             "RequestPeriod",
-                             "SendBufferTimeout",
-                             "StatementPeriod",
-                             "UploadTimeout"})
+    std::ostringstream given; // A factory shows its attributes only in print: Type[Name=value|...].
+    if (maker.IsTypeIdSet())
+    {
+        given << maker;
+    }
+    for (const std::string name : {"BroadcastJitter",
+                                   "CacheTimeout",
+                                   "CertificateTimeout",
+                                   "ConfirmTimeout",
+                                   "FloodJitter",
+                                   "ForgetDebtsAfter",
+                                   "LongestUploadTimeout",
+                                   "MaxRequestPeriod",
+                                   "ReassemblyTimeout",
+                                   "ReceiptDeadline",
+                                   "ReportDelay",
+                                   "RequestPeriod",
+                                   "SendBufferTimeout",
+                                   "StatementPeriod",
+                                   "UploadTimeout"})
     {
         TypeId::AttributeInformation info;
-        if (!object.GetInstanceTypeId().LookupAttributeByName(name, &info))
+        if (!object.GetInstanceTypeId().LookupAttributeByName(name, &info) ||
+            given.str().find('[' + name + '=') != std::string::npos ||
+            given.str().find('|' + name + '=') != std::string::npos)
         {
             continue;
         }

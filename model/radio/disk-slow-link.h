@@ -5,6 +5,7 @@
 
 #include "ns3/node.h"
 #include "ns3/nstime.h"
+#include "ns3/object-factory.h"
 
 namespace ns3::charging
 {
@@ -16,8 +17,9 @@ double GetSlowdown(const Node& node);
 /// @return @p time on a link with this @p slowdown.
 Time Stretch(Time time, double slowdown);
 
-/// Multiply by @p slowdown each of the module's timeouts that @p object has at its default.
-void StretchTimeouts(Object& object, double slowdown);
+/// Multiply by @p slowdown each of the module's timeouts that @p object has at its default, unless
+/// its @p maker has set that.
+void StretchTimeouts(Object& object, double slowdown, const ObjectFactory& maker = {});
 
 } // namespace ns3::charging
 

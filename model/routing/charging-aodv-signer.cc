@@ -212,6 +212,10 @@ AodvSigner::Consider(const Message& message, const Ipv4Header& header, Ptr<Ipv4I
     if (message.isRequest &&
         (IsOwn(message.asker) || m_requests[message.asker].Contains(message.number)))
     {
+        // All that AODV takes from a duplicate is its neighbour, and it does that before it reads
+        // the type. The copy itself is unverified, and AODV may have forgotten the first.
+        const uint8_t noType = 0;
+        Show({noType}, header, interface);
         return;
     }
     RouteSigner::Arrival arrival{message.fixed,
@@ -248,11 +252,17 @@ AodvSigner::Deliver(const Message& message, const Ipv4Header& header, Ptr<Ipv4In
         m_proofs.emplace_front(message.fixed, message.proof);
         m_proofs.resize(std::min(m_proofs.size(), KEPT_PROOFS));
     }
-    const auto segment = Create<Packet>(message.whole.data(), message.whole.size());
-    AddAodvUdpHeader(*segment, header.GetSource(), header.GetDestination());
     m_reply = message.isRequest ? nullptr : &message; // AODV passes a reply on within this call.
-    m_transport->Receive(segment, header, interface);
+    Show(message.whole, header, interface);
     m_reply = nullptr;
+}
+
+void
+AodvSigner::Show(const Bytes& bytes, const Ipv4Header& header, Ptr<Ipv4Interface> interface)
+{
+    const auto segment = Create<Packet>(bytes.data(), bytes.size());
+    AddAodvUdpHeader(*segment, header.GetSource(), header.GetDestination());
+    m_transport->Receive(segment, header, interface);
 }
 
 } // namespace ns3::charging

@@ -56,6 +56,9 @@ class AodvSigner : public TransportFilter
     /// Show AODV the verified @p message, which came under @p header through @p interface.
     void Deliver(const Message& message, const Ipv4Header& header, Ptr<Ipv4Interface> interface);
 
+    /// Hand AODV the @p bytes, as if they had come under @p header through @p interface.
+    void Show(const Bytes& bytes, const Ipv4Header& header, Ptr<Ipv4Interface> interface);
+
     /// @return Whether @p address is the node's.
     bool IsOwn(Ipv4Address address) const;
 

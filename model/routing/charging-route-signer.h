@@ -14,8 +14,8 @@ namespace ns3::charging
  * The signatures on a node's route requests and replies, whatever the routing protocol.
  *
  * The originator signs what stays the same on the way. If every hop signs, each node that passes
- the
- * message on signs all of it too, in the place of the hop before. A *proof* follows the message:
+ * the message on signs all of it too, in the place of the hop before. A *proof* follows the
+ message:
  *
  * @verbatim
    originator (4) | its signature: length (2), bytes | the last hop's: length (2), bytes

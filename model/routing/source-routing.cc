@@ -118,7 +118,7 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
     host.address = m_address;
     host.mtu = m_radio->GetMtu();
     host.slowdown = GetSlowdown(*m_radio->GetNode());
-    StretchTimeouts(*this, host.slowdown);
+    StretchTimeouts(*this, host.slowdown, m_maker);
     host.send = [this](const SourceRouteHeader& message,
                        const Bytes& proof,
                        Ipv4Address neighbour) { SendControl(message, proof, neighbour); };
@@ -187,6 +187,12 @@ void
 SourceRouting::SetSilent(bool isSilent)
 {
     m_isSilent = isSilent;
+}
+
+void
+SourceRouting::SetMaker(const ObjectFactory& maker)
+{
+    m_maker = maker;
 }
 
 void
@@ -416,7 +422,7 @@ SourceRouting::SendControl(const SourceRouteHeader& message,
 Ptr<const Packet>
 SourceRouting::Join(const Address& neighbour, Ptr<const Packet> frame)
 {
-    if (uint8_t first = 0; frame->CopyData(&first, 1) == 0 || first != MessageSplitter::MARK)
+    if (!MessageSplitter::IsPiece(*frame))
     {
         return frame;
     }
@@ -453,8 +459,16 @@ SourceRouting::OnLinkFailure(Ptr<Packet> packet)
 {
     Ipv4Header header;
     packet->RemoveHeader(header);
-    if (SourceRouteHeader outer; header.GetProtocol() == PROT_NUMBER && outer.RemoveFrom(packet) &&
-                                 outer.type != SourceRouteHeader::REQUEST)
+    if (header.GetProtocol() != PROT_NUMBER)
+    {
+        return;
+    }
+    if (MessageSplitter::IsPiece(*packet))
+    {
+        m_cache.RemoveLink(m_address, header.GetDestination());
+    }
+    else if (SourceRouteHeader outer;
+             outer.RemoveFrom(packet) && outer.type != SourceRouteHeader::REQUEST)
     {
         m_control->HandleBrokenLink(outer);
     }

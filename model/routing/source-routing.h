@@ -9,6 +9,7 @@
 #include "ns3/charging-compat.h"
 #include "ns3/charging-message-splitter.h"
 #include "ns3/ipv4.h"
+#include "ns3/object-factory.h"
 #include "ns3/traced-callback.h"
 
 #include <memory>
@@ -53,6 +54,10 @@ class SourceRouting : public Ipv4RoutingProtocol
 
     /// @param isSilent Whether the node neither sends nor hears routing messages.
     void SetSilent(bool isSilent);
+
+    /// @internal
+    /// Keep the timeouts that the factory @p maker has set, even on a slow link.
+    void SetMaker(const ObjectFactory& maker);
 
     /// @internal
     /// Let @p signer sign and verify requests and replies. The radio must have its address.
@@ -130,6 +135,7 @@ class SourceRouting : public Ipv4RoutingProtocol
     Time GetCacheTimeout() const;
 
     SourceRouteDiscovery::Settings m_search{}; ///< The limits of a search for a route
+    ObjectFactory m_maker;                     ///< Tells which timeouts the user has set
     Time m_maxJitter;                          ///< The longest wait before a broadcast
 
     Ptr<Ipv4> m_ipv4;                                  ///< The node's IP layer

@@ -12,6 +12,7 @@ from utils.benchmark import (
     agreement,
     build,
     combinations,
+    discovery,
     libcrypto,
     race,
     storage,
@@ -70,6 +71,13 @@ def race_command(runs: int, out: Path) -> None:
         click.echo(align(race.against_sweeps(runs, out, count_cores())))
     except UserError as error:
         raise click.ClickException(str(error)) from error
+
+
+@benchmark.command("discovery")
+@click.option("--runs", type=COUNT, default=20)
+def discovery_command(runs: int) -> None:
+    """Compare the formula for a signed route discovery with runs."""
+    click.echo(align(discovery.against_runs(runs)))
 
 
 @benchmark.command()

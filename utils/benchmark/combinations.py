@@ -17,6 +17,13 @@ FORBIDDEN_DROPS = (
 )
 """The guards' reasons, which are meant for cheats, and a loss that nobody reported."""
 
+CHARGING_SEEDS = 500
+"""The later seeds also sign routing or broadcasts."""
+NOT_FOR_BROADCASTS = (
+    *("sign-routing", "sign-every", "signing", "relays-verify", "destination-verifies"),
+    *("packet-cost", "certificates", "newcomers"),
+)
+
 SLOW_DEVICE = "scheme,sign_ms,verify_ms\necdsa-163,40,150\nhmac-sha256,2,2\nk-time,3,3\n"
 
 Options = dict[str, object]
@@ -106,12 +113,35 @@ def draw_network(draw: random.Random, trace: Path) -> Options:
     return options
 
 
+def draw_messages(draw: random.Random, options: Options) -> Options:
+    """Signed routing or broadcasts, a hash chain, other links, and a second device."""
+    changes: Options = {
+        "device": "pi4",
+        "device-mix": draw.choice([None, "30%:cortex-m4"]),
+        "scheme": draw.choice(["ed25519", "ecdsa-256", "rsa-2048", "ml-dsa-44"]),
+        "signing": draw.choice([options["signing"], "hash-chain"]),
+        "routing": draw.choice(["aodv", "source"]),
+        "sign-routing": draw.choice(["none", "origin", "every-hop"]),
+        "link-rate": draw.choice([2, 6, 54, 0.25 if options["radio"] == "disk" else 1]),
+        "mtu": draw.choice([2296, 2296, 255, 128]),
+    }
+    if draw.random() < 0.3:
+        traffic = draw.choice(["beacon", "flood"])
+        changes |= dict.fromkeys(NOT_FOR_BROADCASTS) | {"protocol": "none", "traffic": traffic}
+        changes["verify-duplicates"] = traffic == "flood" and draw.random() < 0.5
+    return changes
+
+
 def draw_options(seed: int, folder: Path) -> tuple[str, Options]:
     draw = random.Random(seed)
     options = {"run": seed, **draw_signing(draw, folder), **draw_traffic(draw)}
     if draw.random() < 0.15:
-        return "line", options | {"relays": draw.choice([0, 1, 3, 6])}
-    return "manet", options | draw_network(draw, folder / f"trace-{seed}.tcl")
+        scenario = "line"
+        options["relays"] = draw.choice([0, 1, 3, 6])
+    else:
+        scenario = "manet"
+        options |= draw_network(draw, folder / f"trace-{seed}.tcl")
+    return scenario, options | (draw_messages(draw, options) if seed > CHARGING_SEEDS else {})
 
 
 def try_seed(seed: int, folder: Path) -> Outcome:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from adhoc_charging.advice.model import Load, Model, Prediction
+from adhoc_charging.advice.samples import NOTABLE_SHARE
 from adhoc_charging.costs import Cost
 from adhoc_charging.results.measures import DEVICE_USES, TRANSMIT_WATTS, ratio
+from adhoc_charging.toolchain.programs import Json
 
 SIGNED_HEADER_BYTES = 11
 HEADER_BYTES = SIGNED_HEADER_BYTES + 2
@@ -29,20 +31,38 @@ class Spread:
     """Whose messages the mean node accepted."""
     most_senders: dict[str, float] = field(default_factory=dict)
     """The same for the busiest node of each device."""
+    senders_of_senders: dict[str, float] = field(default_factory=dict)
+    """The same for its busiest sender, if a run has drawn one."""
+    is_assumed: bool = False
+    """Whether full CPUs have hidden the spread, so that it is that of a lossless network."""
 
 
-def measure_spread(runs: pd.DataFrame, rate: float) -> Spread:
+def measure_spread(runs: pd.DataFrame, config: Json) -> Spread:
+    """From unsigned runs, or else from those of the scheme that reached most."""
+    groups = [group for _, group in runs.groupby("scheme", dropna=False)]
+    runs = max(groups, key=lambda group: group["broadcast_receptions"].mean())
     receptions, sent = runs["broadcast_receptions"].sum(), runs["sent"].sum()
+    is_assumed = bool(receptions and runs["cpu_drop_ratio"].mean() > NOTABLE_SHARE)
+    scale = runs["broadcast_audience"].sum() / receptions if is_assumed else 1
+    receivers = scale * ratio(receptions, sent)
+    lossless = receivers + 1 if config["traffic"] == "flood" else 1
     uses = list(runs[DEVICE_USES])
+
+    def count_followed(figure: str) -> dict[str, float]:
+        rates = [{name: getattr(one, figure) for name, one in use.items()} for use in uses]
+        means = pd.DataFrame(rates, dtype=float).mean().dropna()
+        return {str(name): scale * mean / config["rate"] for name, mean in means.items()}
+
     return Spread(
-        ratio(receptions, sent),
-        ratio(runs["broadcast_transmissions"].sum(), sent),
-        ratio(runs["broadcast_copies"].sum(), receptions),
-        float((runs["broadcast_senders"] * runs["useful_ratio"]).mean()),
-        {
-            name: sum(use[name].receptions_per_s for use in uses if name in use) / len(uses) / rate
-            for name in uses[0]
-        },
+        receivers,
+        lossless if is_assumed else ratio(runs["broadcast_transmissions"].sum(), sent),
+        ratio(runs["broadcast_copies"].sum(), receptions)
+        if config["traffic"] == "flood" or not is_assumed
+        else 1,
+        scale * float((runs["broadcast_senders"] * runs["useful_ratio"]).mean()),
+        count_followed("receptions_per_s"),
+        count_followed("senders_receptions_per_s"),
+        is_assumed,
     )
 
 
@@ -70,12 +90,11 @@ class BroadcastModel(Model):
         pieces = math.ceil(size / (link.mtu - PIECE_HEADER_BYTES))
         return link.find_air_ms(size + pieces * PIECE_HEADER_BYTES, pieces)
 
-    def find_load(self, cost: Cost, senders: float) -> float:
-        """Of a node that follows so many senders. Unless all send, it may not do both jobs."""
+    def find_load(self, cost: Cost, senders: float, *, sends: bool) -> float:
+        """Of a node that follows so many senders."""
         cost = cost.for_segment(self.segment_bytes)
-        parts = (cost.sign_ms, senders * self.checks * cost.verify_ms)
-        all_send = self.needs.flows >= self.needs.nodes
-        return self.needs.rate * (sum(parts) if all_send else max(parts)) / 1000
+        each_ms = sends * cost.sign_ms + senders * self.checks * cost.verify_ms
+        return self.needs.rate * each_ms / 1000
 
     def find_max_senders(self, cost: Cost) -> float:
         """How many a node can follow while it sends too."""
@@ -84,17 +103,17 @@ class BroadcastModel(Model):
         return spare_ms / (self.checks * cost.verify_ms) if cost.verify_ms else math.inf
 
     def list_loads(self, cost: Cost, served: float) -> list[Load]:
-        heard = self.spread.most_senders
-        loads: list[Load] = []
+        loads = []
         for name, _, own in self.split(cost):
-            senders = heard.get(name, max(heard.values()))
-            most = self.find_load(own, senders)
-            # A device of few nodes need not be a sender's.
-            unsigning = Cost(own.scheme, 0, own.verify_ms, per_byte_us=own.per_byte_us)
-            may_be_silent = loads and self.needs.flows < self.needs.nodes
-            loads.append(
-                Load(most, self.find_load(unsigning, senders) if may_be_silent else most, name)
-            )
+            roles = [
+                self.find_load(own, heard[name] if name else max(heard.values()), sends=sends)
+                for heard, sends in (
+                    (self.spread.most_senders, False),
+                    (self.spread.senders_of_senders, True),
+                )
+                if (name in heard if name else heard)
+            ]
+            loads.append(Load(max(roles), max(roles), name))
         return loads
 
     def predict(self, cost: Cost, sign_every: int) -> Prediction:

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from adhoc_charging.advice.broadcast_model import BroadcastModel
 from adhoc_charging.advice.candidates import Candidate
 from adhoc_charging.advice.networks import Advice
 from adhoc_charging.advice.policies import PROVING_POLICIES
@@ -57,7 +58,8 @@ def explain_basis(advice: Advice) -> str:
     result = advice.recommendation
     members = [c for contest in result.contests for c in contest]
     if advice.network and len(advice.network.signed) and not advice.uses_runs:
-        return "The charged runs are of another device or other settings."
+        kind = "charged" if advice.model.is_equation_3 else "signed"
+        return f"The {kind} runs are of another device or other settings."
     if result.has_short_runs:
         return "The runs send too few packets to show queues and losses."
     if missing := list(dict.fromkeys(c.name for c in members if not c.sample)):
@@ -131,8 +133,14 @@ def list_warnings(advice: Advice) -> list[str]:
         warnings.append(f"{whose} table lacks a time for {', '.join(untimed)}, which was left out.")
     if model.rules.sign_routing != "none" and not any(model.discovery):
         warnings.append("No run shows the work of signed routing, so the model leaves it out.")
+    if isinstance(model, BroadcastModel) and model.spread.is_assumed:
+        warnings.append(
+            "Every run has overloaded a CPU, so the model assumes that all messages arrive. To "
+            "measure that, add none to the sweep's --scheme."
+        )
     warnings += [
-        f"A node of {load.device} would need {load.most:.0%} of its CPU in its hardest role."
+        f"A node of {load.device or advice.device} would need {load.most:.0%} of its CPU in its "
+        "hardest role."
         for load in (choice.prediction.loads if choice.prediction else [])
         if load.most >= 1
     ]

@@ -41,6 +41,10 @@ class Link:
         """Before a frame and before its acknowledgement, with the mean backoff."""
         return 0.21 if self.rate in OFDM_RATES else 0.37 * self.slowdown
 
+    def for_requests(self) -> "Link":
+        """Routing broadcasts at the lowest rate."""
+        return Link(OFDM_RATES[0] if self.rate in OFDM_RATES else min(self.rate, 1), self.mtu)
+
     def count_fragments(self, segment_bytes: float) -> int:
         return math.ceil(segment_bytes / ((self.mtu - IP_HEADER_BYTES) // 8 * 8))
 

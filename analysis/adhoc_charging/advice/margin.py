@@ -51,8 +51,9 @@ def explain_margin(advice: Advice) -> list[str]:
         )
     if choice and choice.prediction and choice.prediction.load > 0:
         headroom = show_digits(1 / choice.prediction.load, 3)
+        demand = choice.prediction.demand + " with routing" * any(advice.model.discovery)
         sentences.append(
-            f"{choice.prediction.demand.capitalize()} would saturate a CPU if its times were "
-            f"{headroom} times as long."
+            f"{demand.capitalize()} would saturate a CPU if its times were {headroom} times as "
+            "long."
         )
     return sentences

@@ -3,7 +3,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +39,15 @@ class Load(NamedTuple):
     """At some node, wherever the device's nodes are."""
     device: str = ""
     """Empty if the network has one."""
+
+
+class Discovery(NamedTuple):
+    """The work of signed routing."""
+
+    signs: float = 0
+    verifications: float = 0
+    """These two are for each delivered packet."""
+    packets_per_node_s: float = 0
 
 
 @dataclass(frozen=True)
@@ -79,8 +88,7 @@ class Model:
     """How many whole routes lie within earshot of one node."""
     devices: tuple[Device, ...] = ()
     """If the nodes differ. `table` is then that of the mean node."""
-    discovery: tuple[float, float] = (0, 0)
-    """The signings and verifications of signed routing, for each delivered packet."""
+    discovery: Discovery = field(default_factory=Discovery)
 
     @property
     def is_equation_3(self) -> bool:
@@ -155,14 +163,14 @@ class Model:
     def count_operations(self, sign_every: int, relays: float) -> tuple[float, float]:
         """The signings and verifications of all nodes, for each packet."""
         rules, confirmations = self.rules, 0.0
+        route_signs, route_verifications, _ = self.discovery
         if rules.protocol == "none":
-            return self.discovery
+            return route_signs, route_verifications
         if rules.protocol == "scp" and rules.sign_confirmations:
             in_time = math.ceil(rules.confirm_timeout * self.needs.rate)
             confirmations = self.signed_share / max(1, min(rules.confirm_every, in_time))
         signs = self.signed_share / self.count_served(sign_every)
         verifications = signs * self.count_verifiers(relays) + self.join_verifications
-        route_signs, route_verifications = self.discovery
         return (
             signs + confirmations + route_signs,
             verifications + confirmations + route_verifications,
@@ -233,8 +241,20 @@ class Model:
         loads: list[Load] = []
         for name, model, own in self.split(cost):
             roles = model.list_role_loads(model.for_data(own), served)
-            loads.append(Load(max(roles), min(roles) if loads else max(roles), name))
+            # The discoveries of a short run need not go on, so they are never certain.
+            most = max(roles) + self.find_routing_load(own)
+            loads.append(Load(most, min(roles) if loads else max(roles), name))
         return loads
+
+    def find_routing_load(self, cost: Cost) -> float:
+        """At the mean node."""
+        signs, verifications, packets_per_s = self.discovery
+        return packets_per_s * (signs * cost.sign_ms + verifications * cost.verify_ms) / 1000
+
+    def find_routing_air_ms(self, cost: Cost) -> float:
+        """For each packet. A node passes on about as many signatures as it verifies."""
+        size, link = cost.signature_bytes or 0, self.link.for_requests()
+        return self.discovery.verifications * link.find_air_ms(size, size / link.mtu)
 
     def list_role_loads(self, cost: Cost, served: float) -> list[float]:
         needs, rules, back = self.needs, self.rules, self.needs.return_packets
@@ -267,6 +287,7 @@ class Model:
         signed_ms, busy_ms = self.find_hop_ms(data, served, link.gaps_ms)
         busy_share = needs.rate * busy_ms / 1000
         air_ms = hops * self.find_hop_ms(data, served, 0)[1] / (1 + needs.returns)
+        air_ms += self.find_routing_air_ms(cost)
         filling_ms = 500 * (served - 1) / needs.rate if self.rules.signing == "bundle" else 0
         # A relay handles a packet's first fragments while the others are on the air.
         overlap_ms = relays * 1000 * self.rules.packet_cost * (self.count_frames(data, served) - 1)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from adhoc_charging.advice.broadcast_model import BroadcastModel, measure_spread
 from adhoc_charging.advice.candidates import NOT_MEASURED, Key, assess
-from adhoc_charging.advice.model import SENSE_FACTOR, Model
+from adhoc_charging.advice.model import SENSE_FACTOR, Discovery, Model
 from adhoc_charging.advice.needs import Needs, Question, Rules, make_needs, make_rules
 from adhoc_charging.advice.policies import EVERY, Level
 from adhoc_charging.advice.recommend import Recommendation, recommend
@@ -19,7 +19,7 @@ from adhoc_charging.costs import Cost, read_table, signature_costs
 from adhoc_charging.errors import UserError
 from adhoc_charging.results.fleet import Device, blend_tables, name_devices
 from adhoc_charging.results.intervals import Values
-from adhoc_charging.results.measures import ratio
+from adhoc_charging.results.measures import ACCOUNTS, ratio
 from adhoc_charging.results.paired_options import split_pair
 from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.setups import (
@@ -149,20 +149,26 @@ def add_levels(question: Question, signed: pd.DataFrame, signing: str) -> Questi
     return {**({"sign_every": own} if own - {1} else {}), **question, "further": sorted(further)}
 
 
-def measure_discovery(signed: pd.DataFrame) -> tuple[float, float]:
+def measure_discovery(signed: pd.DataFrame) -> Discovery:
     """Of the scheme under which routing had least to do, since a slow one causes more requests."""
     if "route_signs" not in signed:
-        return 0, 0
-    sums = signed.groupby("scheme")[["route_signs", "route_verifies", "delivered"]].sum()
-    counts = [(s / packets, v / packets) for s, v, packets in sums.to_numpy().tolist() if packets]
-    return min(counts, key=sum, default=(0, 0))
+        return Discovery()
+    nodes = signed[ACCOUNTS].map(lambda accounts: len(accounts.balances))
+    timed = signed.assign(seconds=nodes * signed.get("duration", math.inf))
+    sums = timed.groupby("scheme")[["route_signs", "route_verifies", "delivered", "seconds"]].sum()
+    found = [
+        Discovery(signs / packets, verifications / packets, packets / seconds)
+        for signs, verifications, packets, seconds in sums.to_numpy().tolist()
+        if packets
+    ]
+    return min(found, key=lambda one: one.signs + one.verifications, default=Discovery())
 
 
 def make_model(network: Network, devices: tuple[Device, ...], needs: Needs, rules: Rules) -> Model:
     runs, mixed = network.runs, devices if len(devices) > 1 else ()
     shared = blend_tables(devices), find_route_shares(runs), needs, rules
     if needs.traffic in BROADCASTS:
-        spread = measure_spread(select_route_runs(runs), network.config["rate"])
+        spread = measure_spread(select_route_runs(runs), network.config)
         return BroadcastModel(*shared, devices=mixed, spread=spread)
     return Model(*shared, network.near_flows, mixed, measure_discovery(network.signed))
 
@@ -179,6 +185,8 @@ def advise(network: Network, question: Question, device: str | None = None) -> A
         config["signing"] = question["signing"]
     if config.get("traffic") in BROADCASTS and "traffic" in question:
         raise UserError(f"runs of {config['traffic']}s have no routes for --traffic to use")
+    if config.get("traffic") in BROADCASTS and question.get("joins_per_hour"):
+        raise UserError("broadcasts carry no certificates, so --joins-per-hour does not apply")
     if device:
         devices = (Device(*read_table(device), 1),)
     # A file may have changed since the sweep, and is then another device.
@@ -229,7 +237,7 @@ def read_config(runs: pd.DataFrame, settings: Sequence[str]) -> Json:
         signed = signed[signed["signing"] == EVERY]
     row = (signed if len(signed) else runs).iloc[:1][list(settings)].dropna(axis=1)
     config: dict[Any, Any] = row.to_dict("records")[0]
-    if not len(signed):
+    if not len(signed) and config.get("sign_routing", "none") == "none":
         del config["protocol"]
     if "packet_size" not in config and runs["sent"].sum():  # Of a user's program.
         config["packet_size"] = ratio(runs["sent_bytes"].sum(), runs["sent"].sum())
@@ -237,15 +245,17 @@ def read_config(runs: pd.DataFrame, settings: Sequence[str]) -> Json:
 
 
 def find_networks(setup: Setup, size: float) -> dict[str, Network]:
-    """One for each protocol, that with the most runs first."""
+    """One for each protocol, that which has charged the most runs first."""
     runs = setup.at(size)
     has_scheme = is_signed(runs)
-    counts = runs[has_scheme]["protocol"].value_counts().sort_index()
-    networks = {}
-    for protocol in counts.sort_values(ascending=False, kind="stable").index.tolist() or ["none"]:
+    counts = runs[has_scheme]["protocol"].value_counts().to_dict()
+    networks, devices = {}, setup.find_devices(size)
+    for protocol in sorted(map(str, counts), key=lambda p: (p == "none", -counts[p], p)) or [
+        "none"
+    ]:
         part = runs[(runs["protocol"] == protocol) | ~has_scheme]
         config = read_config(part, setup.settings)
-        networks[protocol] = Network(setup.name, setup.axis, size, config, setup.devices, part)
+        networks[protocol] = Network(setup.name, setup.axis, size, config, devices, part)
     return networks
 
 
@@ -269,5 +279,10 @@ def advise_for_size(
 def advise_for_folder(
     runs: Runs, question: Question, device: str | None = None
 ) -> Iterator[Advice]:
-    for setup in split_setups(runs, by_sign_every=False):
+    setups = split_setups(runs, by_sign_every=False)
+    if question.get("protocol") == "none":
+        setups = [s for s in setups if s.is_broadcast or s.get("sign_routing", "none") != "none"]
+        if not setups:
+            raise UserError("without charging these networks sign nothing; leave --protocol out")
+    for setup in setups:
         yield from (advise_for_size(setup, size, question, device) for size in setup.sizes)

@@ -30,7 +30,8 @@ FIGURE_HEADINGS = [
     "Energy (mJ)",
 ]
 RANKING_NOTE = (
-    "Gap: the aim against the choice, in the runs that both have. ~: by the analytic model."
+    "Gap: the aim against the choice, in the runs that both have, or else the least that the model "
+    "and the other runs suggest. ~: by the analytic model."
 )
 
 
@@ -184,6 +185,8 @@ def state_settling(advice: Advice, folder: Path | None) -> list[str]:
         return [f"{caveats.explain_basis(advice)} To settle it: {command}"]
     if result.choice and not result.choice.cost.signature_bytes:
         return [f"To simulate {result.choice.cost.scheme}, give its signature_bytes in the table."]
+    if advice.network:
+        return ["No built-in scenario can simulate this link, or this device on this layout."]
     return [
         "The scenario line cannot simulate this link rate, route length or number of flows; race "
         "a whole network with --simulate, or use sweep --program."

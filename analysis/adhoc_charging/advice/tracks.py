@@ -57,12 +57,13 @@ def choose_levels(question: Question, policies: Sequence[str], config: Json) -> 
             and config["cpu_queue"] >= POLICY_SIGN_EVERY  # A bundle enters the queue at once.
         )
         return {**question, "sign_every": needs.sign_every, "further": FALLBACKS * falls_back}
-    own, *others = sorted(dict.fromkeys(policies), key=lambda name: name != EVERY)
-    ratios = question.get("sign_every", (1, POLICY_SIGN_EVERY))
+    names = {*policies, *[EVERY] * ("sign_every" not in question)}
+    own, *others = sorted(names, key=lambda name: Level(1, name).order)
+    ratios = question.get("sign_every", (POLICY_SIGN_EVERY,))
     return {
         **question,
         **({} if own == EVERY else {"signing": own}),
-        "sign_every": needs.sign_every if own == EVERY else tuple(sorted(set(ratios))),
+        "sign_every": needs.sign_every if own in policies else (1,),
         "further": tuple(Level(every, name) for name in others for every in ratios if every > 1),
     }
 

@@ -176,7 +176,7 @@ def state_other_aims(result: Recommendation) -> list[str]:
             )
         elif result.list_by(aim):
             sentences.append(f"By {AIMS[aim].name} no winner stands out.")
-    verb = "It also wins" if result.is_firm else "It would also win"
+    verb = "The choice also wins" if result.is_firm else "The choice would also win"
     return [f"{verb} by {' and by '.join(also)}."] * bool(also) + sentences
 
 

@@ -28,6 +28,10 @@ def run_race(
 
     options = dict(grid)
     is_broadcast = set(options.get("traffic", ["udp"])) <= set(programs.BROADCASTS)
+    if not is_broadcast and set(options.get("traffic", [])) & set(programs.BROADCASTS):
+        raise UserError("broadcasts are never charged, so race them apart from other --traffic")
+    if schemes := [name for name in options.get("scheme", []) if name != "none"]:
+        options["scheme"] = schemes  # A race has unsigned runs anyway.
     signs_anyway = is_broadcast or "none" not in options.get("sign-routing", ["none"])
     named = options.pop("protocol", ["none" if is_broadcast else "scp"])
     protocols = [name for name in dict.fromkeys(named) if name != "none" or signs_anyway]

@@ -10,6 +10,7 @@ import pandas as pd
 from adhoc_charging.advice.broadcast_model import BroadcastModel
 from adhoc_charging.advice.networks import advise_for_size
 from adhoc_charging.columns import Table
+from adhoc_charging.report.curves import LINE_STYLES
 from adhoc_charging.report.style import (
     MARKERS,
     Plot,
@@ -24,7 +25,6 @@ from adhoc_charging.report.style import (
 from adhoc_charging.results.intervals import estimate
 from adhoc_charging.results.setups import Setup
 
-LINE_STYLES = ("-", "--", ":", "-.")
 MAX_SCHEMES = 8
 
 
@@ -98,15 +98,15 @@ def plot_density(setup: Setup, colours: Mapping[str, str]) -> Plot:
     }
     here = setup.frame.groupby(setup.axis)["broadcast_senders"].mean()
     furthest = max(
-        10 * here.max(), *(min(2 * model.find_max_senders(c), 1e4) for c in limits.values())
+        10 * here.max(), *(min(2 * model.find_max_senders(c), 1e6) for c in limits.values())
     )
     senders = np.geomspace(min(1, here.min() or 1), furthest, 60)
     figure, (panel,) = make_panels(1, 1, 2.2)
     rows: list[tuple[object, ...]] = []
     used: list[str] = []
     for (scheme, slowest), marker in zip(limits.items(), itertools.cycle(MARKERS)):
-        each, colour = slowest.for_segment(model.segment_bytes), colours[scheme]
-        loads = model.needs.rate * (each.sign_ms + senders * model.checks * each.verify_ms) / 10
+        colour = colours[scheme]
+        loads = [100 * model.find_load(slowest, count, sends=True) for count in senders]
         style = LINE_STYLES[used.count(colour) % len(LINE_STYLES)]
         used.append(colour)
         panel.plot(senders, loads, color=colour, linestyle=style, linewidth=1)
@@ -149,7 +149,9 @@ def plot_density(setup: Setup, colours: Mapping[str, str]) -> Plot:
         "Where a CPU falls behind",
         "Each line is the load of the slowest device at a node that sends too, and it can no "
         "longer keep up where that passes 100%. Where all nodes are alike, the points are the "
-        "simulated mean. They lie below the line when messages collide, or not every node sends.",
+        "simulated mean. They lie below the line when messages collide, or not every node sends. "
+        f"The channel may fill first. At most {MAX_SCHEMES} schemes are shown, the simulated "
+        "first.",
         figure,
         label_data(
             pd.DataFrame([dict(zip(columns, row, strict=False)) for row in rows], columns=columns),

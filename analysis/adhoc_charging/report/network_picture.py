@@ -96,8 +96,9 @@ def draw_network(result: Json) -> Figure:
         )
     )
 
-    balances = np.array([node["balance"] for node in nodes], dtype=float)
-    limit = np.abs(balances).max() or 1
+    is_broadcast = "broadcast" in result
+    values = np.array([node["receptions" if is_broadcast else "balance"] for node in nodes], float)
+    limit = np.abs(values).max() or 1
     cheats = np.array(["behaviour" in node for node in nodes])
     size = 130 if count <= NUMBERED_NODES else max(6, 4500 / count)
     has_left = is_shown & ~is_there
@@ -105,11 +106,11 @@ def draw_network(result: Json) -> Figure:
         dots = panel.scatter(
             places[chosen, 0],
             places[chosen, 1],
-            c=balances[chosen],
+            c=values[chosen],
             s=0.7 * size if marker == "D" else size,
             marker=marker,
-            cmap="PuOr_r",
-            vmin=-1.4 * limit,
+            cmap="Oranges" if is_broadcast else "PuOr_r",
+            vmin=0 if is_broadcast else -1.4 * limit,
             vmax=1.4 * limit,
             edgecolors=GREY if marker == "D" else "black",
             linewidths=0.5,
@@ -118,7 +119,9 @@ def draw_network(result: Json) -> Figure:
     if count <= NUMBERED_NODES:
         name_nodes(panel, list(itertools.compress(nodes, is_shown)))
         panel.margins(0.08)
-    figure.colorbar(dots, label="Balance (credits)", shrink=0.9)
+    figure.colorbar(
+        dots, label="Messages accepted" if is_broadcast else "Balance (credits)", shrink=0.9
+    )
     panel.set_aspect("equal", adjustable="datalim")
     panel.set(xlabel="x (m)", ylabel="y (m)")
     panel.grid(visible=False)
@@ -132,6 +135,11 @@ def draw_network(result: Json) -> Figure:
             label=f"Hop of a route; this wide for {most} delivered packets",
         ),
     ]
+    if is_broadcast:
+        senders = [row["source"] for row in result["connections"] if is_shown[row["source"]]]
+        x, y = places[senders].T
+        panel.scatter(x, y, s=2.5 * size, facecolors="none", edgecolors="#009E73")
+        keys[1] = make_key("Sender", "o", "#009E73")
     if (is_there & cheats).any():
         keys.append(make_key("Cheat", "s", "black"))
     if has_left.any():
@@ -140,8 +148,9 @@ def draw_network(result: Json) -> Figure:
     figure.legend(handles=keys, loc="outside lower center", ncols=4, fontsize=8)
     stamp(
         figure,
-        f"{name_protocol(config['protocol'])}, run {config['run']}; places and links when traffic "
-        "ends, routes over the whole run"
+        f"{config['traffic'].capitalize() if is_broadcast else name_protocol(config['protocol'])}, "
+        f"run {config['run']}; places and links when traffic ends, "
+        f"{'messages' if is_broadcast else 'routes'} over the whole run"
         + f"; not shown: {unseen} absent throughout"
         * (unseen > 0),
         width=120,

@@ -13,7 +13,7 @@ from adhoc_charging.report.style import SMALL_POINTS, Plot, add_legend, make_pan
 from adhoc_charging.results.curves import CANDIDATE, METRICS, Curves, Metric, list_swept, summarize
 from adhoc_charging.results.intervals import show_digits
 from adhoc_charging.results.runs import Runs
-from adhoc_charging.results.setups import is_signed, show_value, spell_out_defaults
+from adhoc_charging.results.setups import is_signed, show_value, spell_out_settings
 
 PRICE_OPTIONS = {*PRICES["scp"], *PRICES["sprite"], "opening_balance", "credit_limit"}
 READABLE_LINES = 6
@@ -41,7 +41,7 @@ PARTS = {
 
 def list_axes(runs: Runs) -> list[str]:
     """The swept options, prices and long lists first. The scheme counts only if it is alone."""
-    frame = spell_out_defaults(runs)
+    frame = spell_out_settings(runs)
     swept = list_swept(frame, runs.settings)
     options = [name for name in swept if name not in CANDIDATE] or swept[:1]
     return sorted(options, key=lambda name: (name not in PRICE_OPTIONS, -frame[name].nunique()))
@@ -49,7 +49,7 @@ def list_axes(runs: Runs) -> list[str]:
 
 def choose_lines(runs: Runs, x: str) -> tuple[pd.DataFrame, list[str]]:
     """Other swept options get lines while these stay readable, and then their commonest value."""
-    frame = spell_out_defaults(runs)
+    frame = spell_out_settings(runs)
     frame = frame if x == "scheme" else frame[frame[x].notna()]
     by: list[str] = []
     charged = frame[is_signed(frame)]
@@ -95,7 +95,8 @@ def plot_delay_parts(parts: dict[str, Curves]) -> Plot:
     ]
     panel.set_yticks(shown.index, names, fontsize=SMALL_POINTS)
     panel.set(xlim=(0, 1.35 * ends.max() or 1), ylim=(len(shown) - 0.4, -0.6))
-    panel.figure.supxlabel("Mean delay (ms); after the +, the wait for a route")
+    waits = "; after the +, the wait for a route" * bool(shown["route_wait"].any())
+    panel.figure.supxlabel(f"Mean delay (ms){waits}")
     panel.grid(axis="y", visible=False)
     add_legend(figure)
     stamp(figure, describe_setting(first).removesuffix(", 95% intervals"))

@@ -9,7 +9,7 @@ import pandas as pd
 from adhoc_charging.errors import UserError
 from adhoc_charging.results.intervals import Estimate, estimate
 from adhoc_charging.results.runs import Runs
-from adhoc_charging.results.setups import show_value, spell_out_defaults
+from adhoc_charging.results.setups import show_value, spell_out_settings
 from adhoc_charging.sweeping.grid import is_ns3_name, is_number
 
 FOLLOWERS = {
@@ -70,7 +70,8 @@ def select(frame: pd.DataFrame, settings: list[str], selector: str) -> pd.DataFr
             text = term.strip()
             owners = [other for other in varied if matches(frame[other], text).any()]
             owners = owners or [other for other in settings if matches(frame[other], text).any()]
-            owners = ["protocol"] if "protocol" in owners else owners  # As for none.
+            # Many settings can be none.
+            owners = sorted(set(owners) & {"protocol", "scheme"})[:1] or owners
             if len(owners) != 1:
                 fault = f"a value of {' and '.join(owners)}" if owners else "in none of these runs"
                 raise UserError(
@@ -103,7 +104,7 @@ def compare(runs: Runs, metric: str, first: str, second: str) -> list[Difference
     terms = f"{first},{second}".split(",")
     runs = runs.with_options(name_column(term.partition("=")[0].strip()) for term in terms)
     metric = find_metric(runs, metric)
-    frame = spell_out_defaults(runs)
+    frame = spell_out_settings(runs)
     sides = [select(frame, runs.settings, selector) for selector in (first, second)]
     if set(sides[0].index) & set(sides[1].index):
         raise UserError(
@@ -143,7 +144,7 @@ def compare(runs: Runs, metric: str, first: str, second: str) -> list[Difference
 def describe_settings(runs: Runs, metric: str) -> list[tuple[str, Estimate, float]]:
     """For each setting: its name, and the metric's mean and standard deviation over runs."""
     metric = find_metric(runs, metric)
-    frame = spell_out_defaults(runs)
+    frame = spell_out_settings(runs)
     names = list_varied(frame, runs.settings)
     described = []
     for part in split(frame, names):

@@ -12,7 +12,7 @@ from adhoc_charging.results.compare import FOLLOWERS, find_metric, list_varied, 
 from adhoc_charging.results.intervals import estimate
 from adhoc_charging.results.paired_options import PARTS, split_pair
 from adhoc_charging.results.runs import Runs
-from adhoc_charging.results.setups import follows, is_signed, show_value, spell_out_defaults
+from adhoc_charging.results.setups import follows, is_signed, show_value, spell_out_settings
 from adhoc_charging.toolchain.programs import BROADCASTS, Json
 
 
@@ -61,6 +61,10 @@ class Curves:
 
 
 def describe_metric(runs: Runs, name: str) -> Metric:
+    if (lack := {"routing": "signed routing", "load": "broadcasts"}.get(name)) and (
+        METRICS[name].column not in runs.frame
+    ):
+        raise UserError(f"the metric {name} needs runs with {lack}")
     column = find_metric(runs, METRICS[name].column if name in METRICS else name)
     words, _, last = column.rpartition("_")
     plain = f"{words} ({UNITS[last]})" if last in UNITS else column
@@ -117,7 +121,7 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
         for name in runs.settings
         if name not in (*keys, "run") and shared[name].nunique() == 1
     }
-    everywhere = list_swept(spell_out_defaults(runs), runs.settings)
+    everywhere = list_swept(spell_out_settings(runs), runs.settings)
     if "traffic" in frame and frame["traffic"].isin(BROADCASTS).all():
         label = metric.label.replace("delivered packet", "reception").replace("Delivered", "Reach")
         metric = metric._replace(label=label)
@@ -141,7 +145,7 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
 
 def find_curves(runs: Runs, x: str, y: str, by: Sequence[str], where: Mapping[str, Any]) -> Curves:
     runs = runs.with_options(map(name_column, (x, *by, *where)))
-    frame, metric = spell_out_defaults(runs), describe_metric(runs, y)
+    frame, metric = spell_out_settings(runs), describe_metric(runs, y)
     x, *lines = (find_option(frame, runs.settings, option) for option in (x, *by))
     if len({x, *lines}) <= len(lines):
         raise UserError("--x and --by must name different options")
@@ -153,6 +157,8 @@ def find_curves(runs: Runs, x: str, y: str, by: Sequence[str], where: Mapping[st
         frame = frame[is_chosen | (frame[name].isna() & bool({x, *lines} & set(CANDIDATE)))]
         if not is_chosen.any():
             raise UserError(f"no run has {option}={value}; {name} is {values}")
+    if metric == METRICS["cpu"] and "route_signs" in frame and not frame[metric.column].any():
+        raise UserError("these runs sign no data, so cpu is 0; use --y routing")
     curves = summarize(runs, frame, x, metric, lines)
     if curves.data.empty:
         hint = "; it needs --cpu-power-mw in the sweep" * (metric == METRICS["energy"])

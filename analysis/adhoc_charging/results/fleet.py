@@ -2,7 +2,7 @@
 """The devices of a network whose nodes differ, and the one table that stands for them all."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class DeviceUse(NamedTuple):
     cpu_drops: int
     receptions_per_s: float
     """Of broadcasts, by the node that accepted most."""
+    senders_receptions_per_s: float | None
+    """The same among the senders, if the device has any."""
 
 
 def count_devices(description: Json) -> Counter[str]:
@@ -56,12 +58,17 @@ def find_device_uses(result: Json) -> dict[str, DeviceUse]:
     def find_rate(node: Json, amount: float) -> float:
         return float(amount / max(node.get("present_s", seconds), min(seconds, LEAST_SECONDS)))
 
+    def find_most_heard(nodes: Iterable[Json]) -> float | None:
+        return max((find_rate(node, node.get("receptions", 0)) for node in nodes), default=None)
+
+    senders = {connection["source"] for connection in result.get("connections", [])}
     return {
         name: DeviceUse(
             len(nodes),
             max(find_rate(node, node["cpu_ms"] + node["control_cpu_ms"]) for node in nodes) / 1000,
             sum(node.get("refused", {}).get(CPU_QUEUE_FULL, 0) for node in nodes),
-            max(find_rate(node, node.get("receptions", 0)) for node in nodes),
+            find_most_heard(nodes) or 0,
+            find_most_heard(node for node in nodes if node["id"] in senders),
         )
         for name, nodes in groups.items()
     }

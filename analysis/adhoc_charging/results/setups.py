@@ -2,7 +2,9 @@
 """Dividing a folder's runs so that unlike networks are never averaged together."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -43,12 +45,23 @@ class Setup:
     name: str
     """What sets it apart in its folder; empty if it is the only one."""
     frame: pd.DataFrame
-    devices: tuple[Device, ...]
-    """Usually one."""
+    cost_tables: Mapping[str, list[Json]]
     settings: list[str]
     """The frame's columns that are settings."""
     axis: str = "radius"
     """The setting that gives the size of the network."""
+
+    def find_devices(self, size: float) -> tuple[Device, ...]:
+        """Usually one. A share of the nodes is another number at each size."""
+        counts = count_run_devices(self.at(size))
+        if not counts.keys() <= self.cost_tables.keys():
+            raise UserError(f"the runs lack the cost table of {', '.join(counts)}; use runs.csv")
+        return list_devices(counts, self.cost_tables)
+
+    @cached_property
+    def devices(self) -> tuple[Device, ...]:
+        """Of the size that has most."""
+        return max(map(self.find_devices, self.sizes), key=len)
 
     @property
     def table(self) -> list[Json]:
@@ -120,6 +133,11 @@ class Setup:
         return self.frame[self.frame[self.axis] == size]
 
 
+def count_run_devices(runs: pd.DataFrame) -> dict[str, int]:
+    uses = runs[DEVICE_USES].iloc[0]
+    return {name: use.nodes for name, use in uses.items()} or {runs["device"].iloc[0]: 1}
+
+
 def label_size(axis: str, size: float) -> str:
     if axis == "relays":
         return f"{size:g} relay{'' if size == 1 else 's'}"
@@ -188,6 +206,16 @@ def spell_out_defaults(runs: Runs) -> pd.DataFrame:
     return frame
 
 
+def spell_out_settings(runs: Runs) -> pd.DataFrame:
+    """Also give the scheme none to the runs that could have signed without charging."""
+    frame = spell_out_defaults(runs)
+    could_sign = frame.get("sign_routing", pd.Series("none", frame.index)) != "none"
+    could_sign |= frame["traffic"].isin(BROADCASTS) if "traffic" in frame else False
+    if (is_bare := could_sign & ~is_signed(frame)).any():
+        frame["scheme"] = frame["scheme"].astype(object).where(~is_bare, "none")
+    return frame
+
+
 def choose_axis(frame: pd.DataFrame) -> str:
     """Of a user's program, its radius or relays, or else the first number that was swept."""
     if frame["scenario"].iloc[0] == "line":
@@ -248,11 +276,8 @@ def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
             for name, value in choice.items()
             if not any(file in choice and name == digest for file, digest in DIGESTS.items())
         )
-        uses = part[DEVICE_USES].iloc[0]
-        counts = {name: use.nodes for name, use in uses.items()} or {part["device"].iloc[0]: 1}
-        if not counts.keys() <= runs.provenance.cost_tables.keys():
-            raise UserError(f"the runs lack the cost table of {', '.join(counts)}; use runs.csv")
-        devices = list_devices(counts, runs.provenance.cost_tables)
         part = part.assign(**{ONE_NETWORK: 1})
-        setups.append(Setup(title, part, devices, runs.settings, choose_axis(part)))
+        setups.append(
+            Setup(title, part, runs.provenance.cost_tables, runs.settings, choose_axis(part))
+        )
     return setups
