@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from adhoc_charging.cli import spare_the_processor
 from adhoc_charging.toolchain import programs
 
 COMMAND = [sys.executable, "-c", "from adhoc_charging.cli import main; main()"]
@@ -14,6 +15,8 @@ COMMAND = [sys.executable, "-c", "from adhoc_charging.cli import main; main()"]
 def pytest_configure():
     """Build everything once, so that no test waits for a build or looks for one."""
     os.environ[programs.PROGRAMS_VARIABLE] = str(programs.build("all", "charging-test-runner"))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command compiles the package anew.
+    spare_the_processor()
 
 
 class Cli:

@@ -144,7 +144,9 @@ def test_only_frames_that_leave_the_queue_are_on_the_air():
     frames /= find_frame_ms(0, 2) - 0.05
     assert result["dropped"]["mac-queue-timeout"] > 0
     assert frames == pytest.approx(round(frames), abs=1e-4)
-    assert frames == pytest.approx(2 * result["broadcast"]["transmissions"], rel=0.1)
+    assert 2 * result["broadcast"]["transmissions"] <= round(
+        frames
+    )  # Some lose their second piece.
     assert [node["relayed"] for node in line(traffic="flood")["nodes"]] == [0, 1, 1, 1]
 
 

@@ -104,9 +104,9 @@ def test_selfish_networks_are_priced_on_paid_routes_and_empty_ones_are_named(cli
 def test_only_a_policy_without_proofs_is_said_to_let_packets_be_altered(cli, tmp_path):
     line = "sweep --scenario line --packets 8 --protocol none,scp --sign-every 2 --runs 1"
     cli(f"{line} --signing every,bundle,k-time --out", tmp_path)
-    warned = {}
+    warned, question = {}, "recommend --security-bits 80 --sign-every 2"
     for policy in ("every", "bundle", "k-time"):
-        (answer,) = cli.json(f"recommend --sign-every 2 --signing {policy}", tmp_path)["networks"]
+        (answer,) = cli.json(f"{question} --signing {policy}", tmp_path)["networks"]
         assert answer["choice"]["simulated"]["runs"] == 1
         warned[answer["choice"]["signing"]] = "can alter" in str(answer["warnings"])
     assert warned == {"every": True, "bundle": False, "k-time": False}

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The command line. Commands import pandas and matplotlib only if they need them."""
 
+import atexit
+import gc
+import os
 import signal
 import sys
 
@@ -30,7 +33,15 @@ def commands() -> None:
     """Simulate ad hoc networks whose relays are paid, and find the signature that suits them."""
 
 
+def spare_the_processor() -> None:
+    """Otherwise nearly half of a short command goes on idle threads and needless collections."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000, 5, 5)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    spare_the_processor()
     for ending in (signal.SIGTERM, signal.SIGHUP):  # So that running children are ended.
         if signal.getsignal(ending) != signal.SIG_IGN:
             signal.signal(ending, signal.default_int_handler)
