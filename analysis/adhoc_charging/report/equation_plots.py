@@ -82,7 +82,8 @@ def plot_equation_3(setup: Setup, pairs: Sequence[Pair], colours: Mapping[str, s
         panel.xaxis.set_major_locator(MaxNLocator(4, integer=True))
         panel.legend(loc="upper right", labelspacing=0.1, borderpad=0, handlelength=1.5)
     panels[0].figure.supxlabel("Relays on the route")
-    panels[0].figure.supylabel("CPU time per node and packet (ms)")
+    gap = "\n" if len(panels) == 1 else " "  # One panel is not as high as the label is long.
+    panels[0].figure.supylabel(f"CPU time per node{gap}and packet (ms)", ma="center")
     counts = setup.charged.groupby([setup.axis, "scheme"])["run"].nunique()
     crosses = f"; crosses: simulated, means of up to {counts.max()} runs" if len(counts) else ""
     stamp_setup(figure, setup, f"lines: Eq. 3{crosses}")
@@ -150,7 +151,8 @@ def plot_break_even(setup: Setup, pairs: Sequence[Pair], colours: Mapping[str, s
     panel.grid(axis="x", visible=False)
     handles, labels = panel.get_legend_handles_labels()
     add_legend(figure, list(dict(zip(labels, handles, strict=True)).values()))
-    stamp(figure, f"Eq. 3 with the costs of {shorten(setup.get('device'), 60)}; analytic")
+    costs = "mean costs" if len(setup.devices) > 1 else "costs"
+    stamp(figure, f"Eq. 3 with the {costs} of {shorten(setup.device, 60)}; analytic")
     return Plot(
         "Break-even route length over key size",
         "The number of relays at which two schemes cost the same CPU time. As the study's Fig. 4.",

@@ -98,7 +98,7 @@ def save_plot(draw: Callable[[], Plot], folder: Path, stem: str) -> tuple[Plot, 
 
 def label_data(data: pd.DataFrame, setup: Setup) -> pd.DataFrame:
     """Say in a figure's CSV what made it."""
-    names = {name: setup.get(name) for name in ("device", "radio", "routing")}
+    names = {"device": setup.device} | {name: setup.get(name) for name in ("radio", "routing")}
     return data.assign(**names, **({"setting": setup.name} if setup.name else {}))
 
 
