@@ -61,7 +61,7 @@ CHARGING_TEST(WorkWaitsItsTurnAndIsCountedByLabel)
     Simulator::Run();
 
     EXPECT_EQ(node.endsUs, "5700 10000 12000 ");
-    EXPECT_EQ(traced, "sign verify my-step my-step ");
+    EXPECT(traced == "sign verify my-step my-step ");
     const WorkTotals work = CpuHelper::GetWork(node.nodes.Get(0));
     EXPECT_EQ(work.size(), 3);
     EXPECT_EQ(work.at("my-step").operations, 2);

@@ -130,7 +130,7 @@ CHARGING_TEST(AForgeryDoesNotShutOutTheTrueRequestAndDuplicatesAreFree)
     hear({1, 2, 3}, 'a');
     hear({1, 2, 3}, 'b');
     Simulator::Run();
-    EXPECT_EQ(accepted, "a");
+    EXPECT(accepted == "a");
     EXPECT_EQ(CpuHelper::GetWork(line.nodes.Get(1)).at("route-verify").operations, 2);
 }
 

@@ -61,7 +61,7 @@ NodePicker::Pick(const std::string& who)
     {
         return std::nullopt;
     }
-    const NodeContainer picked =
+    NodeContainer picked =
         isShare ? ChargingHelper::DrawNodes(left, wanted / std::max(1U, left.GetN()), m_stream++)
                 : NodeContainer(m_nodes.Get(number));
     m_taken.insert(picked.Begin(), picked.End());
