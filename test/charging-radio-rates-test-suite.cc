@@ -11,6 +11,10 @@
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace ns3::charging::test
 {
 
@@ -183,6 +187,9 @@ CHARGING_TEST(RadiosShareAChannelUnlessTheirSlotsDiffer)
     EXPECT_EQ(row.TimeFrameTo(1), (50 + 20 + 4 * 6 + 6) * 1000);
     EXPECT(row.drops.empty());
     row.devices.Get(0)->SetAttribute("DataRate", StringValue("500kbps"));
+#ifdef __SANITIZE_ADDRESS__
+    const __lsan::ScopedDisabler leakCheck; // ns-3 never frees an event that throws.
+#endif
     EXPECT_REFUSED(row.TimeFrameTo(1), "differ in DataRate");
 }
 
