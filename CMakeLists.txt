@@ -58,6 +58,7 @@ build_lib(
     helper/scenario/charging-traveller.cc
     helper/scenario/charging-wifi-radio.cc
     helper/scenario/coding-grid.cc
+    helper/shortest-routing-helper.cc
     helper/signed-routing-helper.cc
     helper/source-routing-helper.cc
     helper/statistics/charging-attribute-log.cc
@@ -76,6 +77,7 @@ build_lib(
     model/base/charging-build-info.cc
     model/base/charging-checked-header.cc
     model/base/charging-error.cc
+    model/base/charging-scheduler.cc
     model/billing/charging-access-point.cc
     model/billing/charging-operator.cc
     model/billing/charging-services.cc
@@ -136,6 +138,7 @@ build_lib(
     model/protocol/charging-behaviour.cc
     model/protocol/charging-pipeline.cc
     model/protocol/charging-protocol.cc
+    model/radio/charging-locator.cc
     model/radio/disk-channel.cc
     model/radio/disk-energy-model.cc
     model/radio/disk-neighbour-index.cc
@@ -145,6 +148,9 @@ build_lib(
     model/routing/charging-aodv-signer.cc
     model/routing/charging-route-signer.cc
     model/routing/charging-transport-filter.cc
+    model/routing/shortest-path-finder.cc
+    model/routing/shortest-route-map.cc
+    model/routing/shortest-routing.cc
     model/routing/source-route-cache.cc
     model/routing/source-route-control.cc
     model/routing/source-route-discovery.cc
@@ -164,6 +170,7 @@ build_lib(
     model/signing/charging-flow-guard.cc
     model/signing/charging-hash-chain-policy.cc
     model/signing/charging-k-time-policy.cc
+    model/signing/charging-number-set.cc
     model/signing/charging-proof-fetcher.cc
     model/signing/charging-signing-policy.cc
     model/signing/charging-stub-archive.cc
@@ -207,6 +214,7 @@ build_lib(
     helper/scenario/charging-traveller.h
     helper/scenario/charging-wifi-radio.h
     helper/scenario/coding-grid.h
+    helper/shortest-routing-helper.h
     helper/signed-routing-helper.h
     helper/source-routing-helper.h
     helper/statistics/charging-attribute-log.h
@@ -230,6 +238,7 @@ build_lib(
     model/base/charging-error.h
     model/base/charging-listener.h
     model/base/charging-loss.h
+    model/base/charging-scheduler.h
     model/billing/charging-access-point.h
     model/billing/charging-operator.h
     model/billing/charging-services.h
@@ -260,6 +269,7 @@ build_lib(
     model/crypto/charging-hash.h
     model/crypto/charging-key-pair.h
     model/crypto/charging-openssl-key-pair.h
+    model/crypto/charging-openssl.h
     model/crypto/charging-stopwatch.h
     model/identity/charging-certificate-cache.h
     model/identity/charging-membership.h
@@ -293,6 +303,7 @@ build_lib(
     model/protocol/charging-behaviour.h
     model/protocol/charging-pipeline.h
     model/protocol/charging-protocol.h
+    model/radio/charging-locator.h
     model/radio/disk-backoff.h
     model/radio/disk-channel.h
     model/radio/disk-energy-model.h
@@ -305,6 +316,9 @@ build_lib(
     model/routing/charging-aodv-signer.h
     model/routing/charging-route-signer.h
     model/routing/charging-transport-filter.h
+    model/routing/shortest-path-finder.h
+    model/routing/shortest-route-map.h
+    model/routing/shortest-routing.h
     model/routing/source-route-cache.h
     model/routing/source-route-control.h
     model/routing/source-route-discovery.h
@@ -324,6 +338,7 @@ build_lib(
     model/signing/charging-flow-guard.h
     model/signing/charging-hash-chain-policy.h
     model/signing/charging-k-time-policy.h
+    model/signing/charging-number-set.h
     model/signing/charging-proof-fetcher.h
     model/signing/charging-signing-policy.h
     model/signing/charging-stub-archive.h

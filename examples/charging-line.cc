@@ -33,7 +33,10 @@ Simulate(int argc, char* argv[])
                 1,
                 50000000);
     // Nothing moves, so a minute of warm-up costs little, and OLSR and DSDV need it.
-    Experiment experiment("line", options, {"static", "aodv", "olsr", "dsdv", "source"}, 60);
+    Experiment experiment("line",
+                          options,
+                          {"static", "aodv", "olsr", "dsdv", "source", "shortest"},
+                          60);
     experiment.Parse(argc, argv);
 
     const double rate = experiment.traffic.rate;

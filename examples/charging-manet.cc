@@ -18,7 +18,7 @@ void
 Simulate(int argc, char* argv[])
 {
     Options options(__FILE__, "A mobile ad hoc network with charged flows between random nodes.");
-    Experiment experiment("manet", options, {"aodv", "olsr", "dsdv", "source"}, 1);
+    Experiment experiment("manet", options, {"aodv", "olsr", "dsdv", "source", "shortest"}, 1);
     Movement movement;
     movement.AddOptions(options);
     ConnectionPattern pattern;

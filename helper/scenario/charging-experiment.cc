@@ -12,14 +12,15 @@
 #include "ns3/charging-listener.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
+#include "ns3/charging-scheduler.h"
 #include "ns3/config.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/disk-timing.h"
 #include "ns3/global-value.h"
 #include "ns3/mobility-model.h"
 #include "ns3/node-list.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/simulator.h"
-#include "ns3/string.h"
 
 #include <cmath>
 #include <iostream>
@@ -30,7 +31,7 @@ namespace ns3::charging
 namespace
 {
 
-/// The statistics keep some 70 bytes for each.
+/// The statistics keep the delay of each.
 constexpr double MAX_MESSAGES = 5e7;
 
 /// 20 ms of G.711 under an RTP header, which makes the study's 200 bytes with UDP and IP.
@@ -77,8 +78,7 @@ Experiment::Experiment(std::string scenario,
       m_options(options),
       m_warmUp(warmUpSeconds)
 {
-    // The order of events is the same under any scheduler, and this one allocates least.
-    GlobalValue::Bind("SchedulerType", StringValue("ns3::PriorityQueueScheduler"));
+    GlobalValue::Bind("SchedulerType", TypeIdValue(SweepingScheduler::GetTypeId()));
     network.routing = routings.front();
 
     options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);
@@ -103,7 +103,10 @@ Experiment::Experiment(std::string scenario,
         .In("Mb/s");
     options.Add("mtu", "The most bytes in a frame, from IP upwards", network.mtu, 128, 2296)
         .In("bytes");
-    options.Add("routing", "Routing", network.routing, routings);
+    options.Add("routing",
+                "Routing (shortest is ideal, and knows all positions)",
+                network.routing,
+                routings);
     options.Add("traffic",
                 "Traffic",
                 traffic.transport,
@@ -268,11 +271,11 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         m_charging.Observe(routes);
     }
     uint64_t frames = 0;
-    Config::ConnectWithoutContext(std::string("/NodeList/*/DeviceList/0/") +
-                                      (network.radio == "wifi"
-                                           ? "$ns3::WifiNetDevice/Mac/MacRx"
-                                           : "$ns3::charging::DiskNetDevice/MacRx"),
-                                  MakeListener([&frames](Ptr<const Packet>) { ++frames; }));
+    if (network.radio == "wifi")
+    {
+        Config::ConnectWithoutContext("/NodeList/*/DeviceList/0/$ns3::WifiNetDevice/Mac/MacRx",
+                                      MakeListener([&frames](Ptr<const Packet>) { ++frames; }));
+    }
 
     const auto startPositions = GetPositions(nodes);
     RunFor(GetEnd());
@@ -293,6 +296,8 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     {
         result["nodes"].At(i)["start_position"] = startPositions[i];
         result["nodes"].At(i)["end_position"] = endPositions[i];
+        const auto disk = DynamicCast<DiskNetDevice>(nodes.Get(i)->GetDevice(0));
+        frames += disk ? disk->CountReceived() : 0;
     }
     Traveller::Describe(nodes, GetStart(), GetEnd(), result["nodes"]);
     result["connections"] = ConnectionsToJson(connections, traffic.IsBroadcast());
@@ -376,7 +381,8 @@ Experiment::Output(const Json& result,
     }
     else
     {
-        std::cout << m_scenario << " on " << network.radio << " with " << network.routing
+        std::cout << m_scenario << " on " << network.radio << " with "
+                  << (network.routing == "shortest" ? "ideal " : "") << network.routing
                   << " routing, run " << RngSeedManager::GetRun() << ": "
                   << DescribeSignatures(statistics) << "\n\n";
         PrintSummary(std::cout, statistics, quality);

@@ -22,6 +22,7 @@
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/ipv4-static-routing-helper.h"
 #include "ns3/olsr-helper.h"
+#include "ns3/shortest-routing-helper.h"
 #include "ns3/source-routing-helper.h"
 #include "ns3/uinteger.h"
 
@@ -101,6 +102,10 @@ InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
     {
         install(SourceRoutingHelper());
         SourceRoutingHelper::AssignStreams(nodes, streams::ROUTING);
+    }
+    else if (routing == "shortest")
+    {
+        install(ShortestRoutingHelper(settings.radius));
     }
     else if (routing == "olsr")
     {

@@ -50,7 +50,7 @@ class FlowReporter::Probe : public FlowProbe
     }
 };
 
-FlowReporter::FlowReporter(const PacketTracker* tracker,
+FlowReporter::FlowReporter(PacketTracker* tracker,
                            Ptr<FlowMonitor> monitor,
                            Ptr<Ipv4FlowClassifier> classifier)
     : m_tracker(tracker),

@@ -25,7 +25,7 @@ class FlowReporter : public PacketObserver
      * @param monitor Gets the reports.
      * @param classifier The monitor's.
      */
-    FlowReporter(const PacketTracker* tracker,
+    FlowReporter(PacketTracker* tracker,
                  Ptr<FlowMonitor> monitor,
                  Ptr<Ipv4FlowClassifier> classifier);
 
@@ -58,7 +58,7 @@ class FlowReporter : public PacketObserver
     /// Keep the monitor from giving up on packets that wait for a route or a CPU.
     void Remind();
 
-    const PacketTracker* m_tracker;              ///< Knows which packets wait
+    PacketTracker* m_tracker;                    ///< Knows which packets wait
     Ptr<FlowMonitor> m_monitor;                  ///< Gets the reports
     Ptr<Ipv4FlowClassifier> m_classifier;        ///< Numbers flows and packets
     std::map<uint32_t, Ptr<FlowProbe>> m_probes; ///< By node id

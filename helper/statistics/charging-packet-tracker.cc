@@ -27,6 +27,9 @@ namespace
 /// A packet that left a node this long ago and never showed up again is lost, as in FlowMonitor.
 constexpr int MAX_HOP_SECONDS = 10;
 
+/// A copy of a packet that was reported lost is waited for this many times as long.
+constexpr int HOPS_UNTIL_FINAL = 12;
+
 /// In place of a record's number, for messages whose bytes alone are counted.
 constexpr uint64_t UPLOAD = UINT64_MAX;
 constexpr uint64_t CERTIFICATE = UINT64_MAX - 1;
@@ -48,6 +51,14 @@ bool
 PacketTracker::Record::IsInFlight(Time longestHop) const
 {
     return !isDelivered && !reason && (isHeld || Simulator::Now() - lastSeen < longestHop);
+}
+
+bool
+PacketTracker::Record::IsFinal(Time longestHop) const
+{
+    // That a copy was refused as a replay says nothing of the original.
+    return isDelivered || (reason && Simulator::Now() - lastSeen > HOPS_UNTIL_FINAL * longestHop &&
+                           std::strcmp(reason, drop::REPLAY) != 0);
 }
 
 void
@@ -125,17 +136,26 @@ PacketTracker::AddObserver(Ptr<PacketObserver> observer)
 }
 
 bool
-PacketTracker::IsHeld(uint64_t number) const
+PacketTracker::IsHeld(uint64_t number)
 {
-    return m_records.at(number).isHeld && m_records[number].IsInFlight(m_longestHop);
+    const Record* record = Find(std::optional(number));
+    return record && record->isHeld && record->IsInFlight(m_longestHop);
 }
 
 PacketTracker::Record*
 PacketTracker::Find(std::optional<uint64_t> number)
 {
-    return number && *number < m_records.size() && !m_records[*number].isDelivered
-               ? &m_records[*number]
-               : nullptr;
+    Record* record = nullptr;
+    if (number && *number - m_firstNumber < m_records.size())
+    {
+        record = &m_records[*number - m_firstNumber];
+    }
+    else if (const auto entry = number ? m_missing.find(*number) : m_missing.end();
+             entry != m_missing.end())
+    {
+        record = &entry->second;
+    }
+    return record && !record->isDelivered ? record : nullptr;
 }
 
 PacketTracker::Record*
@@ -170,7 +190,9 @@ PacketTracker::OnAltered(Ptr<const Packet> segment)
 void
 PacketTracker::OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header)
 {
-    RecordTag::Write(*segment, this, m_records.size());
+    Retire();
+    const uint64_t number = m_firstNumber + m_records.size();
+    RecordTag::Write(*segment, this, number);
     Record& record = m_records.emplace_back();
     record.flow = {header.GetSource(), header.GetDestination()};
     record.sent = record.lastSeen = Simulator::Now();
@@ -178,7 +200,7 @@ PacketTracker::OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header
         InspectSegment(header.GetProtocol(), *segment).value_or(SegmentInfo{}).payloadBytes;
     for (const auto& observer : m_observers)
     {
-        observer->OnSent(m_records.size() - 1, node, segment, header);
+        observer->OnSent(number, node, segment, header);
     }
 }
 
@@ -333,67 +355,110 @@ PacketTracker::OnLost(Ptr<const Packet> packet, const char* reason)
     }
 }
 
-bool
-PacketTracker::HasPacketsInFlight()
+void
+PacketTracker::Retire()
 {
-    while (m_firstOpen < m_records.size() && m_records[m_firstOpen].isDelivered)
+    // In the order of sending, which the jitter needs.
+    for (; !m_records.empty(); m_records.pop_front(), ++m_firstNumber)
     {
-        ++m_firstOpen;
+        const Record& record = m_records.front();
+        if (record.IsFinal(m_longestHop))
+        {
+            Count(record, m_retired[record.flow], nullptr);
+        }
+        else if (!record.IsInFlight(HOPS_UNTIL_FINAL * m_longestHop) &&
+                 Simulator::Now() - record.lastSeen > HOPS_UNTIL_FINAL * m_longestHop)
+        {
+            m_missing.emplace(m_firstNumber, record);
+        }
+        else
+        {
+            break;
+        }
     }
-    return std::any_of(m_records.begin() + static_cast<ptrdiff_t>(m_firstOpen),
-                       m_records.end(),
-                       [this](const Record& record) { return record.IsInFlight(m_longestHop); });
+    if (m_missing.size() > m_reviewAt)
+    {
+        for (auto next = m_missing.begin(); next != m_missing.end();)
+        {
+            const Record& record = next->second;
+            const bool isFinal = record.IsFinal(m_longestHop);
+            if (isFinal)
+            {
+                Count(record, m_retired[record.flow], nullptr);
+            }
+            next = isFinal ? m_missing.erase(next) : std::next(next);
+        }
+        m_reviewAt = 2 * m_missing.size();
+    }
+}
+
+void
+PacketTracker::Count(const Record& record, TrafficStatistics& flow, DropReason guess) const
+{
+    ++flow.sent;
+    flow.sentBytes += record.payloadBytes;
+    flow.firstSent = Min(flow.firstSent, record.sent);
+    if (record.IsInFlight(m_longestHop))
+    {
+        ++flow.inFlight;
+        return;
+    }
+    if (!record.isDelivered)
+    {
+        ++flow.dropped[record.reason ? record.reason : guess];
+        return;
+    }
+    const Time delay = record.lastSeen - record.sent;
+    if (!flow.delays.empty())
+    {
+        flow.jitterSum += Abs(delay - flow.delays.back());
+        ++flow.jitterCount;
+    }
+    flow.delays.push_back(delay);
+    ++flow.delivered;
+    flow.altered += record.isAltered ? 1 : 0;
+    ++flow.deliveredByRelays[record.relays];
+    flow.deliveredBytes += record.payloadBytes;
+    flow.lastDelivered = Max(flow.lastDelivered, record.lastSeen);
+    flow.delayParts.routeWait += record.parts.routeWait;
+    flow.delayParts.cpuWait += record.parts.cpuWait;
+    flow.delayParts.cpu += record.parts.cpu;
+}
+
+bool
+PacketTracker::HasPacketsInFlight() const
+{
+    const auto isInFlight = [this](const Record& record) {
+        return record.IsInFlight(m_longestHop);
+    };
+    return std::any_of(m_records.begin(), m_records.end(), isInFlight) ||
+           std::any_of(m_missing.begin(), m_missing.end(), [&](const auto& entry) {
+               return isInFlight(entry.second);
+           });
 }
 
 void
 PacketTracker::Summarize(Statistics& statistics) const
 {
-    for (const Record& record : m_records)
+    statistics.flows = m_retired;
+    const auto count = [&](const Record& record) {
+        // Wifi empties its queue without a word when it is turned off.
+        const auto last = statistics.nodes.find(record.lastNode);
+        const bool hasStopped = last != statistics.nodes.end() && last->second.emptyAt;
+        Count(record,
+              statistics.flows[record.flow],
+              hasStopped ? drop::BATTERY_EMPTY : drop::UNTRACED);
+    };
+    for (const auto& entry : m_missing)
     {
-        TrafficStatistics& flow = statistics.flows[record.flow];
-        const Time delay = record.lastSeen - record.sent;
-        const auto change = record.isDelivered && !flow.delays.empty()
-                                ? std::optional(Abs(delay - flow.delays.back()))
-                                : std::nullopt;
-        for (TrafficStatistics* sum : {&flow, &statistics.total})
-        {
-            ++sum->sent;
-            sum->sentBytes += record.payloadBytes;
-            sum->firstSent = Min(sum->firstSent, record.sent);
-            if (record.IsInFlight(m_longestHop))
-            {
-                ++sum->inFlight;
-            }
-            else if (!record.isDelivered)
-            {
-                // Wifi empties its queue without a word when it is turned off.
-                const bool hasStopped = statistics.nodes.count(record.lastNode) > 0 &&
-                                        statistics.nodes[record.lastNode].emptyAt;
-                ++sum->dropped[record.reason ? record.reason
-                               : hasStopped  ? drop::BATTERY_EMPTY
-                                             : drop::UNTRACED];
-            }
-            else
-            {
-                ++sum->delivered;
-                sum->altered += record.isAltered ? 1 : 0;
-                ++sum->deliveredByRelays[record.relays];
-                sum->deliveredBytes += record.payloadBytes;
-                sum->lastDelivered = Max(sum->lastDelivered, record.lastSeen);
-                sum->delays.push_back(delay);
-                sum->delayParts.routeWait += record.parts.routeWait;
-                sum->delayParts.cpuWait += record.parts.cpuWait;
-                sum->delayParts.cpu += record.parts.cpu;
-                sum->jitterSum += change.value_or(Time());
-                sum->jitterCount += change ? 1 : 0;
-            }
-        }
+        count(entry.second);
     }
-    std::sort(statistics.total.delays.begin(), statistics.total.delays.end());
+    std::for_each(m_records.begin(), m_records.end(), count);
     for (auto& entry : statistics.flows)
     {
         std::sort(entry.second.delays.begin(), entry.second.delays.end());
     }
+    statistics.total = AddUp(statistics.flows);
     for (const auto& [id, service] : m_services)
     {
         NodeStatistics& node = statistics.nodes[id];

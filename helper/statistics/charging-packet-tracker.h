@@ -20,7 +20,8 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * Gives each packet one fate, from trace sources alone.
+ * Gives each packet one fate, from trace sources alone. Once that is final, the packet is added to
+ * the sums of its flow and its record is freed.
  */
 class PacketTracker : public SimpleRefCount<PacketTracker>
 {
@@ -35,10 +36,10 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     void AddObserver(Ptr<PacketObserver> observer);
 
     /// @return Whether a charging layer has the packet @p number.
-    bool IsHeld(uint64_t number) const;
+    bool IsHeld(uint64_t number);
 
     /// @return Whether any packet is still queued or on the air.
-    bool HasPacketsInFlight();
+    bool HasPacketsInFlight() const;
 
     /// Fill in the figures on packets and bytes in @p statistics, whose nodes are filled in.
     void Summarize(Statistics& statistics) const;
@@ -63,6 +64,9 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
         /// @return Whether it is still queued or on the air, if a hop takes at most @p longestHop.
         bool IsInFlight(Time longestHop) const;
 
+        /// @return Whether nothing more can be heard of it, if a hop takes at most @p longestHop.
+        bool IsFinal(Time longestHop) const;
+
         /// Add the time @p from one moment @p until another to @p part, as far as it is new.
         void Spend(Time& part, Time from, Time until);
     };
@@ -80,6 +84,12 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
 
     /// @return The record of @p packet while it is undelivered, else null.
     Record* Find(const Packet& packet);
+
+    /// Add the oldest packets to the sums of their flows, as far as their fates are final.
+    void Retire();
+
+    /// Add @p record to the sums of its @p flow. If it is lost for no known reason, take @p guess.
+    void Count(const Record& record, TrafficStatistics& flow, DropReason guess) const;
 
     /// The layer of @p node takes @p segment, addressed as in @p header.
     void OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header);
@@ -114,11 +124,14 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// ns-3 loses @p packet for @p reason.
     void OnLost(Ptr<const Packet> packet, const char* reason);
 
-    std::deque<Record> m_records;                 ///< By the number in the packet's tag
+    std::deque<Record> m_records;         ///< Of the latest packets, by the number in their tags
+    uint64_t m_firstNumber{0};            ///< That of the first of them
+    std::map<uint64_t, Record> m_missing; ///< Of earlier packets that may still turn up
+    size_t m_reviewAt{0}; ///< The number of those at which they are next looked through
+    std::map<Flow, TrafficStatistics> m_retired;  ///< The rest, with delays in the order of sending
     std::vector<Ptr<PacketObserver>> m_observers; ///< Usually none
     SourceRouteHeader m_outer;                    ///< Reused, so that reading one allocates nothing
-    Time m_longestHop;     ///< After that, a packet that has left a node is lost
-    size_t m_firstOpen{0}; ///< No earlier record is in flight
+    Time m_longestHop; ///< After that, a packet that has left a node is lost
     std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
     std::set<std::string> m_reasons;                ///< Copies, since a user's text may not last
     std::map<uint32_t, Service> m_services;         ///< By node id

@@ -193,6 +193,10 @@ struct Statistics
     uint64_t CountEmptyNodes() const;
 };
 
+/// @internal
+/// @return All @p flows together.
+TrafficStatistics AddUp(const std::map<Flow, TrafficStatistics>& flows);
+
 /// @return @p time in milliseconds, with its fraction.
 double ToMilliseconds(Time time);
 

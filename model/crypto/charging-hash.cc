@@ -4,6 +4,7 @@
 
 #include "charging-openssl.h"
 
+#include <cstring>
 #include <iomanip>
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
@@ -11,6 +12,43 @@
 
 namespace ns3::charging
 {
+
+namespace
+{
+
+/// A one-to-one map that spreads each bit of @p value over the whole. Both factors are odd.
+uint64_t
+Scramble(uint64_t value)
+{
+    value = (value ^ value >> 31) * 0x9E3779B97F4A7C15;
+    value = (value ^ value >> 29) * 0xD6E8FEB86659FD93;
+    return value ^ value >> 32;
+}
+
+/// Each step is one-to-one, so a change within one word of @p message always shows. Any other goes
+/// unnoticed with a chance of about 2^-64.
+Digest
+Checksum(const Digest& seed, const Bytes& message)
+{
+    std::array<uint64_t, 4> words{};
+    std::memcpy(words.data(), seed.data(), seed.size());
+    uint64_t state = words[0] + message.size();
+    for (size_t at = 0; at < message.size(); at += sizeof(state))
+    {
+        uint64_t word = 0;
+        std::memcpy(&word, &message[at], std::min(sizeof(word), message.size() - at));
+        state = Scramble(state ^ word);
+    }
+    for (uint64_t& word : words)
+    {
+        word = Scramble(state + word);
+    }
+    Digest digest{};
+    std::memcpy(digest.data(), words.data(), digest.size());
+    return digest;
+}
+
+} // namespace
 
 Digest
 Sha256(const Bytes& message)
@@ -62,9 +100,13 @@ struct KeyedHash::Context
     Owned<EVP_MAC_CTX> mac{nullptr, EVP_MAC_CTX_free}; ///< Holds the key
 };
 
-KeyedHash::KeyedHash(std::string secret)
+KeyedHash::KeyedHash(std::string secret, CryptoMode mode)
     : m_secret(std::move(secret))
 {
+    if (mode != CryptoMode::REAL)
+    {
+        m_seed = Sha256({m_secret.begin(), m_secret.end()});
+    }
 }
 
 KeyedHash::~KeyedHash() = default;
@@ -72,6 +114,10 @@ KeyedHash::~KeyedHash() = default;
 Digest
 KeyedHash::Compute(const Bytes& message) const
 {
+    if (m_seed)
+    {
+        return Checksum(*m_seed, message);
+    }
     if (!m_context)
     {
         m_context = std::make_unique<Context>(m_secret);

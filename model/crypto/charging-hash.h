@@ -4,9 +4,11 @@
 #define CHARGING_HASH_H
 
 #include "ns3/charging-bytes.h"
+#include "ns3/charging-scheme.h"
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace ns3::charging
@@ -23,7 +25,8 @@ std::string Fingerprint(const std::string& content);
 
 /**
  * @ingroup charging
- * HMAC-SHA-256 under one key.
+ * HMAC-SHA-256 under one key. With modelled cryptography a quick checksum under that key stands in
+ * for it, which notices the changes that simulated cheats make but would not stop a real forger.
  */
 class KeyedHash
 {
@@ -31,8 +34,9 @@ class KeyedHash
     /**
      * @param secret The key. Simulated nodes keep secrets by not being given them, so a readable
      *               label does, and it keeps packet captures repeatable.
+     * @param mode Whether the hash is real or modelled.
      */
-    explicit KeyedHash(std::string secret);
+    explicit KeyedHash(std::string secret, CryptoMode mode = CryptoMode::REAL);
     ~KeyedHash();
 
     /// @return The keyed hash of @p message.
@@ -42,6 +46,7 @@ class KeyedHash
     struct Context;
 
     std::string m_secret;                       ///< The key
+    std::optional<Digest> m_seed;               ///< Starts the checksum, if that stands in
     mutable std::unique_ptr<Context> m_context; ///< Keyed when first used
 };
 

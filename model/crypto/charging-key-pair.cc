@@ -15,9 +15,9 @@ Bytes
 Repeat(const Digest& digest, size_t size)
 {
     Bytes bytes(size);
-    for (size_t i = 0; i < size; ++i)
+    for (size_t i = 0; i < size; i += digest.size())
     {
-        bytes[i] = digest[i % digest.size()];
+        std::copy_n(digest.begin(), std::min(digest.size(), size - i), &bytes[i]);
     }
     return bytes;
 }
@@ -29,7 +29,7 @@ class ModelledKeyPair : public KeyPair
     ModelledKeyPair(const Scheme& scheme, uint32_t owner)
         : m_signatureBytes(scheme.signatureBytes),
           m_publicKeyBytes(scheme.publicKeyBytes),
-          m_hash("signing key of node " + std::to_string(owner))
+          m_hash("signing key of node " + std::to_string(owner), CryptoMode::MODELLED)
     {
     }
 

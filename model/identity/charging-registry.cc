@@ -7,11 +7,11 @@
 namespace ns3::charging
 {
 
-Member::Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys)
+Member::Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys, CryptoMode mode)
     : nodeId(id),
       address(mainAddress),
       keys(signatureKeys),
-      operatorKey("operator key of node " + std::to_string(id))
+      operatorKey("operator key of node " + std::to_string(id), mode)
 {
 }
 
@@ -25,10 +25,13 @@ Registry::Registry(Scheme scheme, CryptoMode mode)
 void
 Registry::Add(uint32_t nodeId, const std::vector<Ipv4Address>& addresses)
 {
-    const Member& member =
-        m_members
-            .try_emplace(nodeId, nodeId, addresses.at(0), KeyPair::Make(m_scheme, m_mode, nodeId))
-            .first->second;
+    const Member& member = m_members
+                               .try_emplace(nodeId,
+                                            nodeId,
+                                            addresses.at(0),
+                                            KeyPair::Make(m_scheme, m_mode, nodeId),
+                                            m_mode)
+                               .first->second;
     for (const auto& address : addresses)
     {
         m_byAddress[address.Get()] = &member;

@@ -27,8 +27,12 @@ struct Member
      * @param id The node's id.
      * @param mainAddress Its first address.
      * @param signatureKeys Its signature keys.
+     * @param mode Whether its keyed hashes are real or modelled.
      */
-    Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys);
+    Member(uint32_t id,
+           Ipv4Address mainAddress,
+           Ptr<KeyPair> signatureKeys,
+           CryptoMode mode = CryptoMode::REAL);
 
     uint32_t nodeId;              ///< Also the number of its account
     Ipv4Address address;          ///< Its first address
@@ -36,10 +40,6 @@ struct Member
     KeyedHash operatorKey;        ///< Only the node and the operator use it
     bool isCertified{true};       ///< Whether the operator vouches for its keys
     std::optional<Time> joinTime; ///< Empty for a founder, which the other founders know
-
-    /// @internal
-    /// Checks its packets for everyone.
-    mutable Verifier verifier;
 };
 
 /**
@@ -89,6 +89,10 @@ class Registry : public SimpleRefCount<Registry>
 
     Ptr<KeyPair> operatorKeys;          ///< They sign certificates
     const Member* accessPoint{nullptr}; ///< Where the operator is, unless it is out of band
+
+    /// @internal
+    /// Checks packets for everyone.
+    mutable Verifier verifier;
 
   private:
     Scheme m_scheme;                                         ///< The signature scheme

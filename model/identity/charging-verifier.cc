@@ -8,8 +8,8 @@ namespace ns3::charging
 namespace
 {
 
-/// As many as routing releases at once.
-constexpr size_t REMEMBERED = 64;
+/// More than are on their way in most networks. Only the speed depends on it.
+constexpr size_t REMEMBERED = 1024;
 
 } // namespace
 
@@ -17,13 +17,13 @@ bool
 Verifier::Verify(KeyPair& keys, Datagram& datagram)
 {
     m_known.resize(REMEMBERED);
-    Known& known =
-        m_known[(datagram.header.sequence + datagram.flow.destination.Get()) % REMEMBERED];
+    const uint32_t start = 389 * datagram.flow.source.Get() + 97 * datagram.flow.destination.Get();
+    Known& known = m_known[(start + datagram.header.sequence) % REMEMBERED];
     const Bytes& segment = datagram.ReadSegment();
     datagram.digest = segment == known.segment ? known.digest : Sha256(segment);
     Bytes message = datagram.GetSignedMessage();
     const Bytes& signature = datagram.header.signature;
-    if (message == known.message && signature == known.signature)
+    if (&keys == known.keys && message == known.message && signature == known.signature)
     {
         return true;
     }
@@ -31,6 +31,7 @@ Verifier::Verify(KeyPair& keys, Datagram& datagram)
     {
         return false;
     }
+    known.keys = &keys;
     known.segment = segment;
     known.digest = datagram.digest;
     known.message = std::move(message);

@@ -11,7 +11,7 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * Checks the signatures of one sender's packets. Each node on a route pays simulated time for its
+ * Checks the signatures of a network's packets. Each node on a route pays simulated time for its
  * check, but the host only compares bytes once it has found them good.
  */
 class Verifier
@@ -28,13 +28,14 @@ class Verifier
     /// A packet whose signature was good.
     struct Known
     {
-        Bytes segment;   ///< Its segment
-        Digest digest{}; ///< The digest of that
-        Bytes message;   ///< What was signed
-        Bytes signature; ///< The signature
+        const KeyPair* keys{nullptr}; ///< Its sender's
+        Bytes segment;                ///< Its segment
+        Digest digest{};              ///< The digest of that
+        Bytes message;                ///< What was signed
+        Bytes signature;              ///< The signature
     };
 
-    std::vector<Known> m_known; ///< The latest few, by sequence number
+    std::vector<Known> m_known; ///< The latest, by flow and sequence number
 };
 
 } // namespace ns3::charging

@@ -14,6 +14,7 @@
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv6-interface.h"
 #include "ns3/log.h"
+#include "ns3/shortest-routing.h"
 #include "ns3/simulator.h"
 #include "ns3/socket.h"
 #include "ns3/source-routing.h"
@@ -227,6 +228,10 @@ Layer::UpdateRouting()
     if (m_hasSourceRouting)
     {
         m_ipv4->GetObject<SourceRouting>()->SetSilent(!IsPresent());
+    }
+    else if (const auto shortest = m_ipv4->GetObject<ShortestRouting>())
+    {
+        shortest->SetPresent(IsPresent());
     }
 }
 

@@ -194,9 +194,8 @@ DiskChannel::Defer(DiskBackoff& backoff,
 }
 
 bool
-DiskChannel::IsBusyAt(const Vector& place) const
+DiskChannel::IsBusyAt(const Vector& place, Nanos now) const
 {
-    const Nanos now = NowInNanos();
     bool isBusy = false;
     m_signals.ForEachWithin(place, GetSenseRange(), [&](const DiskTransmission* signal, double) {
         isBusy = isBusy || signal->end > now;
@@ -205,16 +204,14 @@ DiskChannel::IsBusyAt(const Vector& place) const
 }
 
 void
-DiskChannel::Contend(const Vector& place, DiskBackoff* backoff)
+DiskChannel::Contend(const Vector& place, DiskBackoff* backoff, Nanos now)
 {
     m_signals.ForEachWithin(
         place,
         GetSenseRange(),
         [&](const DiskTransmission* signal, double squared) { Defer(*backoff, *signal, squared); });
     // No event marks the end of the backoff that follows a node's last frame.
-    m_contenders.RemoveIf(place, [now = NowInNanos()](const DiskBackoff* other) {
-        return other->GetEnd() < now;
-    });
+    m_contenders.RemoveIf(place, [now](const DiskBackoff* other) { return other->GetEnd() < now; });
     m_contenders.Insert(place, backoff);
 }
 
@@ -333,7 +330,7 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
         device->NotifyHeard(signal->end - signal->start);
         const bool takesIt =
             isGroup || (frame && device->IsPromiscuous() && device != FindDevice(frame->to));
-        if (takesIt && Survives(*signal, overlap, device, place))
+        if (takesIt && Survives(*signal, overlap, device, place) && !device->Absorb(*frame))
         {
             Simulator::ScheduleWithContext(device->GetNodeId(),
                                            Time(),

@@ -52,11 +52,12 @@ class DiskChannel : public Channel
     /// Take note that a device's data rate has changed.
     void ForgetRates();
 
-    /// @return Whether a device at @p place senses a signal now, or is about to acknowledge one.
-    bool IsBusyAt(const Vector& place) const;
+    /// @return Whether a device at @p place senses a signal @p now, or is about to acknowledge one.
+    bool IsBusyAt(const Vector& place, Nanos now) const;
 
-    /// Pause @p backoff, of a device at @p place, for each signal there until it runs out.
-    void Contend(const Vector& place, DiskBackoff* backoff);
+    /// Pause @p backoff, of a device at @p place, for each signal there from @p now until it runs
+    /// out.
+    void Contend(const Vector& place, DiskBackoff* backoff, Nanos now);
 
     /// Undo Contend() with the same @p place and @p backoff, unless it has run out.
     void Leave(const Vector& place, DiskBackoff* backoff);

@@ -54,6 +54,12 @@ class DiskGrid
                    cell.end());
     }
 
+    /// Remove all items in the cell of @p place.
+    void EmptyCell(const Vector& place)
+    {
+        GetCell(place).clear();
+    }
+
     /// Remove @p item, if it is still at @p place.
     void Remove(const Vector& place, const Item& item)
     {

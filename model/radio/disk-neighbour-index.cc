@@ -2,8 +2,6 @@
 
 #include "disk-neighbour-index.h"
 
-#include "ns3/simulator.h"
-
 #include <utility>
 
 namespace ns3::charging
@@ -12,26 +10,21 @@ namespace ns3::charging
 namespace
 {
 
-constexpr double MARGIN_SHARE = 0.1;
-constexpr double MAX_AGE_SECONDS = 0.1;
+constexpr Nanos MAX_AGE = 100000000;
 
 } // namespace
-
-DiskNeighbourIndex::~DiskNeighbourIndex()
-{
-    for (const auto& entry : m_entries)
-    {
-        entry.mobility->TraceDisconnectWithoutContext("CourseChange", entry.listener);
-    }
-}
 
 void
 DiskNeighbourIndex::Add(Ptr<MobilityModel> mobility)
 {
-    const auto listener =
-        MakeBoundCallback(&OnCourseChange, this, static_cast<uint32_t>(m_entries.size()));
-    mobility->TraceConnectWithoutContext("CourseChange", listener);
-    m_entries.push_back({mobility, listener, {}});
+    // Only noted: a lazy model announces its turn while a search is asking it for its position.
+    const auto note = [this, index = static_cast<uint32_t>(m_entries.size())] {
+        if (!std::exchange(m_entries[index].hasTurned, true))
+        {
+            m_turned.push_back(index);
+        }
+    };
+    m_entries.push_back({std::make_unique<Locator>(mobility, note), {}});
     m_range = 0;
 }
 
@@ -42,28 +35,16 @@ DiskNeighbourIndex::GetSize() const
 }
 
 void
-DiskNeighbourIndex::OnCourseChange(DiskNeighbourIndex* self,
-                                   uint32_t index,
-                                   Ptr<const MobilityModel>)
-{
-    // Only noted: a lazy model announces its turn while a search is asking it for its position.
-    if (!std::exchange(self->m_entries[index].hasTurned, true))
-    {
-        self->m_turned.push_back(index);
-    }
-}
-
-void
-DiskNeighbourIndex::File(uint32_t index)
+DiskNeighbourIndex::File(uint32_t index, Nanos now)
 {
     Entry& entry = m_entries[index];
-    entry.filedAt = entry.mobility->GetPosition();
+    entry.filedAt = entry.locator->GetPlace(now);
     m_grid.Insert(entry.filedAt, index);
-    m_topSpeed = std::max(m_topSpeed, entry.mobility->GetVelocity().GetLength());
+    m_topSpeed = std::max(m_topSpeed, entry.locator->GetSpeed(now));
 }
 
 void
-DiskNeighbourIndex::Refresh(double range)
+DiskNeighbourIndex::Refresh(double range, Nanos now)
 {
     if (range == m_range)
     {
@@ -71,10 +52,11 @@ DiskNeighbourIndex::Refresh(double range)
         {
             m_entries[index].hasTurned = false;
             m_grid.Remove(m_entries[index].filedAt, index);
-            File(index);
+            File(index, now);
         }
-        const double age = (Simulator::Now() - m_filedAt).GetSeconds();
-        if (age <= MAX_AGE_SECONDS && age * m_topSpeed <= MARGIN_SHARE * range / 2)
+        const Nanos age = now - m_filedAt;
+        if (age <= MAX_AGE &&
+            static_cast<double>(age) / 1e9 * m_topSpeed <= MARGIN_SHARE * range / 2)
         {
             return;
         }
@@ -85,27 +67,28 @@ DiskNeighbourIndex::Refresh(double range)
     }
     for (const auto& entry : m_entries)
     {
-        m_grid.RemoveIf(entry.filedAt, [](uint32_t) { return true; });
+        m_grid.EmptyCell(entry.filedAt);
     }
-    m_filedAt = Simulator::Now();
+    m_filedAt = now;
     m_topSpeed = 0;
     for (uint32_t index = 0; index < m_entries.size(); ++index)
     {
-        File(index);
+        File(index, now);
     }
 }
 
 std::vector<DiskNeighbourIndex::Neighbour>
 DiskNeighbourIndex::Find(const Vector& place, double range)
 {
-    Refresh(range);
+    const Nanos now = NowInNanos();
+    Refresh(range, now);
     std::vector<Neighbour> neighbours;
     neighbours.reserve(32);
-    m_grid.ForEachWithin(place, (1 + MARGIN_SHARE) * range, [&](uint32_t index, double) {
-        const Vector now = m_entries[index].mobility->GetPosition();
-        if (SquaredDistance(place, now) <= range * range)
+    ForEachNear(place, [&](uint32_t index) {
+        if (const Vector theirs = GetPlace(index, now);
+            SquaredDistance(place, theirs) <= range * range)
         {
-            neighbours.push_back({index, now});
+            neighbours.push_back({index, theirs});
         }
     });
     return neighbours;

@@ -3,10 +3,10 @@
 #ifndef DISK_NEIGHBOUR_INDEX_H
 #define DISK_NEIGHBOUR_INDEX_H
 
+#include "charging-locator.h"
 #include "disk-grid.h"
 
-#include "ns3/mobility-model.h"
-#include "ns3/nstime.h"
+#include <memory>
 
 namespace ns3::charging
 {
@@ -30,7 +30,6 @@ class DiskNeighbourIndex
     };
 
     DiskNeighbourIndex() = default;
-    ~DiskNeighbourIndex();
 
     DiskNeighbourIndex(const DiskNeighbourIndex&) = delete;
     DiskNeighbourIndex& operator=(const DiskNeighbourIndex&) = delete;
@@ -41,33 +40,46 @@ class DiskNeighbourIndex
     /// @return How many nodes were added.
     size_t GetSize() const;
 
+    /// @return Where the node @p index is at the present time, which is @p now.
+    Vector GetPlace(uint32_t index, Nanos now)
+    {
+        return m_entries[index].locator->GetPlace(now);
+    }
+
+    /// Make ForEachNear() good for a @p range at the present time, which is @p now.
+    void Refresh(double range, Nanos now);
+
+    /// After Refresh(), call @p visit with the index of each node that may be in range of @p place.
+    template <typename Visit>
+    void ForEachNear(const Vector& place, Visit visit) const
+    {
+        m_grid.ForEachWithin(place, (1 + MARGIN_SHARE) * m_range, [&](uint32_t index, double) {
+            visit(index);
+        });
+    }
+
     /// @return The nodes within @p range of @p place.
     std::vector<Neighbour> Find(const Vector& place, double range);
 
   private:
+    static constexpr double MARGIN_SHARE = 0.1; ///< Of the range
+
     /// One node.
     struct Entry
     {
-        Ptr<MobilityModel> mobility;                       ///< How it moves
-        Callback<void, Ptr<const MobilityModel>> listener; ///< Hears of its course changes
-        Vector filedAt;                                    ///< Where the grid has it
-        bool hasTurned{false};                             ///< Whether it must be filed anew
+        std::unique_ptr<Locator> locator; ///< Tells where it is
+        Vector filedAt;                   ///< Where the grid has it
+        bool hasTurned{false};            ///< Whether it must be filed anew
     };
 
-    /// The node @p index of @p self has changed course, or jumped.
-    static void OnCourseChange(DiskNeighbourIndex* self, uint32_t index, Ptr<const MobilityModel>);
-
-    /// Put the node @p index into the grid where it is now.
-    void File(uint32_t index);
-
-    /// Make the grid good for a search within @p range.
-    void Refresh(double range);
+    /// Put the node @p index into the grid where it is @p now.
+    void File(uint32_t index, Nanos now);
 
     std::vector<Entry> m_entries;   ///< By index
     std::vector<uint32_t> m_turned; ///< Those that must be filed anew
     DiskGrid<uint32_t> m_grid;      ///< Their indices by place
     double m_range{0};              ///< What the grid was made for; zero if it is not made
-    Time m_filedAt;                 ///< When it was made
+    Nanos m_filedAt{0};             ///< When it was made
     double m_topSpeed{0};           ///< Of any node since then
 };
 

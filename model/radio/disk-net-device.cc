@@ -154,7 +154,8 @@ DiskNetDevice::DoDispose()
 {
     m_queue.clear();
     m_node = nullptr;
-    m_mobility = nullptr;
+    m_locator.reset();
+    m_isUseless = nullptr;
     m_channel = nullptr;
     m_receive.Nullify();
     m_overhear.Nullify();
@@ -190,7 +191,8 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
         // The backoff that followed the last frame may still be running.
         if (m_backoff.GetEnd() <= frame->queuedAt)
         {
-            StartBackoff(m_channel->IsBusyAt(GetPlace()));
+            const Nanos now = frame->queuedAt;
+            StartBackoff(now, m_channel->IsBusyAt(GetPlace(now), now));
         }
         m_isActive = true;
         Simulator::ScheduleWithContext(m_nodeId,
@@ -202,17 +204,17 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
 }
 
 void
-DiskNetDevice::StartBackoff(bool isRandom)
+DiskNetDevice::StartBackoff(Nanos now, bool isRandom)
 {
     const uint32_t window =
         std::min(((m_timing.minWindow + 1) << std::min(m_attempts, 10U)) - 1, dot11b::MAX_WINDOW);
-    m_backoff.Start(NowInNanos(), isRandom ? m_random->GetInteger(0, window) : 0, m_timing);
+    m_backoff.Start(now, isRandom ? m_random->GetInteger(0, window) : 0, m_timing);
     if (m_contendingAt)
     {
         m_channel->Leave(*m_contendingAt, &m_backoff);
     }
-    m_contendingAt = GetPlace();
-    m_channel->Contend(*m_contendingAt, &m_backoff);
+    m_contendingAt = GetPlace(now);
+    m_channel->Contend(*m_contendingAt, &m_backoff, now);
 }
 
 void
@@ -264,7 +266,7 @@ DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate, const D
 {
     auto signal = Create<DiskTransmission>();
     signal->sender = this;
-    signal->origin = GetPlace();
+    signal->origin = GetPlace(NowInNanos());
     signal->timing = timing;
     signal->bitRate = bitRate;
     if (signal->bitRate == 0)
@@ -283,7 +285,7 @@ DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate, const D
 void
 DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
 {
-    if (!m_isPowered || !m_channel->IsReceived(*signal, this, GetPlace()))
+    if (!m_isPowered || !m_channel->IsReceived(*signal, this, GetPlace(signal->end)))
     {
         return;
     }
@@ -316,11 +318,12 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
             m_linkFailureTrace(frame->packet, frame->to);
         }
     }
-    StartBackoff(true);
+    const Nanos now = signal->reservedUntil;
+    StartBackoff(now, true);
     m_isActive = !m_queue.empty();
     if (m_isActive)
     {
-        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - NowInNanos()),
+        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now),
                             &DiskNetDevice::TryToTransmit,
                             this);
     }
@@ -333,6 +336,29 @@ DiskNetDevice::SetPowered(bool isPowered)
 }
 
 void
+DiskNetDevice::SetBroadcastFilter(uint16_t protocol, std::function<bool(const Packet&)> isUseless)
+{
+    m_filteredProtocol = protocol;
+    m_isUseless = std::move(isUseless);
+}
+
+uint64_t
+DiskNetDevice::CountReceived() const
+{
+    return m_received;
+}
+
+bool
+DiskNetDevice::Absorb(const DiskFrame& frame)
+{
+    const bool absorbs = m_isUseless && frame.protocol == m_filteredProtocol && m_isPowered &&
+                         m_rxTrace.IsEmpty() && m_snifferTrace.IsEmpty() && !IsPromiscuous() &&
+                         m_isUseless(*frame.packet);
+    m_received += absorbs ? 1 : 0;
+    return absorbs;
+}
+
+void
 DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
 {
     if (!m_isPowered)
@@ -340,12 +366,13 @@ DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
         return;
     }
     Capture(*frame);
-    const PacketType type = frame->to.IsBroadcast()  ? PACKET_BROADCAST
-                            : frame->to.IsGroup()    ? PACKET_MULTICAST
-                            : frame->to == m_address ? PACKET_HOST
-                                                     : PACKET_OTHERHOST;
+    const PacketType type = frame->to == m_address    ? PACKET_HOST
+                            : frame->to.IsBroadcast() ? PACKET_BROADCAST
+                            : frame->to.IsGroup()     ? PACKET_MULTICAST
+                                                      : PACKET_OTHERHOST;
     if (type != PACKET_OTHERHOST)
     {
+        ++m_received;
         m_rxTrace(frame->packet);
         m_receive(this, frame->packet, frame->protocol, frame->from);
     }
@@ -383,26 +410,23 @@ DiskNetDevice::Capture(const DiskFrame& frame) const
 Ptr<MobilityModel>
 DiskNetDevice::GetMobility()
 {
-    if (!m_mobility)
-    {
-        m_mobility = m_node->GetObject<MobilityModel>();
-    }
-    if (!m_mobility)
+    const auto mobility = m_node->GetObject<MobilityModel>();
+    if (!mobility)
     {
         throw ConfigError("node " + std::to_string(m_nodeId) +
                           " has a disk radio but no mobility model");
     }
-    return m_mobility;
+    return mobility;
 }
 
-const Vector&
-DiskNetDevice::GetPlace()
+Vector
+DiskNetDevice::GetPlace(Nanos now)
 {
-    if (const Nanos now = NowInNanos(); std::exchange(m_placeTime, now) != now)
+    if (!m_locator)
     {
-        m_place = GetMobility()->GetPosition();
+        m_locator.emplace(GetMobility());
     }
-    return m_place;
+    return m_locator->GetPlace(now);
 }
 
 void

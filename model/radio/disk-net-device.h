@@ -68,6 +68,18 @@ class DiskNetDevice : public NetDevice
     /// For the channel: @p signal, which is addressed to this device, has ended.
     void ReceiveUnicast(Ptr<DiskTransmission> signal);
 
+    /// @internal
+    /// Spare the node those broadcasts under @p protocol that @p isUseless, unless it is watched.
+    void SetBroadcastFilter(uint16_t protocol, std::function<bool(const Packet&)> isUseless);
+
+    /// @internal
+    /// @return How many frames it has received for its node, the filtered ones included.
+    uint64_t CountReceived() const;
+
+    /// For the channel: the broadcast @p frame has been received.
+    /// @return Whether that is all, so that PassUp() need not be called.
+    bool Absorb(const DiskFrame& frame);
+
     /// For the channel: @p frame has been received.
     void PassUp(Ptr<DiskFrame> frame);
 
@@ -126,11 +138,11 @@ class DiskNetDevice : public NetDevice
     /// Work out what follows from those three attributes, which may be set in any order.
     void UpdateTiming();
 
-    /// @return Where the node is now.
-    const Vector& GetPlace();
+    /// @return Where the node is at the present time, which is @p now.
+    Vector GetPlace(Nanos now);
 
-    /// Begin a backoff: of a random length if @p isRandom, else of a DIFS alone.
-    void StartBackoff(bool isRandom);
+    /// Begin a backoff @p now: of a random length if @p isRandom, else of a DIFS alone.
+    void StartBackoff(Nanos now, bool isRandom);
 
     /// Transmit the first frame of the queue if the backoff is over, or else wait on.
     void TryToTransmit();
@@ -159,16 +171,17 @@ class DiskNetDevice : public NetDevice
     uint64_t m_broadcastRate{0}; ///< For broadcast and multicast, in bit/s
     Nanos m_maxDelay{0};         ///< How long a frame may stay in the queue
 
-    Ptr<Node> m_node;                  ///< The node
-    uint32_t m_nodeId{0};              ///< Its id
-    Ptr<MobilityModel> m_mobility;     ///< Its mobility, once looked up
-    Vector m_place;                    ///< Where it was when last asked
-    Nanos m_placeTime{-1};             ///< When that was
-    Ptr<DiskChannel> m_channel;        ///< The channel
-    uint32_t m_ifIndex{0};             ///< The index in the node
-    Mac48Address m_address;            ///< The address
-    ReceiveCallback m_receive;         ///< Takes frames for this device
-    PromiscReceiveCallback m_overhear; ///< Takes all frames
+    Ptr<Node> m_node;                               ///< The node
+    uint32_t m_nodeId{0};                           ///< Its id
+    std::optional<Locator> m_locator;               ///< Tells where it is, once that is asked
+    Ptr<DiskChannel> m_channel;                     ///< The channel
+    uint32_t m_ifIndex{0};                          ///< The index in the node
+    Mac48Address m_address;                         ///< The address
+    ReceiveCallback m_receive;                      ///< Takes frames for this device
+    PromiscReceiveCallback m_overhear;              ///< Takes all frames
+    uint64_t m_received{0};                         ///< Frames for this device
+    uint16_t m_filteredProtocol{0};                 ///< That of the filter
+    std::function<bool(const Packet&)> m_isUseless; ///< The filter, if there is one
 
     std::deque<Ptr<DiskFrame>> m_queue;   ///< The first one is being sent
     uint32_t m_attempts{0};               ///< Failed transmissions of that one

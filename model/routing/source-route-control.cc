@@ -137,6 +137,13 @@ SourceRouteControl::FindSeen(uint64_t key)
     return known == m_seen.rend() ? nullptr : &*known;
 }
 
+bool
+SourceRouteControl::IsRepeat(const Packet& packet)
+{
+    const auto id = SourceRouteHeader::PeekRequestId(packet);
+    return FindSeen(id.key) && id.target != m_host.address.Get();
+}
+
 void
 SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
 {
@@ -144,7 +151,7 @@ SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
     const Seen* known = FindSeen(id.key);
     if (known && id.target != m_host.address.Get())
     {
-        return; // Most copies end here.
+        return;
     }
     SourceRouteHeader request;
     const SourceRoute& route = request.route;

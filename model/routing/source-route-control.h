@@ -50,6 +50,9 @@ class SourceRouteControl
     /// Flood a request for @p target.
     void Request(Ipv4Address target);
 
+    /// @return Whether @p packet is a copy of a known request for another node, as most are.
+    bool IsRepeat(const Packet& packet);
+
     /// Answer or pass on the request in @p packet, unless it is known.
     void ReceiveRequest(Ptr<const Packet> packet);
 

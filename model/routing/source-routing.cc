@@ -7,6 +7,7 @@
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/disk-slow-link.h"
 #include "ns3/ipv4-list-routing.h"
 #include "ns3/ipv4-route.h"
@@ -128,6 +129,12 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
     m_radio->GetNode()->RegisterProtocolHandler(MakeListener(&SourceRouting::ReceiveRequest, this),
                                                 REQUEST_ETHERTYPE,
                                                 m_radio);
+    if (const auto disk = DynamicCast<DiskNetDevice>(m_radio))
+    {
+        disk->SetBroadcastFilter(REQUEST_ETHERTYPE, [this](const Packet& frame) {
+            return !MessageSplitter::IsPiece(frame) && m_control->IsRepeat(frame);
+        });
+    }
     WatchLinkFailures(m_radio, MakeListener(&SourceRouting::OnLinkFailure, this));
 }
 

@@ -202,7 +202,7 @@ Authenticator::CheckSignatureAndProof(Datagram& datagram, Time cost)
     const Member& sender = *m_station->registry->Find(datagram.flow.source);
     if (datagram.isSigned)
     {
-        const bool valid = sender.verifier.Verify(*sender.keys, datagram);
+        const bool valid = m_station->registry->verifier.Verify(*sender.keys, datagram);
         NS_LOG_LOGIC("Packet " << datagram.header.sequence << " of " << datagram.flow.source
                                << (valid ? " is good" : " is bad"));
         (*m_traces.verify)(datagram.segment, cost, valid);

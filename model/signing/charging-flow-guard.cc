@@ -8,38 +8,6 @@
 namespace ns3::charging
 {
 
-namespace
-{
-
-// Most packets come in order, and the lists are long, so these look at the end first.
-
-bool
-IsListed(const std::deque<uint32_t>& numbers, uint32_t number)
-{
-    return !numbers.empty() && number <= numbers.back() &&
-           std::binary_search(numbers.begin(), numbers.end(), number);
-}
-
-void
-Enlist(std::deque<uint32_t>& numbers, uint32_t number)
-{
-    numbers.insert(numbers.empty() || number > numbers.back()
-                       ? numbers.end()
-                       : std::upper_bound(numbers.begin(), numbers.end(), number),
-                   number);
-}
-
-void
-ForgetBelow(std::deque<uint32_t>& numbers, uint32_t oldest)
-{
-    while (!numbers.empty() && numbers.front() < oldest)
-    {
-        numbers.pop_front();
-    }
-}
-
-} // namespace
-
 FlowGuard::FlowGuard(uint32_t maxUnsigned, uint32_t window)
     : m_maxUnsigned(maxUnsigned),
       m_window(window),
@@ -65,23 +33,23 @@ FlowGuard::Slide()
     {
         m_oldest = std::max(m_oldest, m_highestSigned - m_window + 1);
     }
-    ForgetBelow(m_signed, m_oldest);
-    ForgetBelow(m_unsigned, m_oldest);
-    ForgetBelow(m_signatures, m_oldest - std::min(m_oldest, m_span));
+    m_signed.RemoveBelow(m_oldest);
+    m_unsigned.RemoveBelow(m_oldest);
+    m_signatures.RemoveBelow(m_oldest - std::min(m_oldest, m_span));
 }
 
 bool
 FlowGuard::IsCovered(uint32_t sequence) const
 {
-    const auto later = std::lower_bound(m_signatures.begin(), m_signatures.end(), sequence);
-    return later != m_signatures.begin() && sequence - *std::prev(later) <= m_span;
+    const auto signature = m_signatures.FindBelow(sequence);
+    return signature && sequence - *signature <= m_span;
 }
 
 DropReason
 FlowGuard::Screen(uint32_t sequence, bool isSigned) const
 {
-    if (sequence < m_oldest || IsListed(m_signed, sequence) ||
-        (!isSigned && IsListed(m_unsigned, sequence)))
+    if (sequence < m_oldest || m_signed.Contains(sequence) ||
+        (!isSigned && m_unsigned.Contains(sequence)))
     {
         return drop::REPLAY;
     }
@@ -94,15 +62,15 @@ FlowGuard::Screen(uint32_t sequence, bool isSigned) const
 void
 FlowGuard::Accept(uint32_t sequence, bool isSigned)
 {
-    Enlist(isSigned ? m_signed : m_unsigned, sequence);
+    (isSigned ? m_signed : m_unsigned).Insert(sequence);
     if (!isSigned)
     {
         ++m_unsignedRun;
         --m_savings;
         // Only forged numbers far ahead of the window can make the list this long.
-        if (m_unsigned.size() > m_window + 2 * m_maxUnsigned)
+        if (m_unsigned.GetSize() > m_window + 2 * m_maxUnsigned)
         {
-            m_unsigned.pop_back();
+            m_unsigned.RemoveHighest();
         }
         return;
     }
@@ -113,13 +81,13 @@ FlowGuard::Accept(uint32_t sequence, bool isSigned)
 void
 FlowGuard::AcceptSignature(uint32_t sequence)
 {
-    if (sequence + m_span < m_oldest || IsListed(m_signatures, sequence))
+    if (sequence + m_span < m_oldest || m_signatures.Contains(sequence))
     {
         return;
     }
     if (m_span > 0)
     {
-        Enlist(m_signatures, sequence);
+        m_signatures.Insert(sequence);
     }
     m_unsignedRun = 0;
     m_savings += m_maxUnsigned;

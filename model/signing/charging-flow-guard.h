@@ -3,10 +3,11 @@
 #ifndef CHARGING_FLOW_GUARD_H
 #define CHARGING_FLOW_GUARD_H
 
+#include "charging-number-set.h"
+
 #include "ns3/charging-drop-reason.h"
 
 #include <cstdint>
-#include <deque>
 
 namespace ns3::charging
 {
@@ -56,17 +57,17 @@ class FlowGuard
     /// @return Whether a verified signature stands for the number @p sequence.
     bool IsCovered(uint32_t sequence) const;
 
-    uint32_t m_maxUnsigned;            ///< The allowance after each signature
-    uint32_t m_window;                 ///< The window's size
-    uint32_t m_span{0};                ///< How many numbers a signature stands for
-    uint32_t m_unsignedRun{0};         ///< How much of the allowance is used
-    int64_t m_savings;                 ///< All allowances so far, less all unsigned packets
-    bool m_isStopped{false};           ///< Whether the rest is forfeit
-    uint32_t m_highestSigned{0};       ///< The window's front
-    uint32_t m_oldest{0};              ///< Its back, which a wider window does not bring back
-    std::deque<uint32_t> m_signed;     ///< Accepted with a signature, ascending
-    std::deque<uint32_t> m_unsigned;   ///< Accepted without one, ascending
-    std::deque<uint32_t> m_signatures; ///< Verified, with or without their packets, ascending
+    uint32_t m_maxUnsigned;      ///< The allowance after each signature
+    uint32_t m_window;           ///< The window's size
+    uint32_t m_span{0};          ///< How many numbers a signature stands for
+    uint32_t m_unsignedRun{0};   ///< How much of the allowance is used
+    int64_t m_savings;           ///< All allowances so far, less all unsigned packets
+    bool m_isStopped{false};     ///< Whether the rest is forfeit
+    uint32_t m_highestSigned{0}; ///< The window's front
+    uint32_t m_oldest{0};        ///< Its back, which a wider window does not bring back
+    NumberSet m_signed;          ///< Accepted with a signature
+    NumberSet m_unsigned;        ///< Accepted without one
+    NumberSet m_signatures;      ///< Verified, with or without their packets
 };
 
 } // namespace ns3::charging

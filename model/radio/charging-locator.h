@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_LOCATOR_H
+#define CHARGING_LOCATOR_H
+
+#include "disk-timing.h"
+
+#include "ns3/mobility-model.h"
+
+#include <functional>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Tells where a node is. Asking a mobility model is slow, so one that moves in straight lines and
+ * announces each turn is asked only after a turn. Any other is asked once at each instant.
+ */
+class Locator
+{
+  public:
+    /**
+     * @param mobility How the node moves.
+     * @param turned Called when the model announces a change of course; may be empty.
+     */
+    explicit Locator(Ptr<MobilityModel> mobility, std::function<void()> turned = nullptr);
+    ~Locator();
+
+    Locator(const Locator&) = delete;
+    Locator& operator=(const Locator&) = delete;
+
+    /// @return The node's place at the present time, which is @p now.
+    Vector GetPlace(Nanos now)
+    {
+        Update(now);
+        const double seconds = static_cast<double>(now - m_askedAt) * 1e-9;
+        return {m_origin.x + m_velocity.x * seconds,
+                m_origin.y + m_velocity.y * seconds,
+                m_origin.z + m_velocity.z * seconds};
+    }
+
+    /// @return Its speed at the present time, which is @p now.
+    double GetSpeed(Nanos now)
+    {
+        Update(now);
+        return m_isStraight ? m_speed : m_mobility->GetVelocity().GetLength();
+    }
+
+  private:
+    /// Ask the model, unless its last answer still holds @p now.
+    void Update(Nanos now)
+    {
+        if (m_hasTurned || (!m_isStraight && now != m_askedAt))
+        {
+            Ask(now);
+        }
+    }
+
+    /// Ask the model @p now.
+    void Ask(Nanos now);
+
+    /// The model announces a change of course.
+    void OnCourseChange(Ptr<const MobilityModel>);
+
+    Vector m_origin;                ///< The last answer
+    Vector m_velocity;              ///< Since then; zero unless the model is straight
+    double m_speed{0};              ///< The length of that
+    Nanos m_askedAt{0};             ///< When the model was last asked
+    bool m_hasTurned{true};         ///< Whether that answer is void
+    bool m_isStraight;              ///< Whether the model keeps its course between announcements
+    Ptr<MobilityModel> m_mobility;  ///< The model
+    std::function<void()> m_turned; ///< Passes announcements on
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_LOCATOR_H

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "shortest-route-map.h"
+
+#include "ns3/charging-error.h"
+#include "ns3/node.h"
+
+namespace ns3::charging
+{
+
+ShortestRouteMap::ShortestRouteMap(double range)
+    : m_finder(range, [this](uint32_t member) { return TakesPart(member); })
+{
+}
+
+uint32_t
+ShortestRouteMap::Add(Ptr<Ipv4Interface> radio)
+{
+    Member& member = m_members.emplace_back();
+    member.radio = radio;
+    member.address = radio->GetAddress(0).GetLocal();
+    return m_byAddress[member.address.Get()] = m_members.size() - 1;
+}
+
+void
+ShortestRouteMap::SetPresent(uint32_t member, bool isPresent)
+{
+    m_members[member].isPresent = isPresent;
+}
+
+void
+ShortestRouteMap::Remove(uint32_t member)
+{
+    m_members[member] = {};
+}
+
+bool
+ShortestRouteMap::TakesPart(uint32_t member) const
+{
+    const Member& node = m_members[member];
+    return node.isPresent && node.radio && node.radio->IsUp() &&
+           (!node.cpu || node.cpu->IsPowered());
+}
+
+void
+ShortestRouteMap::Locate()
+{
+    // Not in Add: scripts often install mobility and CPUs after the addresses.
+    for (; m_located < m_members.size(); ++m_located)
+    {
+        const auto node = m_members[m_located].radio->GetDevice()->GetNode();
+        const auto mobility = node->GetObject<MobilityModel>();
+        if (!mobility)
+        {
+            throw ConfigError("node " + std::to_string(node->GetId()) +
+                              " has shortest routing but no mobility model");
+        }
+        m_finder.Add(mobility);
+        m_members[m_located].cpu = node->GetObject<Cpu>();
+    }
+}
+
+bool
+ShortestRouteMap::Holds(const Hop& hop, Check check, Nanos now)
+{
+    Found& path = *hop.path;
+    if (path.isBroken || path.checkedAt == now)
+    {
+        return !path.isBroken;
+    }
+    const size_t end = check == Check::ALL_LINKS ? path.nodes.size() - 1 : hop.position + 1;
+    for (size_t i = hop.position; i < end && !path.isBroken; ++i)
+    {
+        path.isBroken = !m_finder.IsLinked(path.nodes[i], path.nodes[i + 1], now);
+    }
+    if (hop.position == 0 && check == Check::ALL_LINKS)
+    {
+        path.checkedAt = now;
+    }
+    return !path.isBroken;
+}
+
+bool
+ShortestRouteMap::Search(uint32_t from, uint32_t to, Nanos now)
+{
+    if (m_failed == std::tuple(from, to, now)) // Sockets, charging and IP all ask for one packet.
+    {
+        return false;
+    }
+    const auto path = std::make_shared<Found>(Found{m_finder.Find(from, to, now), now});
+    if (path->nodes.empty())
+    {
+        m_failed = {from, to, now};
+        return false;
+    }
+    if (m_hopsUntilPruning < path->nodes.size())
+    {
+        Prune(now);
+    }
+    m_hopsUntilPruning -= path->nodes.size();
+    for (size_t i = 0; i + 1 < path->nodes.size(); ++i)
+    {
+        m_members[path->nodes[i]].hops[to] = {path, i, nullptr};
+    }
+    return true;
+}
+
+void
+ShortestRouteMap::Prune(Nanos now)
+{
+    m_hopsUntilPruning = 4 * m_members.size();
+    for (Member& member : m_members)
+    {
+        for (auto next = member.hops.begin(); next != member.hops.end();)
+        {
+            const bool holds = Holds(next->second, Check::NEXT_LINK, now);
+            next = holds ? std::next(next) : member.hops.erase(next);
+            m_hopsUntilPruning += holds ? 1 : 0;
+        }
+    }
+}
+
+Ptr<Ipv4Route>
+ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, Check check)
+{
+    const auto known = m_byAddress.find(destination.Get());
+    if (known == m_byAddress.end() || known->second == from)
+    {
+        return nullptr;
+    }
+    Locate();
+    const uint32_t to = known->second;
+    const Nanos now = NowInNanos();
+    Member& member = m_members[from];
+    auto entry = member.hops.find(to);
+    if (entry == member.hops.end() || !Holds(entry->second, check, now))
+    {
+        if (!Search(from, to, now))
+        {
+            return nullptr;
+        }
+        entry = member.hops.find(to);
+    }
+    Hop& hop = entry->second;
+    if (!hop.route)
+    {
+        hop.route = Create<Ipv4Route>();
+        hop.route->SetSource(member.address);
+        hop.route->SetDestination(destination);
+        hop.route->SetGateway(m_members[hop.path->nodes[hop.position + 1]].address);
+        hop.route->SetOutputDevice(member.radio->GetDevice());
+    }
+    return hop.route;
+}
+
+void
+ShortestRouteMap::Print(uint32_t member, std::ostream& os) const
+{
+    for (const auto& [to, hop] : m_members[member].hops)
+    {
+        if (!hop.path->isBroken)
+        {
+            os << m_members[to].address << "\t"
+               << m_members[hop.path->nodes[hop.position + 1]].address << "\t"
+               << hop.path->nodes.size() - hop.position - 1 << "\n";
+        }
+    }
+}
+
+} // namespace ns3::charging

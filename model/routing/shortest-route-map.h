@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SHORTEST_ROUTE_MAP_H
+#define SHORTEST_ROUTE_MAP_H
+
+#include "shortest-path-finder.h"
+
+#include "ns3/charging-cpu.h"
+#include "ns3/ipv4-interface.h"
+#include "ns3/ipv4-route.h"
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * The routes of all nodes under ShortestRouting.
+ *
+ * A route is found when a node needs it, and each node on it takes note of its next hop. Where two
+ * routes to one destination meet, both go on along the newer, so they cannot form a loop.
+ */
+class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
+{
+  public:
+    /// How much of a route must still hold for it to be used.
+    enum class Check
+    {
+        NEXT_LINK,
+        ALL_LINKS
+    };
+
+    /// @param range The longest link in metres.
+    explicit ShortestRouteMap(double range);
+
+    /// Add the node with the interface @p radio, which has an address.
+    /// @return Its number here.
+    uint32_t Add(Ptr<Ipv4Interface> radio);
+
+    /// Let the node @p member take part or not, as it @p isPresent.
+    void SetPresent(uint32_t member, bool isPresent);
+
+    /// Let go of the node @p member, which is being disposed of.
+    void Remove(uint32_t member);
+
+    /// @return The route of the node @p from to @p destination after a @p check, or null.
+    /// @throws ConfigError if a node has no mobility model.
+    Ptr<Ipv4Route> Find(uint32_t from, Ipv4Address destination, Check check);
+
+    /// Print a line for each route of the node @p member to @p os.
+    void Print(uint32_t member, std::ostream& os) const;
+
+  private:
+    /// A path that has been found.
+    struct Found
+    {
+        ShortestPathFinder::Nodes nodes; ///< From the node that asked
+        Nanos checkedAt;                 ///< When all its links were last seen to hold
+        bool isBroken{false};            ///< Whether one has been seen not to
+    };
+
+    /// A node's part in a path.
+    struct Hop
+    {
+        std::shared_ptr<Found> path; ///< The path
+        size_t position{0};          ///< The node's index in it
+        Ptr<Ipv4Route> route;        ///< To the next node; made when it is first used
+    };
+
+    /// A node.
+    struct Member
+    {
+        Ptr<Ipv4Interface> radio;     ///< Null once it is disposed of
+        Ipv4Address address;          ///< That of the radio
+        Ptr<Cpu> cpu;                 ///< Knows whether it has energy; may be null
+        bool isPresent{true};         ///< Whether it is in the network
+        std::map<uint32_t, Hop> hops; ///< By destination
+    };
+
+    /// @return Whether the node @p member can send and receive.
+    bool TakesPart(uint32_t member) const;
+
+    /// Tell the finder of the nodes that it lacks.
+    void Locate();
+
+    /// @return Whether the path of @p hop passes a @p check @p now.
+    bool Holds(const Hop& hop, Check check, Nanos now);
+
+    /// Look for a path @p from one node @p to another @p now, and let its nodes take note.
+    /// @return Whether there is one.
+    bool Search(uint32_t from, uint32_t to, Nanos now);
+
+    /// Free the paths that are broken @p now, used or not.
+    void Prune(Nanos now);
+
+    ShortestPathFinder m_finder;                        ///< Knows where the nodes are
+    std::vector<Member> m_members;                      ///< In the order they were added
+    size_t m_located{0};                                ///< How many of them the finder has
+    std::unordered_map<uint32_t, uint32_t> m_byAddress; ///< Their numbers
+    std::tuple<uint32_t, uint32_t, Nanos> m_failed{}; ///< The ends and time of the last vain search
+    size_t m_hopsUntilPruning{0};                     ///< So many more may be noted first
+};
+
+} // namespace ns3::charging
+
+#endif // SHORTEST_ROUTE_MAP_H
