@@ -63,6 +63,7 @@ build_lib(
     helper/source-routing-helper.cc
     helper/statistics/charging-attribute-log.cc
     helper/statistics/charging-broadcast-log.cc
+    helper/statistics/charging-cost-json.cc
     helper/statistics/charging-flow-reporter.cc
     helper/statistics/charging-flow-tag.cc
     helper/statistics/charging-json.cc
@@ -95,7 +96,9 @@ build_lib(
     model/coding/coding-peer.cc
     model/coding/coding-protection.cc
     model/cost/charging-cost-parser.cc
+    model/cost/charging-cost-reader.cc
     model/cost/charging-cost-table.cc
+    model/cost/charging-cost.cc
     model/cost/charging-cpu-energy-model.cc
     model/cost/charging-cpu.cc
     model/cost/charging-csv.cc
@@ -219,6 +222,7 @@ build_lib(
     helper/source-routing-helper.h
     helper/statistics/charging-attribute-log.h
     helper/statistics/charging-broadcast-log.h
+    helper/statistics/charging-cost-json.h
     helper/statistics/charging-flow-reporter.h
     helper/statistics/charging-flow-tag.h
     helper/statistics/charging-json.h
@@ -236,6 +240,7 @@ build_lib(
     model/base/charging-checked-header.h
     model/base/charging-compat.h
     model/base/charging-error.h
+    model/base/charging-event.h
     model/base/charging-listener.h
     model/base/charging-loss.h
     model/base/charging-scheduler.h
@@ -256,7 +261,9 @@ build_lib(
     model/coding/coding-peer.h
     model/coding/coding-protection.h
     model/cost/charging-cost-parser.h
+    model/cost/charging-cost-reader.h
     model/cost/charging-cost-table.h
+    model/cost/charging-cost.h
     model/cost/charging-cpu-energy-model.h
     model/cost/charging-cpu.h
     model/cost/charging-csv.h

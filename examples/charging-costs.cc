@@ -3,8 +3,8 @@
 // Prints cost tables as JSON. The analysis package reads tables through this program, so it cannot
 // understand a file differently from the simulator.
 
+#include "ns3/charging-cost-json.h"
 #include "ns3/charging-options.h"
-#include "ns3/charging-result.h"
 
 #include <iostream>
 
@@ -23,23 +23,8 @@ PrintTables(int argc, char* argv[])
                     device);
     options.Parse(argc, argv);
 
-    Json tables;
-    const auto add = [&tables](const std::string& name) {
-        const auto table = CostTable::Load(name);
-        tables[table->GetName()] = CostTableToJson(*table);
-    };
-    if (options.WasGiven("device"))
-    {
-        add(device);
-    }
-    else
-    {
-        for (const auto& name : CostTable::ListBuiltIn())
-        {
-            add(name);
-        }
-    }
-    tables.Write(std::cout);
+    ReadCostsAsJson(options.WasGiven("device") ? std::optional(device) : std::nullopt)
+        .Write(std::cout);
 }
 
 } // namespace

@@ -96,11 +96,9 @@ NodeMonitor::OnQueueLength(uint32_t, uint32_t length)
 void
 NodeMonitor::OnJob(Time, Time duration)
 {
-    if (Simulator::Now() > m_busyUntil)
-    {
-        m_busySince = Simulator::Now();
-    }
-    m_busyUntil = Simulator::Now() + duration;
+    const Time now = Simulator::Now();
+    m_busySince = now > m_busyUntil ? now : m_busySince;
+    m_busyUntil = now + duration;
     m_statistics.longestBusy = Max(m_statistics.longestBusy, m_busyUntil - m_busySince);
 }
 

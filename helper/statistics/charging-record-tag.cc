@@ -11,7 +11,7 @@ std::optional<uint64_t>
 RecordTag::Read(const Packet& packet, const void* owner)
 {
     const auto wanted = reinterpret_cast<uintptr_t>(owner);
-    RecordTag tag;
+    static RecordTag tag; // Making one costs as much as reading it.
     if (packet.PeekPacketTag(tag) && tag.m_owner == wanted)
     {
         return tag.m_number;
@@ -82,15 +82,22 @@ RecordTag::GetSerializedSize() const
 void
 RecordTag::Serialize(TagBuffer buffer) const
 {
-    buffer.WriteU64(m_owner);
-    buffer.WriteU64(m_number);
+    // Unlike those for 64 bits, these are inline.
+    for (const uint64_t value : {m_owner, m_number})
+    {
+        buffer.WriteU32(value >> 32);
+        buffer.WriteU32(value);
+    }
 }
 
 void
 RecordTag::Deserialize(TagBuffer buffer)
 {
-    m_owner = buffer.ReadU64();
-    m_number = buffer.ReadU64();
+    for (uint64_t* value : {&m_owner, &m_number})
+    {
+        *value = uint64_t{buffer.ReadU32()} << 32;
+        *value |= buffer.ReadU32();
+    }
 }
 
 void

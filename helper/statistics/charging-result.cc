@@ -2,6 +2,8 @@
 
 #include "charging-result.h"
 
+#include "charging-cost-json.h"
+
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-scheme.h"
@@ -320,33 +322,7 @@ StatisticsToJson(const Statistics& statistics, const Registry& registry)
 Json
 CostTableToJson(const CostTable& table)
 {
-    Json rows = Json::Array();
-    for (Cost cost : table.GetRows())
-    {
-        if (const auto known = FindScheme(cost.scheme))
-        {
-            cost.signatureBytes = cost.signatureBytes.value_or(known->signatureBytes);
-            if (!cost.securityBits)
-            {
-                cost.securityBits = known->securityBits;
-            }
-        }
-        Json row;
-        row["scheme"] = cost.scheme;
-        for (const auto& column : GetCostColumns())
-        {
-            if (cost.*column.field)
-            {
-                row[column.name] = cost.*column.field;
-            }
-        }
-        if (!cost.source.empty())
-        {
-            row["source"] = cost.source;
-        }
-        rows.Append(row);
-    }
-    return rows;
+    return CostsToJson(table.GetRows());
 }
 
 Json

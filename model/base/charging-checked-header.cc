@@ -77,10 +77,10 @@ FieldReader::Read(uint8_t* out, uint32_t size)
     for (; left >= 4; left -= 4)
     {
         const uint32_t word = m_next.ReadNtohU32();
-        for (int shift : {24, 16, 8, 0})
-        {
-            *out++ = word >> shift;
-        }
+        *out++ = word >> 24;
+        *out++ = word >> 16;
+        *out++ = word >> 8;
+        *out++ = word;
     }
     for (; left > 0; --left)
     {

@@ -3,7 +3,7 @@
 #ifndef CHARGING_COST_PARSER_H
 #define CHARGING_COST_PARSER_H
 
-#include "charging-cost-table.h"
+#include "charging-cost.h"
 
 namespace ns3::charging
 {

@@ -4,6 +4,7 @@
 
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-event.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
@@ -283,7 +284,7 @@ Cpu::Serve()
             }
             m_running = std::move(work);
             m_account = account;
-            m_finish = Simulator::Schedule(duration, &Cpu::Finish, this);
+            m_finish = ScheduleQuickly(duration, [this] { Finish(); });
             return;
         }
         if (work.done)

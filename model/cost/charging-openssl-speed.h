@@ -3,7 +3,7 @@
 #ifndef CHARGING_OPENSSL_SPEED_H
 #define CHARGING_OPENSSL_SPEED_H
 
-#include "charging-cost-table.h"
+#include "charging-cost.h"
 
 namespace ns3::charging
 {

@@ -22,8 +22,7 @@ struct Flow
     /// @return Whether this flow sorts before @p other.
     bool operator<(const Flow& other) const
     {
-        return std::make_pair(source.Get(), destination.Get()) <
-               std::make_pair(other.source.Get(), other.destination.Get());
+        return source == other.source ? destination < other.destination : source < other.source;
     }
 };
 

@@ -35,9 +35,11 @@ class Locator
     {
         Update(now);
         const double seconds = static_cast<double>(now - m_askedAt) * 1e-9;
-        return {m_origin.x + m_velocity.x * seconds,
-                m_origin.y + m_velocity.y * seconds,
-                m_origin.z + m_velocity.z * seconds};
+        Vector place = m_origin; // Vector's constructors log each call.
+        place.x += m_velocity.x * seconds;
+        place.y += m_velocity.y * seconds;
+        place.z += m_velocity.z * seconds;
+        return place;
     }
 
     /// @return Its speed at the present time, which is @p now.

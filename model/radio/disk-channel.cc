@@ -6,6 +6,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-event.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/node.h"
@@ -245,16 +246,14 @@ DiskChannel::Transmit(Ptr<DiskTransmission> signal)
     const bool isGroup = signal->frame && signal->frame->to.IsGroup();
     if (isGroup || m_overhearing)
     {
-        Simulator::Schedule(NanoSeconds(signal->end - now), &DiskChannel::Spread, this, signal);
+        ScheduleQuickly(NanoSeconds(signal->end - now), [this, signal] { Spread(signal); });
     }
     if (DiskNetDevice* addressee =
             signal->frame && !isGroup ? FindDevice(signal->frame->to) : nullptr)
     {
-        Simulator::ScheduleWithContext(addressee->GetNodeId(),
-                                       NanoSeconds(signal->end - now),
-                                       &DiskNetDevice::ReceiveUnicast,
-                                       addressee,
-                                       signal);
+        ScheduleQuickly(addressee->GetNodeId(),
+                        NanoSeconds(signal->end - now),
+                        [addressee, signal] { addressee->ReceiveUnicast(signal); });
     }
 }
 
@@ -332,11 +331,9 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
             isGroup || (frame && device->IsPromiscuous() && device != FindDevice(frame->to));
         if (takesIt && Survives(*signal, overlap, device, place) && !device->Absorb(*frame))
         {
-            Simulator::ScheduleWithContext(device->GetNodeId(),
-                                           Time(),
-                                           &DiskNetDevice::PassUp,
-                                           device,
-                                           frame);
+            ScheduleQuickly(device->GetNodeId(), Time(), [device, frame] {
+                device->PassUp(frame);
+            });
         }
     }
 }

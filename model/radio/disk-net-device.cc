@@ -4,6 +4,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-event.h"
 #include "ns3/charging-loss.h"
 #include "ns3/ethernet-header.h"
 #include "ns3/log.h"
@@ -195,10 +196,9 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
             StartBackoff(now, m_channel->IsBusyAt(GetPlace(now), now));
         }
         m_isActive = true;
-        Simulator::ScheduleWithContext(m_nodeId,
-                                       NanoSeconds(m_backoff.GetEnd() - frame->queuedAt),
-                                       &DiskNetDevice::TryToTransmit,
-                                       this);
+        ScheduleQuickly(m_nodeId, NanoSeconds(m_backoff.GetEnd() - frame->queuedAt), [this] {
+            TryToTransmit();
+        });
     }
     return true;
 }
@@ -223,9 +223,7 @@ DiskNetDevice::TryToTransmit()
     const Nanos now = NowInNanos();
     if (m_backoff.GetEnd() > now)
     {
-        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now),
-                            &DiskNetDevice::TryToTransmit,
-                            this);
+        ScheduleQuickly(NanoSeconds(m_backoff.GetEnd() - now), [this] { TryToTransmit(); });
         return;
     }
     while (!m_queue.empty() && (!m_isPowered || now - m_queue.front()->queuedAt > m_maxDelay))
@@ -255,10 +253,8 @@ DiskNetDevice::TryToTransmit()
     }
     Capture(*frame);
     m_channel->Transmit(signal);
-    Simulator::Schedule(NanoSeconds(signal->reservedUntil - now),
-                        &DiskNetDevice::EndExchange,
-                        this,
-                        signal);
+    ScheduleQuickly(NanoSeconds(signal->reservedUntil - now),
+                    [this, signal] { EndExchange(signal); });
 }
 
 Ptr<DiskTransmission>
@@ -323,9 +319,7 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
     m_isActive = !m_queue.empty();
     if (m_isActive)
     {
-        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now),
-                            &DiskNetDevice::TryToTransmit,
-                            this);
+        ScheduleQuickly(NanoSeconds(m_backoff.GetEnd() - now), [this] { TryToTransmit(); });
     }
 }
 

@@ -56,6 +56,7 @@ ShortestRouting::NotifyInterfaceUp(uint32_t interface)
     }
     m_interface = interface;
     m_radio = m_ipv4->GetObject<Ipv4L3Protocol>()->GetInterface(interface);
+    m_device = PeekPointer(m_radio->GetDevice());
     m_address = m_radio->GetAddress(0).GetLocal();
     m_member = m_map->Add(m_radio);
 }
@@ -140,7 +141,7 @@ ShortestRouting::RouteInput(Ptr<const Packet> packet,
         return false;
     }
     const Ipv4Address destination = header.GetDestination();
-    const bool isOwn = device != m_radio->GetDevice();
+    const bool isOwn = PeekPointer(device) != m_device;
     if (const auto route =
             !isOwn && destination != m_address && m_radio->IsForwarding()
                 ? m_map->Find(*m_member, destination, ShortestRouteMap::Check::NEXT_LINK)

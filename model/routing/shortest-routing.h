@@ -52,12 +52,13 @@ class ShortestRouting : public Ipv4RoutingProtocol
   private:
     void DoDispose() override;
 
-    Ptr<ShortestRouteMap> m_map;      ///< The routes of all nodes
-    std::optional<uint32_t> m_member; ///< This node's number there, once it has an address
-    Ptr<Ipv4> m_ipv4;                 ///< The node's IP layer
-    Ptr<Ipv4Interface> m_radio;       ///< Its interface
-    uint32_t m_interface{0};          ///< The index of that
-    Ipv4Address m_address;            ///< The address of that
+    Ptr<ShortestRouteMap> m_map;        ///< The routes of all nodes
+    std::optional<uint32_t> m_member;   ///< This node's number there, once it has an address
+    Ptr<Ipv4> m_ipv4;                   ///< The node's IP layer
+    Ptr<Ipv4Interface> m_radio;         ///< Its interface
+    const NetDevice* m_device{nullptr}; ///< The device of that
+    uint32_t m_interface{0};            ///< The index of the interface
+    Ipv4Address m_address;              ///< Its address
 };
 
 } // namespace ns3::charging

@@ -17,12 +17,12 @@ enum Purpose : uint8_t
     LATER_LINK
 };
 
-Bytes
+/// @return A buffer that holds until the next call. Every hop and its account need one.
+Bytes&
 StartInput(Purpose purpose)
 {
-    Bytes input;
-    input.reserve(CHAIN_INPUT_BYTES);
-    input.push_back(purpose);
+    static Bytes input;
+    input.assign(1, purpose);
     return input;
 }
 
@@ -40,7 +40,7 @@ Link(const KeyedHash& key, const Bytes& input)
 ChainValue
 StartChain(const KeyedHash& senderKey, const Flow& flow, uint32_t sequence, uint16_t payloadBytes)
 {
-    Bytes input = StartInput(FIRST_LINK);
+    Bytes& input = StartInput(FIRST_LINK);
     AppendInteger(input, flow.source.Get());
     AppendInteger(input, flow.destination.Get());
     AppendInteger(input, sequence);
@@ -51,7 +51,7 @@ StartChain(const KeyedHash& senderKey, const Flow& flow, uint32_t sequence, uint
 ChainValue
 ExtendChain(const KeyedHash& relayKey, const ChainValue& previous, Ipv4Address relay)
 {
-    Bytes input = StartInput(LATER_LINK);
+    Bytes& input = StartInput(LATER_LINK);
     AppendBytes(input, previous);
     AppendInteger(input, relay.Get());
     return Link(relayKey, input);

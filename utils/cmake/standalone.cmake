@@ -103,7 +103,8 @@ function(build_lib)
 
   # Network coding is a library of its own, so that no other program waits for it.
   set(library ${ARG_LIBNAME})
-  list(REMOVE_ITEM batches coding)
+  list(REMOVE_ITEM batches coding ${quick_batches})
+  list(APPEND batches ${quick_batches}) # Of each template's copies, the linker keeps the first.
   list(TRANSFORM batches PREPEND batch-)
   add_library(${library} SHARED)
   target_link_libraries(${library} PRIVATE ${batches} PUBLIC ${ARG_LIBRARIES_TO_LINK})
