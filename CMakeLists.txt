@@ -56,6 +56,7 @@ build_lib(
     helper/scenario/charging-trace-checks.cc
     helper/scenario/charging-traffic.cc
     helper/scenario/charging-traveller.cc
+    helper/scenario/charging-wifi-energy.cc
     helper/scenario/charging-wifi-radio.cc
     helper/scenario/coding-grid.cc
     helper/shortest-routing-helper.cc
@@ -215,6 +216,7 @@ build_lib(
     helper/scenario/charging-trace-checks.h
     helper/scenario/charging-traffic.h
     helper/scenario/charging-traveller.h
+    helper/scenario/charging-wifi-energy.h
     helper/scenario/charging-wifi-radio.h
     helper/scenario/coding-grid.h
     helper/shortest-routing-helper.h

@@ -2,6 +2,8 @@
 
 #include "charging-batteries.h"
 
+#include "charging-wifi-energy.h"
+
 #include "ns3/basic-energy-source-helper.h"
 #include "ns3/boolean.h"
 #include "ns3/charging-layer.h"
@@ -10,10 +12,7 @@
 #include "ns3/disk-channel.h"
 #include "ns3/disk-energy-model.h"
 #include "ns3/double.h"
-#include "ns3/simulator.h"
 #include "ns3/wifi-net-device.h"
-#include "ns3/wifi-phy.h"
-#include "ns3/wifi-radio-energy-model-helper.h"
 
 namespace ns3::charging
 {
@@ -29,42 +28,21 @@ constexpr double RESERVE_JOULES = 200;
 
 constexpr double ABSENT_AMPERES = 1e-4;
 
-/// Not within a frame: ns-3.48's MAC would forget it, and still use it when its air time is over.
+/// Let the radio that drains @p source draw its @p idleCurrent only while its node is present.
+/// @p setIdle changes that current.
 void
-TurnOff(WifiPhy* phy)
+RestWhileAbsent(Ptr<ns3energy::EnergySource> source,
+                double idleCurrent,
+                std::function<void(double)> setIdle)
 {
-    if (phy->IsStateTx())
-    {
-        Simulator::Schedule(phy->GetDelayUntilIdle() + NanoSeconds(1), &TurnOff, phy);
-    }
-    else
-    {
-        phy->SetOffMode();
-    }
-}
-
-/// Not from within the PHY, which may be handing up the very packet that empties the battery.
-void
-TurnOffSoon(WifiPhy* phy)
-{
-    Simulator::ScheduleNow(&TurnOff, phy);
-}
-
-/// Let the @p radio, which drains @p source, draw its @p idleCurrent only while its node is
-/// present.
-void
-RestWhileAbsent(Ptr<Object> radio, Ptr<ns3energy::EnergySource> source, double idleCurrent)
-{
-    Connect(source->GetNode()->GetObject<Layer>(),
-            "Present",
-            MakeListener([model = PeekPointer(radio),
-                          battery = PeekPointer(source),
-                          idleCurrent](bool, bool isPresent) {
-                battery->UpdateEnergySource();
-                // ns-3's model divides by the current, to foresee when the battery will be empty.
-                model->SetAttribute("IdleCurrentA",
-                                    DoubleValue(isPresent ? idleCurrent : ABSENT_AMPERES));
-            }));
+    setIdle(idleCurrent);
+    Connect(
+        source->GetNode()->GetObject<Layer>(),
+        "Present",
+        MakeListener([battery = PeekPointer(source), idleCurrent, setIdle](bool, bool isPresent) {
+            battery->UpdateEnergySource();
+            setIdle(isPresent ? idleCurrent : ABSENT_AMPERES);
+        }));
 }
 
 } // namespace
@@ -85,28 +63,30 @@ InstallBatteries(ChargingHelper& charging,
     const auto sources = battery.Install(nodes);
     charging.AttachBatteries(sources);
 
-    const DoubleValue idleCurrent(idlePowerMw / 1e3 / VOLTS);
+    const double idleCurrent = idlePowerMw / 1e3 / VOLTS;
     for (uint32_t i = 0; i < nodes.GetN(); ++i)
     {
         const auto device = nodes.Get(i)->GetDevice(0);
         if (const auto disk = DynamicCast<DiskNetDevice>(device))
         {
             disk->GetChannel()->SetAttribute("Overhearing", BooleanValue(true));
-            const auto model =
-                CreateObjectWithAttributes<DiskEnergyModel>("IdleCurrentA", idleCurrent);
-            model->Attach(disk, sources.Get(i));
-            RestWhileAbsent(model, sources.Get(i), idleCurrent.Get());
-            continue;
+            const auto load = CreateObject<DiskEnergyModel>();
+            RestWhileAbsent(sources.Get(i),
+                            idleCurrent,
+                            [model = PeekPointer(load)](double amperes) {
+                                model->SetAttribute("IdleCurrentA", DoubleValue(amperes));
+                            });
+            load->Attach(disk, sources.Get(i));
         }
-        WifiRadioEnergyModelHelper radio;
-        radio.Set("IdleCurrentA", idleCurrent);
-        radio.Set("CcaBusyCurrentA", idleCurrent);
-        radio.SetDepletionCallback(
-            MakeBoundCallback(&TurnOffSoon,
-                              PeekPointer(DynamicCast<WifiNetDevice>(device)->GetPhy())));
-        RestWhileAbsent(radio.Install(device, sources.Get(i)).Get(0),
-                        sources.Get(i),
-                        idleCurrent.Get());
+        else
+        {
+            const auto load = CreateObject<WifiEnergyLoad>();
+            RestWhileAbsent(
+                sources.Get(i),
+                idleCurrent,
+                [model = PeekPointer(load)](double amperes) { model->SetIdleCurrent(amperes); });
+            load->Attach(DynamicCast<WifiNetDevice>(device)->GetPhy(), sources.Get(i));
+        }
     }
 }
 

@@ -78,7 +78,7 @@ Experiment::Experiment(std::string scenario,
       m_options(options),
       m_warmUp(warmUpSeconds)
 {
-    GlobalValue::Bind("SchedulerType", TypeIdValue(SweepingScheduler::GetTypeId()));
+    GlobalValue::Bind("SchedulerType", TypeIdValue(TwoHeapScheduler::GetTypeId()));
     network.routing = routings.front();
 
     options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);

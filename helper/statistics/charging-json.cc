@@ -131,11 +131,11 @@ Json::Append(Json element)
 }
 
 void
-Json::Merge(const Json& other)
+Json::Merge(Json other)
 {
     for (size_t i = 0; i < other.m_keys.size(); ++i)
     {
-        (*this)[other.m_keys[i]] = other.m_children[i];
+        (*this)[other.m_keys[i]] = std::move(other.m_children[i]);
     }
 }
 

@@ -77,8 +77,8 @@ class Json
     /// Append @p element to an array.
     void Append(Json element);
 
-    /// Copy the members of the object @p other into this object.
-    void Merge(const Json& other);
+    /// Give this object the members of the object @p other.
+    void Merge(Json other);
 
     /// @return Whether @p other would be written the same.
     bool operator==(const Json& other) const;

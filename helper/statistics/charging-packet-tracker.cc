@@ -100,11 +100,11 @@ PacketTracker::Watch(Ptr<Node> node)
                              Time waited,
                              Time duration) { OnWork(*ip, service, *packet, waited, duration); }));
     // The trace source Tx would do for both, but makes IP copy and serialize every packet.
-    const auto onTransmitted =
-        MakeListener([this, ip = PeekPointer(ipv4), id](const Ipv4Header& header,
-                                                        Ptr<const Packet> packet,
-                                                        uint32_t interface) {
-            OnTransmitted(id, *ip, header, *packet, interface);
+    const auto onTransmitted = MakeListener(
+        [this, ip = PeekPointer(ipv4), id, &service = m_services[id]](const Ipv4Header& header,
+                                                                      Ptr<const Packet> packet,
+                                                                      uint32_t interface) {
+            OnTransmitted(id, service, *ip, header, *packet, interface);
         });
     Connect(ipv4, "SendOutgoing", onTransmitted);
     Connect(ipv4, "UnicastForward", onTransmitted);
@@ -236,6 +236,7 @@ PacketTracker::OnWork(const Ipv4& ip,
 
 void
 PacketTracker::OnTransmitted(uint32_t node,
+                             Service& service,
                              Ipv4& ip,
                              const Ipv4Header& header,
                              const Packet& packet,
@@ -267,7 +268,6 @@ PacketTracker::OnTransmitted(uint32_t node,
         m_payloadBytes += isFirstPiece ? record->payloadBytes : 0;
         if (record && header.GetTtl() < record->firstTtl)
         {
-            Service& service = m_services[node];
             service.packets += isFirstPiece ? 1 : 0;
             service.bytes += bytes;
             for (size_t i = 0; isFirstPiece && i < m_observers.size(); ++i)

@@ -105,8 +105,10 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// The node with @p ip and @p service works on @p packet, which has @p waited, for @p duration.
     void OnWork(const Ipv4& ip, Service& service, const Packet& packet, Time waited, Time duration);
 
-    /// The layer @p ip of @p node sends or forwards @p packet under @p header through @p interface.
+    /// The @p node with @p service and @p ip sends or forwards @p packet under @p header through @p
+    /// interface.
     void OnTransmitted(uint32_t node,
+                       Service& service,
                        Ipv4& ip,
                        const Ipv4Header& header,
                        const Packet& packet,

@@ -2,22 +2,18 @@
 
 #include "charging-scheduler.h"
 
-#include "ns3/event-impl.h"
-
 #include <algorithm>
 
 namespace ns3::charging
 {
 
-NS_OBJECT_ENSURE_REGISTERED(SweepingScheduler);
+NS_OBJECT_ENSURE_REGISTERED(TwoHeapScheduler);
 
 namespace
 {
 
 /// In time steps, which are nanoseconds by default. Only the speed depends on it.
 constexpr uint64_t SOON = 100000000;
-
-constexpr size_t MIN_EVENTS_BETWEEN_SWEEPS = 1024;
 
 constexpr auto IS_LATER = [](const Scheduler::Event& a, const Scheduler::Event& b) {
     return b.key < a.key;
@@ -26,86 +22,54 @@ constexpr auto IS_LATER = [](const Scheduler::Event& a, const Scheduler::Event& 
 } // namespace
 
 TypeId
-SweepingScheduler::GetTypeId()
+TwoHeapScheduler::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::charging::SweepingScheduler")
+    static TypeId tid = TypeId("ns3::charging::TwoHeapScheduler")
                             .SetParent<Scheduler>()
                             .SetGroupName("Charging")
-                            .AddConstructor<SweepingScheduler>();
+                            .AddConstructor<TwoHeapScheduler>();
     return tid;
 }
 
 void
-SweepingScheduler::Insert(const Event& event)
+TwoHeapScheduler::Insert(const Event& event)
 {
-    Heap& heap = event.key.m_ts - m_latest.m_ts < SOON ? m_soon : m_later;
+    Heap& heap = event.key.m_ts - m_now < SOON ? m_soon : m_later;
     heap.push_back(event);
     std::push_heap(heap.begin(), heap.end(), IS_LATER);
 }
 
 bool
-SweepingScheduler::IsEmpty() const
+TwoHeapScheduler::IsEmpty() const
 {
-    return m_soon.empty() && m_later.empty() && m_swept.empty();
+    return m_soon.empty() && m_later.empty();
 }
 
 bool
-SweepingScheduler::IsSoonNext() const
+TwoHeapScheduler::IsSoonNext() const
 {
     return m_later.empty() || (!m_soon.empty() && m_soon.front().key < m_later.front().key);
 }
 
 Scheduler::Event
-SweepingScheduler::PeekNext() const
+TwoHeapScheduler::PeekNext() const
 {
-    // Under the latest key, a swept event leaves the simulator's clock and context as they are.
-    return m_swept.empty() ? (IsSoonNext() ? m_soon : m_later).front()
-                           : Event{m_swept.back(), m_latest};
+    return (IsSoonNext() ? m_soon : m_later).front();
 }
 
 Scheduler::Event
-SweepingScheduler::RemoveNext()
+TwoHeapScheduler::RemoveNext()
 {
-    if (!m_swept.empty())
-    {
-        const Event swept = PeekNext();
-        m_swept.pop_back();
-        return swept;
-    }
     Heap& heap = IsSoonNext() ? m_soon : m_later;
     std::pop_heap(heap.begin(), heap.end(), IS_LATER);
     const Event next = heap.back();
     heap.pop_back();
-    m_latest = next.key;
-    if (m_later.size() >= m_sweepAt)
-    {
-        Sweep();
-    }
+    m_now = next.key.m_ts;
     return next;
 }
 
 void
-SweepingScheduler::Sweep()
-{
-    size_t kept = 0;
-    for (const Event& event : m_later)
-    {
-        if (event.impl->IsCancelled())
-        {
-            m_swept.push_back(event.impl);
-        }
-        else
-        {
-            m_later[kept++] = event;
-        }
-    }
-    m_later.resize(kept);
-    std::make_heap(m_later.begin(), m_later.end(), IS_LATER);
-    m_sweepAt = 2 * kept + MIN_EVENTS_BETWEEN_SWEEPS;
-}
-
-void
-SweepingScheduler::Remove(const Event& event)
+TwoHeapScheduler::Remove(const Event& event)
 {
     for (Heap* heap : {&m_soon, &m_later})
     {

@@ -12,13 +12,11 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * An event scheduler that does not keep cancelled events until their time. ns-3's own do, and its
- * energy model for wifi cancels an event in the far future at each change of the radio's state.
- *
- * Events run in the same order as under any other scheduler. Most are due within milliseconds, and
- * have a small heap of their own, so that the timers of a large network do not slow them down.
+ * The scenarios' event scheduler. Events run in the same order as under any other. Most are due
+ * within milliseconds and have a small heap of their own, so that the timers of a large network do
+ * not slow them down.
  */
-class SweepingScheduler : public Scheduler
+class TwoHeapScheduler : public Scheduler
 {
   public:
     /// @return The object's TypeId.
@@ -34,17 +32,12 @@ class SweepingScheduler : public Scheduler
     /// Events with the earliest in front.
     using Heap = std::vector<Event>;
 
-    /// @return Whether the next live event is in the heap of those that are due soon.
+    /// @return Whether the next event is in the heap of those that are due soon.
     bool IsSoonNext() const;
 
-    /// Take the cancelled events out of the heap of later ones.
-    void Sweep();
-
-    Heap m_soon;                     ///< Due soon after they were scheduled
-    Heap m_later;                    ///< The others
-    std::vector<EventImpl*> m_swept; ///< To be handed back, since the simulator counts its events
-    EventKey m_latest{};             ///< Of the event that was handed out last
-    size_t m_sweepAt{0};             ///< The size of the later heap at which it is next swept
+    Heap m_soon;       ///< Due soon after they were scheduled
+    Heap m_later;      ///< The others
+    uint64_t m_now{0}; ///< The time of the event that was handed out last
 };
 
 } // namespace ns3::charging

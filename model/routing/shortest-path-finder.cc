@@ -4,14 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 namespace ns3::charging
 {
 
-ShortestPathFinder::ShortestPathFinder(double range, std::function<bool(uint32_t)> takesPart)
-    : m_range(range),
-      m_takesPart(std::move(takesPart))
+ShortestPathFinder::ShortestPathFinder(double range)
+    : m_range(range)
 {
 }
 
@@ -20,6 +18,13 @@ ShortestPathFinder::Add(Ptr<MobilityModel> mobility)
 {
     m_places.Add(mobility);
     m_marks.emplace_back();
+    m_takesPart.push_back(false);
+}
+
+void
+ShortestPathFinder::SetTakesPart(uint32_t node, bool takesPart)
+{
+    m_takesPart[node] = takesPart;
 }
 
 bool
@@ -27,51 +32,60 @@ ShortestPathFinder::IsLinked(uint32_t from, uint32_t to, Nanos now)
 {
     return SquaredDistance(m_places.GetPlace(from, now), m_places.GetPlace(to, now)) <=
                m_range * m_range &&
-           m_takesPart(to);
+           m_takesPart[to];
+}
+
+void
+ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
+{
+    const Vector here = m_places.GetPlace(node, now);
+    const uint32_t hops = m_marks[node].hops + 1;
+    const double longest = m_marks[node].longest;
+    m_places.ForEachNear(here, [&](uint32_t next) {
+        Mark& mark = m_marks[next];
+        const bool isShorter = mark.search != m_searches || hops < mark.hops;
+        if (!(isShorter || (hops == mark.hops && longest < mark.longest)) || !m_takesPart[next])
+        {
+            return;
+        }
+        const Vector there = m_places.GetPlace(next, now);
+        const double squared = SquaredDistance(here, there);
+        if (squared > (isShorter ? m_range * m_range : mark.longest))
+        {
+            return;
+        }
+        mark = {m_searches, hops, node, std::max(longest, squared)};
+        if (isShorter)
+        {
+            const double metres = std::sqrt(SquaredDistance(there, goal));
+            // The margin keeps a rounding error from counting a hop too many.
+            const double hopsLeft = std::min(std::ceil(metres / m_range - 1e-9), 1e9);
+            m_open.push_back({hops + static_cast<uint32_t>(hopsLeft), hops, metres, next});
+            std::push_heap(m_open.begin(), m_open.end());
+        }
+    });
 }
 
 ShortestPathFinder::Nodes
 ShortestPathFinder::Find(uint32_t from, uint32_t to, Nanos now)
 {
-    if (!m_takesPart(to))
+    if (!m_takesPart[to])
     {
         return {};
     }
     m_places.Refresh(m_range, now);
     const Vector goal = m_places.GetPlace(to, now);
-    const auto isWorse = [](const Open& a, const Open& b) {
-        return std::tie(a.bound, a.metres, a.node) > std::tie(b.bound, b.metres, b.node);
-    };
-    m_marks[from] = {++m_searches, 0, from};
+    m_marks[from] = {++m_searches, 0, from, 0};
     m_open.assign(1, {0, 0, 0, from});
     while (!m_open.empty() && m_open.front().node != to)
     {
-        std::pop_heap(m_open.begin(), m_open.end(), isWorse);
+        std::pop_heap(m_open.begin(), m_open.end());
         const Open open = m_open.back();
         m_open.pop_back();
-        if (open.hops > m_marks[open.node].hops || (open.node != from && !m_takesPart(open.node)))
+        if (open.hops == m_marks[open.node].hops) // Or a shorter way to it has been found since.
         {
-            continue;
+            Expand(open.node, goal, now);
         }
-        const Vector here = m_places.GetPlace(open.node, now);
-        m_places.ForEachNear(here, [&](uint32_t next) {
-            Mark& mark = m_marks[next];
-            if (mark.search == m_searches && mark.hops <= open.hops + 1)
-            {
-                return;
-            }
-            if (const Vector there = m_places.GetPlace(next, now);
-                SquaredDistance(here, there) <= m_range * m_range)
-            {
-                mark = {m_searches, open.hops + 1, open.node};
-                const double metres = std::sqrt(SquaredDistance(there, goal));
-                // The margin keeps a rounding error from counting a hop too many.
-                const double hopsLeft = std::min(std::ceil(metres / m_range - 1e-9), 1e9);
-                m_open.push_back(
-                    {mark.hops + static_cast<uint32_t>(hopsLeft), mark.hops, metres, next});
-                std::push_heap(m_open.begin(), m_open.end(), isWorse);
-            }
-        });
     }
     if (m_open.empty())
     {

@@ -5,7 +5,7 @@
 
 #include "ns3/disk-neighbour-index.h"
 
-#include <functional>
+#include <tuple>
 
 namespace ns3::charging
 {
@@ -16,7 +16,8 @@ namespace ns3::charging
  * within range of each other.
  *
  * The search is A*: no hop is longer than the range, so it need not look far beside the straight
- * line. Which of several shortest paths it finds depends on the positions alone.
+ * line. Where it meets two ways of as many hops, it keeps the one whose longest link is shorter,
+ * since that tends to last longer.
  */
 class ShortestPathFinder
 {
@@ -24,14 +25,14 @@ class ShortestPathFinder
     /// Nodes by the order in which they were added, both ends included.
     using Nodes = std::vector<uint32_t>;
 
-    /**
-     * @param range The longest link in metres.
-     * @param takesPart Tells whether a node can send and receive at present.
-     */
-    ShortestPathFinder(double range, std::function<bool(uint32_t)> takesPart);
+    /// @param range The longest link in metres.
+    explicit ShortestPathFinder(double range);
 
     /// Add the next node, which moves by @p mobility.
     void Add(Ptr<MobilityModel> mobility);
+
+    /// Let paths lead to @p node and through it or not, as it @p takesPart. At first none does.
+    void SetTakesPart(uint32_t node, bool takesPart);
 
     /// @return Whether the node @p from can reach the node @p to in one hop, @p now.
     bool IsLinked(uint32_t from, uint32_t to, Nanos now);
@@ -46,6 +47,7 @@ class ShortestPathFinder
         uint64_t search{0};   ///< The last one that has reached it; older marks are void
         uint32_t hops{0};     ///< The fewest known from the start
         uint32_t previous{0}; ///< The node before it on that path
+        double longest{0};    ///< The square of that path's longest link
     };
 
     /// A node whose neighbours are yet to be looked at.
@@ -55,14 +57,23 @@ class ShortestPathFinder
         uint32_t hops;  ///< From the start
         double metres;  ///< To the goal
         uint32_t node;  ///< The node
+
+        /// @return Whether it is less promising than @p other.
+        bool operator<(const Open& other) const
+        {
+            return std::tie(bound, metres, node) > std::tie(other.bound, other.metres, other.node);
+        }
     };
 
-    double m_range;                            ///< The longest link
-    std::function<bool(uint32_t)> m_takesPart; ///< Whether a node can be on a path
-    DiskNeighbourIndex m_places;               ///< The nodes by place
-    std::vector<Mark> m_marks;                 ///< By node
-    std::vector<Open> m_open;                  ///< A heap, with the most promising in front
-    uint64_t m_searches{0};                    ///< So far
+    /// Reach the neighbours of @p node, which has its mark, on the way to the @p goal, @p now.
+    void Expand(uint32_t node, const Vector& goal, Nanos now);
+
+    double m_range;                ///< The longest link
+    std::vector<bool> m_takesPart; ///< By node
+    DiskNeighbourIndex m_places;   ///< The nodes by place
+    std::vector<Mark> m_marks;     ///< By node
+    std::vector<Open> m_open;      ///< A heap, with the most promising in front
+    uint64_t m_searches{0};        ///< So far
 };
 
 } // namespace ns3::charging

@@ -2,14 +2,16 @@
 
 #include "shortest-route-map.h"
 
+#include "ns3/charging-cpu.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-listener.h"
 #include "ns3/node.h"
 
 namespace ns3::charging
 {
 
 ShortestRouteMap::ShortestRouteMap(double range)
-    : m_finder(range, [this](uint32_t member) { return TakesPart(member); })
+    : m_finder(range)
 {
 }
 
@@ -26,27 +28,31 @@ void
 ShortestRouteMap::SetPresent(uint32_t member, bool isPresent)
 {
     m_members[member].isPresent = isPresent;
+    Review(member);
 }
 
 void
 ShortestRouteMap::Remove(uint32_t member)
 {
     m_members[member] = {};
+    Review(member);
 }
 
-bool
-ShortestRouteMap::TakesPart(uint32_t member) const
+void
+ShortestRouteMap::Review(uint32_t member)
 {
-    const Member& node = m_members[member];
-    return node.isPresent && node.radio && node.radio->IsUp() &&
-           (!node.cpu || node.cpu->IsPowered());
+    if (const Member& node = m_members[member]; member < m_located)
+    {
+        m_finder.SetTakesPart(member,
+                              node.isPresent && node.isPowered && node.radio && node.radio->IsUp());
+    }
 }
 
 void
 ShortestRouteMap::Locate()
 {
     // Not in Add: scripts often install mobility and CPUs after the addresses.
-    for (; m_located < m_members.size(); ++m_located)
+    while (m_located < m_members.size())
     {
         const auto node = m_members[m_located].radio->GetDevice()->GetNode();
         const auto mobility = node->GetObject<MobilityModel>();
@@ -56,7 +62,18 @@ ShortestRouteMap::Locate()
                               " has shortest routing but no mobility model");
         }
         m_finder.Add(mobility);
-        m_members[m_located].cpu = node->GetObject<Cpu>();
+        const uint32_t member = m_located++;
+        if (const auto cpu = node->GetObject<Cpu>())
+        {
+            m_members[member].isPowered = cpu->IsPowered();
+            cpu->TraceConnectWithoutContext(
+                "Powered",
+                MakeListener([self = Ptr<ShortestRouteMap>(this), member](bool, bool isPowered) {
+                    self->m_members[member].isPowered = isPowered;
+                    self->Review(member);
+                }));
+        }
+        Review(member);
     }
 }
 

@@ -5,12 +5,12 @@
 
 #include "shortest-path-finder.h"
 
-#include "ns3/charging-cpu.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-route.h"
 
 #include <map>
 #include <memory>
+#include <tuple>
 #include <unordered_map>
 
 namespace ns3::charging
@@ -42,6 +42,9 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
 
     /// Let the node @p member take part or not, as it @p isPresent.
     void SetPresent(uint32_t member, bool isPresent);
+
+    /// Take note that the interface of the node @p member may have changed.
+    void Review(uint32_t member);
 
     /// Let go of the node @p member, which is being disposed of.
     void Remove(uint32_t member);
@@ -75,13 +78,10 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     {
         Ptr<Ipv4Interface> radio;     ///< Null once it is disposed of
         Ipv4Address address;          ///< That of the radio
-        Ptr<Cpu> cpu;                 ///< Knows whether it has energy; may be null
+        bool isPowered{true};         ///< Whether it has energy
         bool isPresent{true};         ///< Whether it is in the network
         std::map<uint32_t, Hop> hops; ///< By destination
     };
-
-    /// @return Whether the node @p member can send and receive.
-    bool TakesPart(uint32_t member) const;
 
     /// Tell the finder of the nodes that it lacks.
     void Locate();

@@ -44,6 +44,10 @@ ShortestRouting::SetPresent(bool isPresent)
 void
 ShortestRouting::NotifyInterfaceUp(uint32_t interface)
 {
+    if (m_member)
+    {
+        m_map->Review(*m_member);
+    }
     if (interface == LOOPBACK_INTERFACE || interface == m_interface ||
         m_ipv4->GetNAddresses(interface) == 0)
     {
@@ -64,7 +68,10 @@ ShortestRouting::NotifyInterfaceUp(uint32_t interface)
 void
 ShortestRouting::NotifyInterfaceDown(uint32_t /* interface */)
 {
-    // The map asks the interface itself.
+    if (m_member)
+    {
+        m_map->Review(*m_member);
+    }
 }
 
 void

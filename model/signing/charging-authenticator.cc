@@ -2,7 +2,9 @@
 
 #include "charging-authenticator.h"
 
+#include "ns3/disk-slow-link.h"
 #include "ns3/log.h"
+#include "ns3/simulator.h"
 
 #include <algorithm>
 #include <string_view>
@@ -154,6 +156,23 @@ Authenticator::Archive(const Datagram& datagram)
     if (basis == Basis::CHAIN || (basis == Basis::SIGNED_PACKET && datagram.isSigned))
     {
         m_archive.Add(datagram);
+        ThinIdleFlows();
+    }
+}
+
+void
+Authenticator::ThinIdleFlows()
+{
+    constexpr int pauseSeconds = 240; // Far longer than a packet is on its way.
+    if (Simulator::Now() < m_nextThinning)
+    {
+        return;
+    }
+    const Time pause = Stretch(Seconds(pauseSeconds), m_station->host->GetSlowdown());
+    m_nextThinning = Simulator::Now() + pause / 8;
+    for (const Flow& flow : m_archive.Thin(pause))
+    {
+        m_policy->Thin(flow);
     }
 }
 

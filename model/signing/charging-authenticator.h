@@ -129,6 +129,9 @@ class Authenticator
     /// Keep the stub of @p datagram, if other packets rest on it.
     void Archive(const Datagram& datagram);
 
+    /// Now and then, forget what only the old packets of idle flows could need.
+    void ThinIdleFlows();
+
     /// @return The guard of @p flow.
     FlowGuard& GetGuard(const Flow& flow);
 
@@ -139,6 +142,7 @@ class Authenticator
     std::map<Flow, Counter> m_counters; ///< Flows that start here
     std::map<Flow, FlowGuard> m_guards; ///< Flows that pass or end here
     StubArchive m_archive;              ///< Of both kinds of flow
+    Time m_nextThinning;                ///< When idle flows are next looked for
 };
 
 } // namespace ns3::charging

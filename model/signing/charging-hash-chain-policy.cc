@@ -148,4 +148,13 @@ HashChainPolicy::GetBasis() const
     return Basis::SIGNED_PACKET;
 }
 
+void
+HashChainPolicy::Thin(const Flow& flow)
+{
+    if (auto& chains = m_chains[flow]; !chains.empty())
+    {
+        chains.erase(chains.begin(), std::prev(chains.end()));
+    }
+}
+
 } // namespace ns3::charging

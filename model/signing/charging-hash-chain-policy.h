@@ -27,6 +27,7 @@ class HashChainPolicy : public SigningPolicy
     bool Accept(const Datagram& datagram, const Member& sender) override;
     Effort DrawFor(Operation operation, const Datagram& datagram) const override;
     Basis GetBasis() const override;
+    void Thin(const Flow& flow) override;
 
   private:
     /// The furthest link of a chain that a node has verified.

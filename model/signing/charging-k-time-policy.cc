@@ -127,4 +127,13 @@ KTimePolicy::Draw(Operation operation, uint32_t bytes) const
     return row ? m_station->cpu->Draw(operation, *row, bytes) : Effort{};
 }
 
+void
+KTimePolicy::Thin(const Flow& flow)
+{
+    if (auto& keys = m_keys[flow]; !keys.empty())
+    {
+        keys.erase(keys.begin(), std::prev(keys.end()));
+    }
+}
+
 } // namespace ns3::charging

@@ -26,6 +26,7 @@ class KTimePolicy : public SigningPolicy
     bool Accept(const Datagram& datagram, const Member& sender) override;
     Effort Draw(Operation operation, uint32_t bytes) const override;
     Basis GetBasis() const override;
+    void Thin(const Flow& flow) override;
 
   private:
     /// A flow's public k-time keys, by the number of the packet that brought each.

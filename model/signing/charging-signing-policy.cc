@@ -71,4 +71,9 @@ SigningPolicy::DrawFor(Operation operation, const Datagram& datagram) const
     return Draw(operation, datagram.segment->GetSize());
 }
 
+void
+SigningPolicy::Thin(const Flow& /* flow */)
+{
+}
+
 } // namespace ns3::charging

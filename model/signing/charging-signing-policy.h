@@ -69,6 +69,10 @@ class SigningPolicy : public Object
     /// their digest and an empty segment, and then the refused packet again.
     virtual Basis GetBasis() const;
 
+    /// @internal
+    /// No old packet of @p flow will come any more, so keep only what a new one may rest on.
+    virtual void Thin(const Flow& flow);
+
   protected:
     const Station* m_station{nullptr}; ///< The node
     uint32_t m_signEvery{1};           ///< l

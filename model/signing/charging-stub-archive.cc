@@ -2,6 +2,8 @@
 
 #include "charging-stub-archive.h"
 
+#include "ns3/simulator.h"
+
 namespace ns3::charging
 {
 
@@ -26,6 +28,32 @@ StubArchive::Add(const Datagram& datagram)
     {
         entries.erase(entries.begin());
     }
+    m_latest[datagram.flow] = Simulator::Now();
+}
+
+std::vector<Flow>
+StubArchive::Thin(Time pause)
+{
+    std::vector<Flow> idle;
+    for (const auto& [flow, latest] : m_latest)
+    {
+        if (Simulator::Now() - latest >= pause)
+        {
+            idle.push_back(flow);
+        }
+    }
+    for (const Flow& flow : idle)
+    {
+        m_latest.erase(flow);
+        auto& entries = m_flows[flow];
+        auto kept = std::prev(entries.end());
+        while (kept != entries.begin() && !kept->second.isSigned)
+        {
+            --kept;
+        }
+        entries.erase(entries.begin(), kept);
+    }
+    return idle;
 }
 
 bool

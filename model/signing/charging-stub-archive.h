@@ -4,6 +4,7 @@
 #define CHARGING_STUB_ARCHIVE_H
 
 #include "ns3/charging-datagram.h"
+#include "ns3/nstime.h"
 
 #include <map>
 
@@ -25,6 +26,11 @@ class StubArchive
 
     /// Keep the stub of @p datagram, which has its digest.
     void Add(const Datagram& datagram);
+
+    /// Of each flow without a stub for the time @p pause, keep only what its next packet may rest
+    /// on.
+    /// @return Those flows.
+    std::vector<Flow> Thin(Time pause);
 
     /// @return Whether a stub with the flow and number of @p datagram is kept.
     bool Has(const Datagram& datagram) const;
@@ -51,6 +57,7 @@ class StubArchive
     };
 
     std::map<Flow, std::map<uint32_t, Entry>> m_flows; ///< By sequence number
+    std::map<Flow, Time> m_latest; ///< When each flow got a stub, unless it is thinned since
 };
 
 } // namespace ns3::charging
