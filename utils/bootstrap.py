@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What ./run does: it makes a virtual environment, and runs the command there.
 
-The command then builds the programs that it needs.
+The command then builds the programs that it needs. The first time, that starts while the packages
+are still being installed.
 """
 
 import hashlib
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from adhoc_charging.toolchain import building
+from adhoc_charging.toolchain import building, cost_reader
 from adhoc_charging.toolchain.prerequisites import SetupError, has_module
 from adhoc_charging.toolchain.programs import PROGRAMS_VARIABLE
 
@@ -17,6 +19,10 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 VENV = BUILD / "venv"
 PYTHON = VENV / "bin" / "python"
+
+STUDY_PROGRAMS = ("costs", "manet", "line", "demonstrator", "cheats", "newcomer")
+COST_READERS = ("recommend", "devices", "break-even", "report")
+"""Commands that need no program but the reader of cost tables, unless they simulate."""
 
 
 def find_pip() -> list[str]:
@@ -26,7 +32,24 @@ def find_pip() -> list[str]:
     return [sys.executable, "-m", "pip", f"--python={PYTHON}"]
 
 
-def ensure_environment(extra: str) -> None:
+def install_packages(*requirements: str | Path) -> None:
+    # Python compiles the few modules that are used, unless it is told to keep no bytecode.
+    lazily = [] if sys.dont_write_bytecode else ["--no-compile"]
+    command = [*find_pip(), "install", "--quiet", *lazily, *requirements]
+    building.call("install the Python packages", *command)
+
+
+def build_study() -> None:
+    workshop = building.Workshop(
+        ROOT, BUILD, PYTHON, VENV / "bin" / "cmake", VENV / "bin" / "ninja", "module"
+    )
+    with building.locked(BUILD):
+        building.ensure_build(workshop, [f"charging-{name}" for name in STUDY_PROGRAMS])
+
+
+def ensure_environment(arguments: list[str]) -> None:
+    extra = choose_extra(arguments)
+
     def create() -> None:
         without_pip = [] if has_module("ensurepip") else ["--without-pip"]
         building.call(
@@ -40,11 +63,18 @@ def ensure_environment(extra: str) -> None:
         )
 
     def install() -> None:
-        package = f"{ROOT}[{extra}]" if extra else ROOT
-        # Python compiles the few modules that are used, unless it is told to keep no bytecode.
-        lazily = [] if sys.dont_write_bytecode else ["--no-compile"]
-        command = [*find_pip(), "install", "--quiet", *lazily, "--editable", package]
-        building.call("install the Python packages", *command)
+        is_study = arguments[0] == "study" and "--help" not in arguments
+        if is_study:
+            install_packages("cmake>=3.20", "ninja>=1.11", "pip")
+        with ThreadPoolExecutor(1) as pool:
+            packages = pool.submit(
+                install_packages, "--editable", f"{ROOT}[{extra}]" if extra else ROOT
+            )
+            if is_study:
+                build_study()
+            elif arguments[0] in COST_READERS and "--simulate" not in arguments:
+                cost_reader.ensure_reader(ROOT, BUILD)
+            packages.result()
 
     # An environment holds absolute paths, so it does not survive a move, or its Python's removal.
     if not PYTHON.exists():
@@ -61,10 +91,14 @@ def choose_extra(arguments: list[str]) -> str:
 
 
 def main(arguments: list[str]) -> None:
+    if not arguments or (
+        arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")
+    ):
+        arguments = ["study", *arguments]
     try:
         building.find_users_ns3()
-        with building.locked(BUILD):
-            ensure_environment(choose_extra(arguments))
+        with building.locked(BUILD / "setup"):
+            ensure_environment(arguments)
     except (SetupError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
@@ -82,8 +116,4 @@ def main(arguments: list[str]) -> None:
         os.chdir(ROOT)
         os.execv(PYTHON, [str(PYTHON), "-m", "utils.benchmark", *arguments[1:]])
     program = VENV / "bin" / "adhoc-charging"
-    if not arguments or (
-        arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")
-    ):
-        arguments = ["study", *arguments]
     os.execv(PYTHON, [str(PYTHON), str(program), *arguments])

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.stand_ins import with_stand_ins
-from adhoc_charging.toolchain.programs import Json, ask
+from adhoc_charging.toolchain.programs import Json, ask_costs
 
 UDP_HEADER_BYTES = 8
 NOT_SIGNATURE_SCHEMES = {"hmac-sha256", "k-time"}
@@ -55,7 +55,7 @@ Pair = tuple[Cost, Cost]
 
 def read_tables(device: str | None = None) -> dict[str, list[Json]]:
     """The rows of one table, or of all built-in ones, by the table's name."""
-    return ask("costs", [] if device is None else with_stand_ins([f"--device={device}"]))
+    return ask_costs([] if device is None else with_stand_ins([f"--device={device}"]))
 
 
 def read_table(device: str) -> tuple[str, list[Json]]:

@@ -35,6 +35,12 @@ Registry::Add(uint32_t nodeId, const std::vector<Ipv4Address>& addresses)
     for (const auto& address : addresses)
     {
         m_byAddress[address.Get()] = &member;
+        m_firstAddress = m_inRow.empty() ? address.Get() : m_firstAddress;
+        if (const uint32_t offset = address.Get() - m_firstAddress; offset <= m_inRow.size())
+        {
+            m_inRow.resize(std::max<size_t>(m_inRow.size(), offset + 1));
+            m_inRow[offset] = &member;
+        }
     }
 }
 
@@ -59,6 +65,11 @@ Registry::GetMembers() const
 const Member*
 Registry::Find(Ipv4Address address) const
 {
+    // Most networks number their nodes in a row, and each hop of a packet asks several times.
+    if (const uint32_t offset = address.Get() - m_firstAddress; offset < m_inRow.size())
+    {
+        return m_inRow[offset];
+    }
     const auto entry = m_byAddress.find(address.Get());
     return entry == m_byAddress.end() ? nullptr : entry->second;
 }

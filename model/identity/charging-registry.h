@@ -99,6 +99,8 @@ class Registry : public SimpleRefCount<Registry>
     CryptoMode m_mode;                                       ///< Real or modelled
     std::map<uint32_t, Member> m_members;                    ///< By node id
     std::unordered_map<uint32_t, const Member*> m_byAddress; ///< Every address of every member
+    uint32_t m_firstAddress{0};                              ///< The first that was added
+    std::vector<const Member*> m_inRow; ///< The owners of that one and of those right after it
 };
 
 } // namespace ns3::charging

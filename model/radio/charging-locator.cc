@@ -10,7 +10,7 @@ namespace
 
 /// By its very type, since a class that is derived from one of these may move as it likes.
 bool
-IsStraight(const MobilityModel& mobility)
+HasStraightType(const MobilityModel& mobility)
 {
     const std::string name = mobility.GetInstanceTypeId().GetName();
     return name == "ns3::ConstantPositionMobilityModel" ||
@@ -22,7 +22,7 @@ IsStraight(const MobilityModel& mobility)
 } // namespace
 
 Locator::Locator(Ptr<MobilityModel> mobility, std::function<void()> turned)
-    : m_isStraight(IsStraight(*mobility)),
+    : m_isStraight(HasStraightType(*mobility)),
       m_mobility(mobility),
       m_turned(std::move(turned))
 {

@@ -49,6 +49,12 @@ class Locator
         return m_isStraight ? m_speed : m_mobility->GetVelocity().GetLength();
     }
 
+    /// @return Whether the model keeps its course between its announcements.
+    bool IsStraight() const
+    {
+        return m_isStraight;
+    }
+
   private:
     /// Ask the model, unless its last answer still holds @p now.
     void Update(Nanos now)
@@ -67,10 +73,10 @@ class Locator
 
     Vector m_origin;                ///< The last answer
     Vector m_velocity;              ///< Since then; zero unless the model is straight
-    double m_speed{0};              ///< The length of that
     Nanos m_askedAt{0};             ///< When the model was last asked
     bool m_hasTurned{true};         ///< Whether that answer is void
     bool m_isStraight;              ///< Whether the model keeps its course between announcements
+    double m_speed{0};              ///< The length of the velocity
     Ptr<MobilityModel> m_mobility;  ///< The model
     std::function<void()> m_turned; ///< Passes announcements on
 };

@@ -14,6 +14,11 @@ constexpr Nanos MAX_AGE = 100000000;
 
 } // namespace
 
+DiskNeighbourIndex::DiskNeighbourIndex(bool isLazy)
+    : m_isLazy(isLazy)
+{
+}
+
 void
 DiskNeighbourIndex::Add(Ptr<MobilityModel> mobility)
 {
@@ -24,7 +29,8 @@ DiskNeighbourIndex::Add(Ptr<MobilityModel> mobility)
             m_turned.push_back(index);
         }
     };
-    m_entries.push_back({std::make_unique<Locator>(mobility, note), {}});
+    m_entries.emplace_back();
+    m_isLazy = m_locators.emplace_back(mobility, note).IsStraight() && m_isLazy;
     m_range = 0;
 }
 
@@ -38,9 +44,9 @@ void
 DiskNeighbourIndex::File(uint32_t index, Nanos now)
 {
     Entry& entry = m_entries[index];
-    entry.filedAt = entry.locator->GetPlace(now);
+    entry.filedAt = m_locators[index].GetPlace(now);
     m_grid.Insert(entry.filedAt, index);
-    m_topSpeed = std::max(m_topSpeed, entry.locator->GetSpeed(now));
+    m_topSpeed = std::max(m_topSpeed, m_locators[index].GetSpeed(now));
 }
 
 void
@@ -55,7 +61,7 @@ DiskNeighbourIndex::Refresh(double range, Nanos now)
             File(index, now);
         }
         const Nanos age = now - m_filedAt;
-        if (age <= MAX_AGE &&
+        if ((m_isLazy || age <= MAX_AGE) &&
             static_cast<double>(age) / 1e9 * m_topSpeed <= MARGIN_SHARE * range / 2)
         {
             return;

@@ -6,7 +6,7 @@
 #include "charging-locator.h"
 #include "disk-grid.h"
 
-#include <memory>
+#include <deque>
 
 namespace ns3::charging
 {
@@ -29,7 +29,9 @@ class DiskNeighbourIndex
         Vector place;   ///< Where it is now
     };
 
-    DiskNeighbourIndex() = default;
+    /// @param isLazy Whether to file less often while all nodes announce their changes of speed.
+    /// That changes the order in which they are found, and so a radio's random draws.
+    explicit DiskNeighbourIndex(bool isLazy = false);
 
     DiskNeighbourIndex(const DiskNeighbourIndex&) = delete;
     DiskNeighbourIndex& operator=(const DiskNeighbourIndex&) = delete;
@@ -43,7 +45,7 @@ class DiskNeighbourIndex
     /// @return Where the node @p index is at the present time, which is @p now.
     Vector GetPlace(uint32_t index, Nanos now)
     {
-        return m_entries[index].locator->GetPlace(now);
+        return m_locators[index].GetPlace(now);
     }
 
     /// Make ForEachNear() good for a @p range at the present time, which is @p now.
@@ -67,14 +69,15 @@ class DiskNeighbourIndex
     /// One node.
     struct Entry
     {
-        std::unique_ptr<Locator> locator; ///< Tells where it is
-        Vector filedAt;                   ///< Where the grid has it
-        bool hasTurned{false};            ///< Whether it must be filed anew
+        Vector filedAt;        ///< Where the grid has it
+        bool hasTurned{false}; ///< Whether it must be filed anew
     };
 
     /// Put the node @p index into the grid where it is @p now.
     void File(uint32_t index, Nanos now);
 
+    bool m_isLazy;                  ///< Whether it was asked to be, and all nodes allow it
+    std::deque<Locator> m_locators; ///< By index
     std::vector<Entry> m_entries;   ///< By index
     std::vector<uint32_t> m_turned; ///< Those that must be filed anew
     DiskGrid<uint32_t> m_grid;      ///< Their indices by place

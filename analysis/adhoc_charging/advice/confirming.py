@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The one command that would settle an answer which is not firm."""
 
-import functools
 import math
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -12,10 +11,9 @@ from adhoc_charging.advice.networks import TRAFFIC_SETTINGS, Advice, Network
 from adhoc_charging.advice.policies import EVERY, FALLBACKS
 from adhoc_charging.advice.recommend import FULL_RUNS
 from adhoc_charging.results.setups import show_value
-from adhoc_charging.results.store import describe_code
 from adhoc_charging.sweeping.grid import is_ns3_name
-from adhoc_charging.toolchain.programs import BROADCASTS, SCENARIOS, Json, as_typed, ask
-from adhoc_charging.toolchain.schema import read_schema
+from adhoc_charging.toolchain.outlines import find_defaults, find_options, is_of_this_build
+from adhoc_charging.toolchain.programs import BROADCASTS, SCENARIOS, Json, as_typed
 
 NEW_FOLDER = "results/confirm"
 RUNS_FOR_A_NETWORK = 120
@@ -26,23 +24,6 @@ OF_THE_CANDIDATE = {"scheme", "sign_every", "crypto"}
 OF_A_PROTOCOL = {"alpha", "beta", "gamma", "price_send", "price_receive", "reward"}
 NOT_A_VALUE = ("default", "none", "layout", "movement")
 """What stands in a setting for an option that was not given."""
-
-
-def find_options(scenario: str) -> dict[str, Json]:
-    """Those that a sweep of the scenario takes, by their names in results."""
-    options = read_schema(scenario).options
-    return {
-        name.replace("-", "_"): option
-        for name, option in options.items()
-        if not option["not_for_sweeps"]
-    }
-
-
-@functools.cache
-def find_defaults(scenario: str) -> Json:
-    """The settings that a result records when no option is given."""
-    defaults: Json = ask(scenario, ["--check"])["config"]
-    return defaults
 
 
 def takes(scenario: str, name: str, value: float) -> bool:
@@ -178,9 +159,7 @@ def find_command(advice: Advice, folder: Path | None) -> str | None:
     more: Json = {}
     if result.has_short_runs:
         config = config | lengthen(config, network.signed["sent"].mean(), needs)
-    elif advice.uses_runs and describe_code(config) == describe_code(
-        find_defaults(config["scenario"])
-    ):
+    elif advice.uses_runs and is_of_this_build(config):
         more = {"out": str(folder or NEW_FOLDER)}  # The stored runs count.
         if len(network.runs) > RUNS_FOR_A_NETWORK / 2:
             more = {"max_runs": 2 * len(network.runs), **more}

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
 
-from adhoc_charging.advice.confirming import find_options
+from adhoc_charging.toolchain.outlines import find_options
 from adhoc_charging.columns import Table
 from adhoc_charging.costs import signature_costs
 from adhoc_charging.errors import UserError

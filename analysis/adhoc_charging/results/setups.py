@@ -31,6 +31,7 @@ AXES = {
 }
 """What a report's figures show side by side. Both crypto modes give the same results."""
 
+ROUTING_NAMES = {"static": "static", "source": "source", "shortest": "ideal shortest"}
 OFDM_RATES = (6, 9, 12, 18, 24, 36, 48, 54)
 """Those of 802.11g, in Mb/s."""
 
@@ -103,7 +104,7 @@ class Setup:
         radio, routing = self.get("radio", ""), self.get("routing", "")
         if not (radio and routing):
             return f"the program {self.get('scenario')}"
-        routing = routing if routing in {"static", "source"} else routing.upper()
+        routing = ROUTING_NAMES.get(routing, routing.upper())
         standard = "g" if self.number("link_rate") in OFDM_RATES else "b"
         radio = f"ns-3 802.11{standard}" if radio == "wifi" else f"{radio} radio"
         return (

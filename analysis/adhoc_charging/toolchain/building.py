@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from adhoc_charging.toolchain import stamps
 from adhoc_charging.toolchain.prerequisites import SetupError, require_prerequisites
 
 NS3_PACKAGE = "ns3==3.44.post0"
@@ -32,6 +33,8 @@ class Workshop:
 
     source: Path
     folder: Path
+    python: Path
+    """One that has pip."""
     cmake: Path
     ninja: Path
     build_name: str
@@ -46,17 +49,21 @@ def find_source() -> Path:
     )
 
 
-def find_workshop() -> Workshop:
+def find_folder() -> Path:
     """A checkout's, or else one in the cache: an installed package must not write into itself."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    checkouts = os.environ.get(BUILD_VARIABLE)
+    return Path(os.environ.get(BUILD_VARIABLE) or cache / "adhoc-charging")
+
+
+def find_workshop() -> Workshop:
     source = find_source()
     return Workshop(
         source,
-        Path(checkouts) if checkouts else cache / "adhoc-charging",
+        find_folder(),
+        Path(sys.executable),
         Path(importlib.import_module("cmake").CMAKE_BIN_DIR, "cmake"),
         Path(importlib.import_module("ninja").BIN_DIR, "ninja"),
-        "module" if checkouts else f"module-{shorten_hash(str(source))}",
+        "module" if os.environ.get(BUILD_VARIABLE) else f"module-{shorten_hash(str(source))}",
     )
 
 
@@ -120,7 +127,7 @@ def ensure_pypi_ns3(workshop: Workshop) -> Path:
         ]
         call(
             "install ns-3",
-            sys.executable,
+            workshop.python,
             "-m",
             "pip",
             "install",
@@ -138,11 +145,8 @@ def ensure_pypi_ns3(workshop: Workshop) -> Path:
 
 def ensure_build(workshop: Workshop, targets: Sequence[str]) -> Path:
     """Build apart for each ns-3 and set of options, and return the folder of the programs."""
-    options = [
-        f"-D{name}=ON"
-        for name in ("CHARGING_SANITIZE", "CHARGING_WERROR")
-        if os.environ.get(name) == "1"
-    ]
+    options = stamps.list_options()
+    sources = stamps.describe_sources(str(workshop.source))
     users_ns3 = find_users_ns3()
     ns3 = users_ns3 or ensure_pypi_ns3(workshop)
     variant = " ".join([str(users_ns3 or ""), *options]).strip()
@@ -179,6 +183,9 @@ def ensure_build(workshop: Workshop, targets: Sequence[str]) -> Path:
         print(file=sys.stderr)
     if build.returncode != 0:
         raise SetupError("the build failed; see the messages above")
+    for program in (folder / "bin" / target for target in targets):
+        if program.exists() and program.name != "charging-test-runner":  # It has other sources.
+            stamps.note_built(str(workshop.folder), str(workshop.source), str(program), sources)
     return folder / "bin"
 
 

@@ -80,7 +80,7 @@ def find_or_compile(name: str, content: bytes) -> Library:
         )
     command = (programs / COMMAND_FILE).read_text().splitlines()
     build = [(programs.parent / "include/ns3" / header).read_bytes() for header in BUILD_HEADERS]
-    cache = building.find_workshop().folder.absolute() / "extensions"
+    cache = building.find_folder().absolute() / "extensions"
     folder = cache / hash_all(command, LINKING, build, Path(name).name, content)
     if library := find_compiled(name, folder):
         return library

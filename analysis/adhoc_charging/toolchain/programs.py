@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.toolchain import building, ns3_tree
+from adhoc_charging.toolchain import building, cost_reader, ns3_tree, stamps
 
 SCENARIOS = ("line", "manet")
 BROADCASTS = ("beacon", "flood")
@@ -30,19 +30,41 @@ def require_scenario(name: str) -> None:
 
 
 @functools.cache
+def find_built(name: str) -> Path | None:
+    """A program of the module's own build, if that has it up to date."""
+    found = stamps.find_built(str(building.find_folder()), str(building.find_source()), name)
+    return Path(found) if found else None
+
+
+@functools.cache
 def build(*targets: str) -> Path:
+    # Only the build system would notice a change in a user's ns-3.
+    if len(targets) == 1 and not building.find_users_ns3() and (built := find_built(*targets)):
+        return built.parent
     workshop = building.find_workshop()
     with building.locked(workshop.folder):
-        return building.ensure_build(workshop, targets)
+        folder = building.ensure_build(workshop, targets)
+    find_built.cache_clear()
+    return folder
 
 
-def find_programs_folder(*targets: str) -> Path:
-    """A folder of programs or an ns-3 tree. If it is the module's own, the targets are built."""
+def find_other_build() -> Path | None:
+    """The folder of programs or ns-3 tree that takes the place of the module's own build."""
     if named := os.environ.get(PROGRAMS_VARIABLE):
         return Path(named)
     if building.BUILD_VARIABLE not in os.environ and (on_path := shutil.which("charging-manet")):
         return Path(on_path).parent
-    return build(*targets)
+    return None
+
+
+def find_programs_folder(*targets: str) -> Path:
+    """A folder of programs or an ns-3 tree. If it is the module's own, the targets are built."""
+    return find_other_build() or build(*targets)
+
+
+def is_at_hand(name: str) -> bool:
+    """Whether the program can be called without waiting for a build."""
+    return bool(find_other_build() or find_built(f"charging-{name}"))
 
 
 def build_libraries() -> Path:
@@ -101,6 +123,16 @@ def ask(name: str, arguments: Sequence[str], *, warn: bool = True) -> Json:
             "to std::cerr, not to std::cout"
         ) from None
     return answer
+
+
+def ask_costs(arguments: Sequence[str]) -> Json:
+    """What charging-costs prints. Until that is built, its reader is compiled without ns-3."""
+    if is_at_hand("costs"):
+        return ask("costs", arguments)
+    source = building.find_source()
+    reader = cost_reader.ensure_reader(source, building.find_folder())
+    tables: Json = json.loads(call(reader, [str(source / "model"), *arguments]))
+    return tables
 
 
 def as_typed(arguments: Sequence[str]) -> str:
