@@ -2,8 +2,12 @@
 
 #include "charging-test.h"
 
+#include "ns3/map-scheduler.h"
+#include "ns3/charging-scheduler.h"
 #include "ns3/charging-listener.h"
 #include "ns3/traced-callback.h"
+
+#include <random>
 
 namespace ns3::charging::test
 {
@@ -43,6 +47,34 @@ CHARGING_TEST(AListenerStaysWhenAnotherCallbackIsDisconnected)
     source.DisconnectWithoutContext(MakeCallback(&Ignore));
     source(2);
     EXPECT_EQ(sum, 3);
+}
+
+CHARGING_TEST(TheSchedulerGivesEventsInTheOrderOfNs3sOwn)
+{
+    std::mt19937 random(3);
+    const auto ours = CreateObject<TwoHeapScheduler>();
+    const auto theirs = CreateObject<MapScheduler>();
+    uint64_t now = 0;
+    for (uint32_t uid = 1; uid < 5000; ++uid)
+    {
+        const uint64_t delays[] = {0, 1000, 50000000, 3000000000};
+        const Scheduler::Event event{nullptr, {now + delays[random() % 4] * (random() % 5), uid, 0}};
+        ours->Insert(event);
+        theirs->Insert(event);
+        if (random() % 10 == 0)
+        {
+            ours->Remove(event);
+            theirs->Remove(event);
+        }
+        while (!theirs->IsEmpty() && (random() % 5 < 2 || uid == 4999))
+        {
+            const auto next = theirs->RemoveNext().key;
+            now = next.m_ts;
+            EXPECT_EQ(ours->PeekNext().key.m_uid, next.m_uid);
+            EXPECT_EQ(ours->RemoveNext().key.m_uid, next.m_uid);
+        }
+        EXPECT_EQ(ours->IsEmpty(), theirs->IsEmpty());
+    }
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "ns3/charging-hash.h"
 #include "ns3/charging-key-pair.h"
 
+#include <set>
 #include <cstdlib>
 #include <fstream>
 #include <iomanip>
@@ -171,6 +172,28 @@ CHARGING_TEST(NoByteOfACertificateCanChange)
         altered[at] ^= 0x80;
         const auto certificate = Certificate::Parse(altered);
         EXPECT(!certificate || !certificate->IsSignedBy(*issuer, scheme));
+    }
+}
+
+CHARGING_TEST(AModelledKeyedHashDependsOnItsKeyAndOnEveryBit)
+{
+    const KeyedHash key("one", CryptoMode::MODELLED);
+    std::set<Bytes> links;
+    const auto isNew = [&links](const Digest& digest) {
+        return links.emplace(digest.begin(), digest.begin() + 16).second;
+    };
+    for (size_t size = 0; size < 30; ++size)
+    {
+        Bytes message(size);
+        EXPECT(key.Compute(message) == KeyedHash("one", CryptoMode::MODELLED).Compute(message));
+        EXPECT(isNew(key.Compute(message)));
+        EXPECT(isNew(KeyedHash("two", CryptoMode::MODELLED).Compute(message)));
+        for (size_t bit = 0; bit < 8 * size; ++bit)
+        {
+            Bytes changed = message;
+            changed[bit / 8] ^= 1 << bit % 8;
+            EXPECT(isNew(key.Compute(changed)));
+        }
     }
 }
 

@@ -2,11 +2,15 @@
 
 #include "charging-testbed.h"
 
+#include "ns3/inet-socket-address.h"
+#include "ns3/charging-number-set.h"
 #include "ns3/boolean.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-signing-policy.h"
 #include "ns3/uinteger.h"
 
+#include <set>
+#include <random>
 #include <fstream>
 
 namespace ns3::charging::test
@@ -236,6 +240,60 @@ CHARGING_TEST(TheFixedCostAndTheVerifiersShiftTheDelayExactly)
     }
     EXPECT_EQ(delays[0] - delays[1], MicroSeconds(2 * 17900));
     EXPECT_EQ(delays[0] - delays[2], MicroSeconds(17900 - 3 * 2000));
+}
+
+CHARGING_TEST(ANumberSetActsLikeAPlainSet)
+{
+    std::mt19937 random(5);
+    for (const uint32_t first : {0U, UINT32_MAX - 199})
+    {
+        NumberSet numbers;
+        std::set<uint32_t> plain;
+        for (int step = 0; step < 5000; ++step)
+        {
+            const uint32_t number = first + random() % 200;
+            const auto later = plain.lower_bound(number);
+            EXPECT(numbers.FindBelow(number) ==
+                   (later == plain.begin() ? std::nullopt : std::optional(*std::prev(later))));
+            EXPECT_EQ(numbers.Contains(number), plain.count(number) > 0);
+            if (const auto choice = random() % 20; choice == 0)
+            {
+                numbers.RemoveBelow(number);
+                plain.erase(plain.begin(), later);
+            }
+            else if (choice < 5 && !plain.empty())
+            {
+                numbers.RemoveHighest();
+                plain.erase(std::prev(plain.end()));
+            }
+            else
+            {
+                numbers.Insert(number);
+                plain.insert(number);
+            }
+            EXPECT_EQ(numbers.GetSize(), plain.size());
+        }
+    }
+}
+
+CHARGING_TEST(AFlowGoesOnOverANewRouteAfterItsNodesHaveThinnedWhatTheyKeep)
+{
+    for (const char* signing : {"every", "bundle", "k-time", "hash-chain"})
+    {
+        Given(signing);
+        Stream stream(signing);
+        stream.Route({0, 1, 3});
+        stream.Send(6, 100, MilliSeconds(100));
+        const auto sendTo = [&stream](uint32_t node) {
+            const auto socket = Socket::CreateSocket(stream.nodes.Get(0), TypeId::LookupByName("ns3::UdpSocketFactory"));
+            socket->SendTo(Create<Packet>(100), 0, InetSocketAddress(stream.interfaces.GetAddress(node), Testbed::PORT));
+        };
+        At(500, [&] { sendTo(1); }); // Another flow makes the sender look for idle ones.
+        stream.Route({0, 2, 3}, 550);
+        At(600, [&] { sendTo(3); });
+        stream.Simulate(700);
+        EXPECT_EQ(stream.statistics.total.delivered, 8);
+    }
 }
 
 } // namespace

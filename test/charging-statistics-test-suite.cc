@@ -370,6 +370,30 @@ CHARGING_TEST(ACheatsOwnTextIsKeptEvenIfItsBufferChanges)
     EXPECT_EQ(bed.Drops(), "number-1=1 number-2=1");
 }
 
+CHARGING_TEST(FiguresAreWholeAfterTheRecordsOfOldPacketsAreFreed)
+{
+    Testbed bed(3);
+    bed.charging.SetProtocol("scp");
+    bed.charging.Install(bed.nodes);
+    // The second packet vanishes, the third is refused, and the fourth is missing for 150 s.
+    bed.onLink = [](Frame& frame) {
+        const uint32_t sequence = frame.IsData() && frame.from == 0 ? frame.GetSequence() : 0;
+        frame.copies = sequence == 2 ? 0 : 1;
+        frame.payload.back() ^= sequence == 3 ? 1 : 0;
+        frame.delay = Seconds(sequence == 4 ? 150 : 0);
+    };
+    bed.Send(40, 100, Seconds(10));
+    bed.Simulate(500);
+    const TrafficStatistics& total = bed.statistics.total;
+    EXPECT_EQ(bed.Drops(), "bad-signature=1 untraced=1");
+    EXPECT_EQ(total.sent, 40);
+    EXPECT_EQ(total.delivered, 38);
+    EXPECT_EQ(total.jitterCount, 37);
+    EXPECT_EQ(total.delays.size(), 38);
+    EXPECT_EQ(total.delays.back() - total.delays.front(), Seconds(150));
+    EXPECT(bed.statistics.flows.begin()->second.delays == total.delays);
+}
+
 } // namespace
 
 } // namespace ns3::charging::test

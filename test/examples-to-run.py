@@ -27,6 +27,12 @@ cpp_examples = [
     ),
     ("charging-manet --nodes=20 --side=500 --duration=10", "True", "False"),
     (
+        "charging-manet --radio=disk --routing=shortest --nodes=20 --side=700 "
+        "--speed=20:30 --duration=20 --crypto=modelled",
+        "True",
+        "False",
+    ),
+    (
         "charging-manet --nodes=12 --side=500 --duration=10 --access-point=0 --newcomers=3 "
         "--certificates=exchanged --battery=7 --cpu-power-mw=400 --cheat=25%:selfish",
         "True",

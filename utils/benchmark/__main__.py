@@ -13,8 +13,10 @@ from utils.benchmark import (
     build,
     combinations,
     discovery,
+    first_answer,
     libcrypto,
     race,
+    routes,
     storage,
     timings,
     traces,
@@ -47,19 +49,35 @@ def overhead(runs: int, duration: int) -> None:
 @benchmark.command()
 @click.option("--duration", type=COUNT, default=300)
 def scale(duration: int) -> None:
-    """Time ten times the nodes, and a run ten times as long."""
+    """Time networks of up to 10,000 nodes."""
     click.echo(align(timings.scaling(duration)))
 
 
 @benchmark.command()
-@click.option("--runs", type=COUNT, default=20)
+@click.option("--duration", type=COUNT, default=300)
+def memory(duration: int) -> None:
+    """Compare the peak memory of runs with that of runs ten times as long."""
+    click.echo(align(timings.memory(duration)))
+
+
+@benchmark.command("first-answer")
+@click.option("--against", metavar="COMMIT", help="Also time this commit of the project.")
+def first_answer_command(against: str | None) -> None:
+    """Time a first recommendation and a first report from a fresh clone, and then the start-up."""
+    click.echo(align(first_answer.compare_waits(against)))
+
+
+@benchmark.command("routes")
+@click.option("--runs", type=COUNT, default=10)
 @click.option("--out", type=Path, default=Path("results/benchmark"))
-def routes(runs: int, out: Path) -> None:
-    """Compare delivery and route lengths among the radios, the routings and ns-2."""
+def routes_command(runs: int, out: Path) -> None:
+    """Compare the routes of ns-2, AODV and source routing with the shortest ones."""
     try:
-        click.echo(align(agreement.route_lengths(runs, out, count_cores())))
+        figures = routes.measure_routes(runs, out, count_cores())
     except UserError as error:
         raise click.ClickException(str(error)) from error
+    click.echo(align(routes.tabulate_routes(figures)) + "\n")
+    click.echo(align(routes.tabulate_crossovers(figures)))
 
 
 @benchmark.command("race")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The CPU time of building the module, without ccache."""
+"""The time of building the module, without ccache."""
 
 import os
 import shutil
@@ -10,8 +10,8 @@ from pathlib import Path
 from adhoc_charging.sweeping.runner import count_cores
 from adhoc_charging.toolchain import building, ns3_tree
 from utils.benchmark.measure import measure
+from utils.bootstrap import STUDY_PROGRAMS
 
-STUDY_PROGRAMS = ("costs", "manet", "line", "demonstrator", "cheats", "newcomer")
 EDITED = "scp.cc"
 
 

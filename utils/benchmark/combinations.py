@@ -23,6 +23,8 @@ NOT_FOR_BROADCASTS = (
     *("sign-routing", "sign-every", "signing", "relays-verify", "destination-verifies"),
     *("packet-cost", "certificates", "newcomers"),
 )
+MESSAGE_SEEDS = 10000
+"""The seeds above it draw what the first do, under shortest routing."""
 
 SLOW_DEVICE = "scheme,sign_ms,verify_ms\necdsa-163,40,150\nhmac-sha256,2,2\nk-time,3,3\n"
 
@@ -141,6 +143,8 @@ def draw_options(seed: int, folder: Path) -> tuple[str, Options]:
     else:
         scenario = "manet"
         options |= draw_network(draw, folder / f"trace-{seed}.tcl")
+    if seed > MESSAGE_SEEDS:
+        return scenario, options | {"routing": "shortest"}
     return scenario, options | (draw_messages(draw, options) if seed > CHARGING_SEEDS else {})
 
 

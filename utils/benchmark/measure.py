@@ -4,7 +4,9 @@
 import json
 import shutil
 import subprocess
+import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ from pathlib import Path
 
 import click
 
+from adhoc_charging.toolchain.building import find_source
 from adhoc_charging.toolchain.programs import Json, find_program
 
 FAST_MODELS = ["--radio=disk", "--routing=source"]
@@ -20,7 +23,7 @@ FAST_MODELS = ["--radio=disk", "--routing=source"]
 @dataclass(frozen=True)
 class Measurement:
     seconds: float
-    """CPU time of the whole process, start-up included."""
+    """Wall time of the whole command."""
     peak_mib: float
     result: Json
 
@@ -30,30 +33,40 @@ def require(program: str, package: str) -> None:
         raise click.ClickException(f"{program} is missing: sudo apt-get install {package}")
 
 
-def measure(command: Sequence[str]) -> tuple[float, float, str]:
-    """Through GNU time, since a direct child's peak memory would include this process's."""
+def measure(command: Sequence[str], folder: Path | None = None) -> tuple[float, float, str]:
+    """Wall time, peak memory in MiB and output.
+
+    Through GNU time, since a direct child's peak memory would include this process's.
+    """
     require("time", "time")
-    done = subprocess.run(["time", "--format=\n%U %S %M", *command], capture_output=True, text=True)
+    start = time.perf_counter()
+    done = subprocess.run(
+        ["time", "--format=\n%M", *command], capture_output=True, text=True, cwd=folder
+    )
+    seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise click.ClickException(f"{command[0]} failed: {done.stderr[-500:]}")
-    user, system, peak_kib = map(float, done.stderr.split()[-3:])
-    return user + system, peak_kib / 1024, done.stdout
+    return seconds, float(done.stderr.split()[-1]) / 1024, done.stdout
 
 
 def run_ours(*options: str, scenario: str = "manet") -> Measurement:
-    seconds, peak_mib, output = measure(
-        [str(find_program(scenario)), "--crypto=modelled", *options, "--json"]
-    )
+    """The whole command ./run simulate."""
+    find_program(scenario)  # So that no build is timed.
+    command = [sys.executable, str(find_source() / "run"), "simulate", scenario]
+    seconds, peak_mib, output = measure([*command, "--crypto=modelled", *options, "--json"])
     return Measurement(seconds, peak_mib, json.loads(output))
 
 
-def run_ns2(radius: int, duration: int, seed: int) -> Measurement:
-    """The time covers the simulation, and not the reading of its trace."""
+def run_ns2(radius: int, duration: int, seed: int, *scripts: Path) -> Measurement:
+    """The time covers the simulation, and not the reading of its trace.
+
+    The scripts, if there are any, take the place of its own random movement and flows.
+    """
     require("ns", "ns2")
     script = Path(__file__).with_name("route-length.tcl")
     with tempfile.NamedTemporaryFile("r") as trace:
         seconds, peak_mib, _ = measure(
-            ["ns", *map(str, (script, radius, duration, seed, trace.name, 100, 1000))]
+            ["ns", *map(str, (script, radius, duration, seed, trace.name, 100, 1000, *scripts))]
         )
         events = [
             fields

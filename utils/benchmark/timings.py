@@ -7,24 +7,33 @@ from utils.benchmark.measure import FAST_MODELS, Measurement, run_ns2, run_ours
 
 Table = list[list[str]]
 
+SMALL_REPEATS = 5
+
 
 def mean_seconds(measurements: list[Measurement]) -> float:
     return math.fsum(measurement.seconds for measurement in measurements) / len(measurements)
 
 
 def against_ns2(runs: int, duration: int) -> Table:
-    table = [["Radius", "ns-2, no charging", "Ours, with SCP", "Share"]]
+    table = [["Radius", "ns-2, no charging", "source, with SCP", "shortest, with SCP"]]
     for radius in (250, 100):
-        peer, ours = [], []
+        peer: list[Measurement] = []
+        ours: dict[str, list[Measurement]] = {"source": [], "shortest": []}
         for run in range(1, runs + 1):
             peer.append(run_ns2(radius, duration, run))
-            ours.append(
-                run_ours(
-                    *FAST_MODELS, f"--radius={radius}", f"--duration={duration}", f"--run={run}"
-                )
-            )
-        theirs, mine = mean_seconds(peer), mean_seconds(ours)
-        table.append([f"{radius} m", f"{theirs:.2f} s", f"{mine:.2f} s", f"{mine / theirs:.3f}"])
+            setting = [
+                "--radio=disk",
+                f"--radius={radius}",
+                f"--duration={duration}",
+                f"--run={run}",
+            ]
+            for routing, measurements in ours.items():
+                measurements.append(run_ours(*setting, f"--routing={routing}"))
+        theirs = mean_seconds(peer)
+        cells = [
+            f"{mine:.2f} s ({theirs / mine:.1f}×)" for mine in map(mean_seconds, ours.values())
+        ]
+        table.append([f"{radius} m", f"{theirs:.2f} s", *cells])
     return table
 
 
@@ -54,24 +63,43 @@ def charging_overhead(runs: int, duration: int) -> Table:
 
 
 def scaling(duration: int) -> Table:
-    """Sprite, since its receipts are what could pile up."""
-    table = [["Nodes", "Simulated", "Time", "Frames received", "Per frame", "Peak memory"]]
-    for nodes, seconds in ((100, duration), (100, 10 * duration), (1000, duration)):
-        size = [
-            f"--nodes={nodes}",
-            f"--side={100 * math.sqrt(nodes)}",
-            f"--flows={nodes * 8 // 100}",
-        ]
-        run = run_ours(*FAST_MODELS, "--protocol=sprite", *size, f"--duration={seconds}")
-        frames = run.result["frames_received"]
+    """The smallest network runs before and after each other one, and is what they are set beside."""
+
+    def run(routing: str, nodes: int, flows: int) -> Measurement:
+        size = [f"--nodes={nodes}", f"--side={100 * math.sqrt(nodes)}", f"--flows={flows}"]
+        return run_ours("--radio=disk", f"--routing={routing}", *size, f"--duration={duration}")
+
+    table = [["Routing", "Nodes", "Flows", "Time", "Frames received", "Per frame", "Peak memory"]]
+    for routing, sizes in (("shortest", (1000, 10000)), ("source", (1000,))):
+        small = [run(routing, 100, 8) for _ in range(SMALL_REPEATS)]
+        rows = [(100, 8, small)]
+        for nodes in sizes:
+            rows.append((nodes, 80, [run(routing, nodes, 80)]))
+            small += [run(routing, 100, 8) for _ in range(SMALL_REPEATS)]
+        for nodes, flows, runs in rows:
+            seconds, frames = mean_seconds(runs), runs[0].result["frames_received"]
+            figures = [f"{seconds:.1f} s", f"{frames:,}", f"{1e6 * seconds / frames:.1f} µs"]
+            table.append(
+                [routing, f"{nodes:,}", str(flows), *figures, f"{runs[0].peak_mib:.0f} MiB"]
+            )
+    return table
+
+
+def memory(duration: int) -> Table:
+    """Wifi is slow, and so simulates a tenth as long."""
+    batteries = ["--battery=100000", "--cpu-power-mw=400"]
+    bundles = ["--signing=bundle", "--sign-every=4"]
+    cases = [
+        ("disk, source", FAST_MODELS, duration),
+        ("disk, shortest", ["--radio=disk", "--routing=shortest"], duration),
+        ("disk, source, batteries", [*FAST_MODELS, *batteries], duration),
+        ("disk, source, bundles of 4", [*FAST_MODELS, *bundles], duration),
+        ("wifi, AODV, batteries", batteries, max(duration // 10, 1)),
+    ]
+    table = [["Models", "Simulated", "Peak memory", "Ten times as long"]]
+    for name, options, seconds in cases:
+        short, long = (run_ours(*options, f"--duration={k * seconds}").peak_mib for k in (1, 10))
         table.append(
-            [
-                str(nodes),
-                f"{seconds} s",
-                f"{run.seconds:.1f} s",
-                f"{frames:,}",
-                f"{1e6 * run.seconds / frames:.2f} µs",
-                f"{run.peak_mib:.0f} MiB",
-            ]
+            [name, f"{seconds} s", f"{short:.0f} MiB", f"{long:.0f} MiB ({long / short - 1:+.0%})"]
         )
     return table

@@ -133,6 +133,10 @@ def list_warnings(advice: Advice) -> list[str]:
         warnings.append(f"{whose} table lacks a time for {', '.join(untimed)}, which was left out.")
     if model.rules.sign_routing != "none" and not any(model.discovery):
         warnings.append("No run shows the work of signed routing, so the model leaves it out.")
+    if advice.network and advice.network.config.get("routing") == "shortest":
+        warnings.append(
+            "The routing is ideal. A real protocol has longer routes, and sends messages."
+        )
     if isinstance(model, BroadcastModel) and model.spread.is_assumed:
         warnings.append(
             "Every run has overloaded a CPU, so the model assumes that all messages arrive. To "

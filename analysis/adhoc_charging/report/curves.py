@@ -9,7 +9,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
 
-from adhoc_charging.toolchain.outlines import find_options
 from adhoc_charging.columns import Table
 from adhoc_charging.costs import signature_costs
 from adhoc_charging.errors import UserError
@@ -33,6 +32,7 @@ from adhoc_charging.report.style import (
 from adhoc_charging.results.curves import METRICS, Curves
 from adhoc_charging.results.intervals import Estimate
 from adhoc_charging.results.setups import show_value
+from adhoc_charging.toolchain.outlines import find_options
 from adhoc_charging.toolchain.programs import BROADCASTS, SCENARIOS, Json
 
 MAX_LINES = 12
@@ -63,6 +63,8 @@ def name_setting(name: str, value: object) -> str:
     text = shorten(show_value(value))
     if name == "protocol" or (text == "none" and name in ("scheme", "sign_every", "signing")):
         return name_protocol(text)
+    if name == "routing" and text == "shortest":
+        text = "ideal shortest"
     forms = {
         "sign_every": "l = {}",
         "nodes": "{} nodes",

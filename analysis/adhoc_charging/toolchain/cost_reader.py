@@ -12,7 +12,15 @@ from adhoc_charging.toolchain.prerequisites import find_compiler
 SOURCES = [
     *(
         f"model/cost/charging-{name}.cc"
-        for name in ("cost", "cost-parser", "cost-reader", "csv", "openssl-speed", "scheme", "text-file")
+        for name in (
+            "cost",
+            "cost-parser",
+            "cost-reader",
+            "csv",
+            "openssl-speed",
+            "scheme",
+            "text-file",
+        )
     ),
     "helper/statistics/charging-cost-json.cc",
     "helper/statistics/charging-json.cc",

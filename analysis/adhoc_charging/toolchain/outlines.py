@@ -18,7 +18,9 @@ OF_THE_BUILD = ("module_version", "source_digest", "ns3_version")
 
 def ask_outline(scenario: str) -> Json:
     options = {
-        name.replace("-", "_"): {key: option[key] for key in ("min", "max", "unit") if option[key] is not None}
+        name.replace("-", "_"): {
+            key: option[key] for key in ("min", "max", "unit") if option[key] is not None
+        }
         for name, option in read_schema(scenario).options.items()
         if not option["not_for_sweeps"]
     }
@@ -54,7 +56,9 @@ def is_of_this_build(config: Json) -> bool:
 def make_copy() -> str:
     outlines = {scenario: ask_outline(scenario) for scenario in SCENARIOS}
     for outline in outlines.values():
-        outline["defaults"] = {k: v for k, v in outline["defaults"].items() if k not in OF_THE_BUILD}
+        outline["defaults"] = {
+            k: v for k, v in outline["defaults"].items() if k not in OF_THE_BUILD
+        }
     return json.dumps(outlines, indent=1) + "\n"
 
 
