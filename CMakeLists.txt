@@ -278,7 +278,6 @@ build_lib(
     model/crypto/charging-hash.h
     model/crypto/charging-key-pair.h
     model/crypto/charging-openssl-key-pair.h
-    model/crypto/charging-openssl.h
     model/crypto/charging-stopwatch.h
     model/identity/charging-certificate-cache.h
     model/identity/charging-membership.h
@@ -394,6 +393,7 @@ build_lib(
     test/charging-protocol-test-suite.cc
     test/charging-radio-rates-test-suite.cc
     test/charging-radio-test-suite.cc
+    test/charging-routing-shortest-test-suite.cc
     test/charging-routing-test-suite.cc
     test/charging-scenario-links-test-suite.cc
     test/charging-scenario-test-suite.cc

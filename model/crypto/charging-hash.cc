@@ -32,7 +32,7 @@ Checksum(const Digest& seed, const Bytes& message)
 {
     std::array<uint64_t, 4> words{};
     std::memcpy(words.data(), seed.data(), seed.size());
-    uint64_t state = words[0] + message.size();
+    uint64_t state = Scramble(words[0] + message.size());
     for (size_t at = 0; at < message.size(); at += sizeof(state))
     {
         uint64_t word = 0;

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The routes of ns-2, AODV and source routing beside the shortest, on the same movement and flows."""
+"""The routes of ns-2, AODV and source routing beside the shortest, on the same networks."""
 
 import math
 import random
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +64,7 @@ def write_movement(walks: Sequence[Walk], path: Path) -> None:
         lines += [
             f"{node} set {axis}_ {at}" for axis, at in zip("XYZ", [*walk[0, 1:], 0], strict=True)
         ]
-        for (start, *here), (end, x, y) in zip(walk[:-1], walk[1:], strict=True):
+        for (start, *here), (end, x, y) in pairwise(walk):
             speed = math.dist(here, (x, y)) / (end - start)
             lines.append(f'$ns_ at {start} "{node} setdest {x} {y} {speed}"')
     path.write_text("\n".join(lines) + "\n")

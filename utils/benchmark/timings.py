@@ -63,7 +63,7 @@ def charging_overhead(runs: int, duration: int) -> Table:
 
 
 def scaling(duration: int) -> Table:
-    """The smallest network runs before and after each other one, and is what they are set beside."""
+    """The smallest network runs before and after each larger one, as a machine's speed varies."""
 
     def run(routing: str, nodes: int, flows: int) -> Measurement:
         size = [f"--nodes={nodes}", f"--side={100 * math.sqrt(nodes)}", f"--flows={flows}"]

@@ -4,8 +4,6 @@
 ./run asks this before each simulation, so it imports little: not even pathlib or hashlib.
 """
 
-# ruff: noqa: PTH
-
 import os
 import zlib
 
