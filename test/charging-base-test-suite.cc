@@ -2,9 +2,9 @@
 
 #include "charging-test.h"
 
-#include "ns3/map-scheduler.h"
-#include "ns3/charging-scheduler.h"
 #include "ns3/charging-listener.h"
+#include "ns3/charging-scheduler.h"
+#include "ns3/map-scheduler.h"
 #include "ns3/traced-callback.h"
 
 #include <random>
@@ -58,7 +58,8 @@ CHARGING_TEST(TheSchedulerGivesEventsInTheOrderOfNs3sOwn)
     for (uint32_t uid = 1; uid < 5000; ++uid)
     {
         const uint64_t delays[] = {0, 1000, 50000000, 3000000000};
-        const Scheduler::Event event{nullptr, {now + delays[random() % 4] * (random() % 5), uid, 0}};
+        const Scheduler::Event event{nullptr,
+                                     {now + delays[random() % 4] * (random() % 5), uid, 0}};
         ours->Insert(event);
         theirs->Insert(event);
         if (random() % 10 == 0)

@@ -155,11 +155,15 @@ CHARGING_TEST(ARadioDrainsItsBatteryForAsLongAsTheRunLasts)
         run.charging.SetProtocol("none");
         run.charging.Install(run.nodes);
         InstallBatteries(run.charging, run.nodes, 10, 3);
-        const Traffic traffic({"udp", 512, 0.1}, run.nodes, run.interfaces, {{0, 1, Seconds(1), 40}});
+        const Traffic traffic({"udp", 512, 0.1},
+                              run.nodes,
+                              run.interfaces,
+                              {{0, 1, Seconds(1), 40}});
         run.Simulate(400);
         // At 3 V, 1 mA all the time, and 379 mA more to send. Each frame's answer takes 248 µs.
         const NodeStatistics& sender = run.statistics.nodes[0];
-        const double expected = 3 * (0.4 + 0.379 * sender.transmitTime.GetSeconds() + 0.312 * 40 * 248e-6);
+        const double expected =
+            3 * (0.4 + 0.379 * sender.transmitTime.GetSeconds() + 0.312 * 40 * 248e-6);
         EXPECT_NEAR(sender.batteryJoules.value(), expected, 0.01);
     }
 }

@@ -6,10 +6,10 @@
 #include "ns3/charging-hash.h"
 #include "ns3/charging-key-pair.h"
 
-#include <set>
 #include <cstdlib>
 #include <fstream>
 #include <iomanip>
+#include <set>
 
 namespace ns3::charging::test
 {

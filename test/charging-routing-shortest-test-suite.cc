@@ -18,7 +18,11 @@ namespace
 Suite g_suite("adhoc-charging-routing-shortest");
 
 /// Node 1 is a short way from the first to the last, and nodes 2 and 3 are a longer one.
-const std::vector<Vector> TWO_WAYS{{0, 0, 0}, {200, 0, 0}, {100, 200, 0}, {300, 200, 0}, {400, 0, 0}};
+const std::vector<Vector> TWO_WAYS{{0, 0, 0},
+                                   {200, 0, 0},
+                                   {100, 200, 0},
+                                   {300, 200, 0},
+                                   {400, 0, 0}};
 
 /// @return The hops from the first of the @p places to each, or 0, by a plain breadth-first search.
 std::vector<size_t>
@@ -43,7 +47,9 @@ CountHops(const std::vector<Vector>& places, double range)
 CHARGING_TEST(PathsAmongMovingNodesAreAsShortAsAnyCanBe)
 {
     std::mt19937 random(7);
-    const auto draw = [&random](double most) { return most * static_cast<double>(random() % 1000) / 1000; };
+    const auto draw = [&random](double most) {
+        return most * static_cast<double>(random() % 1000) / 1000;
+    };
     size_t longest = 0;
     size_t unreachable = 0;
     for (const double range : {110, 150, 260})
@@ -127,7 +133,7 @@ CHARGING_TEST(ItSendsNothingOfItsOwnAndPaysLikeAnyOtherRouting)
     }
 }
 
-CHARGING_TEST(ARouteIsKeptUntilALinkBreaksAndNoPacketIsLostToThat)
+CHARGING_TEST(ARouteIsKeptUntilALinkBreaksAndTheNextPacketFindsAnother)
 {
     for (const char* protocol : {"scp", "sprite"})
     {

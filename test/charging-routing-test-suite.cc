@@ -2,6 +2,8 @@
 
 #include "charging-wireless-testbed.h"
 
+#include "ns3/charging-listener.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/internet-stack-helper.h"
 #include "ns3/ipv4-list-routing-helper.h"
 #include "ns3/source-routing-helper.h"
@@ -194,6 +196,31 @@ CHARGING_TEST(HeadersSurviveTheAirAndRandomBytesDoNoHarm)
         }
     }
     EXPECT(valid > 1000);
+}
+
+CHARGING_TEST(SparingNodesTheCopiesOfARequestChangesNothing)
+{
+    std::vector<std::string> logs;
+    for (const bool isWatched : {false, true})
+    {
+        Wireless run({{0, 0, 0}, {150, 0, 0}, {150, 100, 0}, {300, 50, 0}, {500, 0, 0}},
+                     "disk",
+                     "source");
+        const Messages messages(run.nodes);
+        const auto radio = DynamicCast<DiskNetDevice>(run.nodes.Get(1)->GetDevice(0));
+        uint64_t passedUp = 0;
+        if (isWatched) // A listener must see every frame, so it turns the filter off.
+        {
+            radio->TraceConnectWithoutContext("MacRx", MakeListener([&passedUp](Ptr<const Packet>) {
+                                                  ++passedUp;
+                                              }));
+        }
+        run.Transfer({}, 3);
+        EXPECT_EQ(passedUp, isWatched ? radio->CountReceived() : 0);
+        logs.push_back(messages.log + std::to_string(radio->CountReceived()) + " " +
+                       std::to_string(run.statistics.total.delays.back().GetNanoSeconds()));
+    }
+    EXPECT_EQ(logs[0], logs[1]);
 }
 
 } // namespace

@@ -2,16 +2,18 @@
 
 #include "charging-testbed.h"
 
-#include "ns3/inet-socket-address.h"
-#include "ns3/charging-number-set.h"
 #include "ns3/boolean.h"
 #include "ns3/charging-layer.h"
+#include "ns3/charging-number-set.h"
 #include "ns3/charging-signing-policy.h"
+#include "ns3/charging-stub-archive.h"
+#include "ns3/inet-socket-address.h"
+#include "ns3/scp-header.h"
 #include "ns3/uinteger.h"
 
-#include <set>
-#include <random>
 #include <fstream>
+#include <random>
+#include <set>
 
 namespace ns3::charging::test
 {
@@ -276,6 +278,25 @@ CHARGING_TEST(ANumberSetActsLikeAPlainSet)
     }
 }
 
+CHARGING_TEST(AnIdleFlowKeepsOnlyTheStubsFromItsLastSignatureOn)
+{
+    const Trial trial(0);
+    StubArchive archive;
+    Datagram datagram;
+    datagram.extension = std::make_unique<ScpHeader>();
+    for (datagram.header.sequence = 1; datagram.header.sequence <= 6; ++datagram.header.sequence)
+    {
+        datagram.isSigned = datagram.header.sequence % 4 == 1;
+        archive.Add(datagram);
+    }
+    EXPECT(archive.Thin(Seconds(1)).empty());
+    EXPECT_EQ(archive.Thin(Seconds(0)).size(), 1);
+    for (datagram.header.sequence = 1; datagram.header.sequence <= 6; ++datagram.header.sequence)
+    {
+        EXPECT_EQ(archive.Has(datagram), datagram.header.sequence >= 5);
+    }
+}
+
 CHARGING_TEST(AFlowGoesOnOverANewRouteAfterItsNodesHaveThinnedWhatTheyKeep)
 {
     for (const char* signing : {"every", "bundle", "k-time", "hash-chain"})
@@ -285,8 +306,11 @@ CHARGING_TEST(AFlowGoesOnOverANewRouteAfterItsNodesHaveThinnedWhatTheyKeep)
         stream.Route({0, 1, 3});
         stream.Send(6, 100, MilliSeconds(100));
         const auto sendTo = [&stream](uint32_t node) {
-            const auto socket = Socket::CreateSocket(stream.nodes.Get(0), TypeId::LookupByName("ns3::UdpSocketFactory"));
-            socket->SendTo(Create<Packet>(100), 0, InetSocketAddress(stream.interfaces.GetAddress(node), Testbed::PORT));
+            const auto socket = Socket::CreateSocket(stream.nodes.Get(0),
+                                                     TypeId::LookupByName("ns3::UdpSocketFactory"));
+            socket->SendTo(Create<Packet>(100),
+                           0,
+                           InetSocketAddress(stream.interfaces.GetAddress(node), Testbed::PORT));
         };
         At(500, [&] { sendTo(1); }); // Another flow makes the sender look for idle ones.
         stream.Route({0, 2, 3}, 550);

@@ -80,11 +80,16 @@ def signature_costs(rows: Iterable[Json]) -> list[Cost]:
     ]
 
 
+def list_columns(rows: Sequence[Json]) -> list[str]:
+    """The two times come first, even if the first row lacks one."""
+    names = dict.fromkeys(["scheme", "sign_ms", "verify_ms", *(key for row in rows for key in row)])
+    return sorted(names, key="source".__eq__)
+
+
 def format_table(rows: Sequence[Json]) -> str:
     """As a CSV file that the simulator reads."""
-    names = dict.fromkeys(["scheme", "sign_ms", "verify_ms", *(key for row in rows for key in row)])
     text = io.StringIO()
-    writer = csv.DictWriter(text, sorted(names, key="source".__eq__), lineterminator="\n")
+    writer = csv.DictWriter(text, list_columns(rows), lineterminator="\n")
     writer.writeheader()
     # A row of nothing but a name would be taken for a subheading.
     writer.writerows(row if len(row) > 1 else {**row, "sign_ms": "n/a"} for row in rows)

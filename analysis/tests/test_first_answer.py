@@ -60,27 +60,23 @@ def test_the_copy_of_the_scenarios_options_is_true():
 
 def test_a_program_is_up_to_date_until_a_source_or_an_option_changes(tmp_path, monkeypatch):
     build, root, program = str(tmp_path / "build"), str(tmp_path), tmp_path / "charging-line"
-    source = tmp_path / "model/cost/table.cc"
+    source, library = tmp_path / "model/cost/table.cc", tmp_path / "module.so"
     source.parent.mkdir(parents=True)
 
     def is_current_after(change):
         source.write_text("one")
         program.touch()
-        stamps.note_built(build, root, str(program), stamps.describe_sources(root))
+        library.touch()
+        stamps.note_built(build, root, [str(program), str(library)], stamps.describe_sources(root))
         change()
         return stamps.find_built(build, root, program.name) == str(program)
 
-    def restore_an_old_file():
-        before = source.stat()
-        while source.stat().st_ctime_ns == before.st_ctime_ns:  # The clock of files is coarse.
-            source.write_text("two")
-        os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
-
     assert is_current_after((tmp_path / "README.md").touch)
-    assert not is_current_after(restore_an_old_file)
+    assert not is_current_after(lambda: os.utime(source, (1, 1)))
     assert not is_current_after(source.with_suffix(".h").touch)
     assert not is_current_after(source.unlink)
     assert not is_current_after(program.unlink)
+    assert not is_current_after(library.unlink)
     assert not is_current_after(lambda: monkeypatch.setenv("NS3_DIR", root))
 
 

@@ -123,3 +123,13 @@ def test_the_suffix_chooses_the_kind(cli, swept, tmp_path, suffix, mark):
 def test_a_mistake_is_named(cli, swept, tmp_path, options, cause):
     out = "" if "--out" in options else f"--out {tmp_path}/a.pdf"
     assert cause in cli.refusal(f"plot {swept} {out} {options}")
+
+
+def test_whatever_rests_on_shortest_routing_calls_it_ideal(cli, tmp_path):
+    line = "--radio disk --packets 5 --routing"
+    assert "with ideal shortest routing" in cli(f"simulate line {line} shortest").stdout
+    cli(f"sweep --scenario line {line} shortest,static --runs 1 --out", tmp_path)
+    for command in ("recommend", "prices"):
+        assert cli(command, tmp_path).stdout.count("Shortest routing is ideal") == 1
+    (panel,) = adhoc_charging.plot(tmp_path, x="routing", y="delay").axes
+    assert {tick.get_text() for tick in panel.get_xticklabels()} == {"ideal shortest", "static"}

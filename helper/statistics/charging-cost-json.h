@@ -7,6 +7,8 @@
 
 #include "ns3/charging-cost.h"
 
+// This and Json must do without ns-3: utils/cost-reader.cc is built without it.
+
 namespace ns3::charging
 {
 

@@ -2,6 +2,13 @@
 
 #include "charging-locator.h"
 
+#include "ns3/constant-position-mobility-model.h"
+#include "ns3/constant-velocity-mobility-model.h"
+#include "ns3/random-waypoint-mobility-model.h"
+#include "ns3/steady-state-random-waypoint-mobility-model.h"
+
+#include <typeinfo>
+
 namespace ns3::charging
 {
 
@@ -12,11 +19,11 @@ namespace
 bool
 HasStraightType(const MobilityModel& mobility)
 {
-    const std::string name = mobility.GetInstanceTypeId().GetName();
-    return name == "ns3::ConstantPositionMobilityModel" ||
-           name == "ns3::ConstantVelocityMobilityModel" ||
-           name == "ns3::RandomWaypointMobilityModel" ||
-           name == "ns3::SteadyStateRandomWaypointMobilityModel";
+    const std::type_info& type = typeid(mobility);
+    return type == typeid(ConstantPositionMobilityModel) ||
+           type == typeid(ConstantVelocityMobilityModel) ||
+           type == typeid(RandomWaypointMobilityModel) ||
+           type == typeid(SteadyStateRandomWaypointMobilityModel);
 }
 
 } // namespace

@@ -11,7 +11,8 @@ namespace ns3::charging
 {
 
 ShortestRouteMap::ShortestRouteMap(double range)
-    : m_finder(range)
+    : m_range(range),
+      m_finder(std::in_place, range)
 {
 }
 
@@ -36,6 +37,14 @@ ShortestRouteMap::Remove(uint32_t member)
 {
     m_members[member] = {};
     Review(member);
+    if (++m_removed == m_members.size())
+    { // The finder holds the nodes' mobility models, and so the nodes, whose CPUs hold this map.
+        m_finder.emplace(m_range);
+        m_members.clear();
+        m_byAddress.clear();
+        m_located = m_removed = 0;
+        m_failed = {};
+    }
 }
 
 void
@@ -43,8 +52,9 @@ ShortestRouteMap::Review(uint32_t member)
 {
     if (const Member& node = m_members[member]; member < m_located)
     {
-        m_finder.SetTakesPart(member,
-                              node.isPresent && node.isPowered && node.radio && node.radio->IsUp());
+        m_finder->SetTakesPart(member,
+                               node.isPresent && node.isPowered && node.radio &&
+                                   node.radio->IsUp());
     }
 }
 
@@ -61,7 +71,7 @@ ShortestRouteMap::Locate()
             throw ConfigError("node " + std::to_string(node->GetId()) +
                               " has shortest routing but no mobility model");
         }
-        m_finder.Add(mobility);
+        m_finder->Add(mobility);
         const uint32_t member = m_located++;
         if (const auto cpu = node->GetObject<Cpu>())
         {
@@ -88,7 +98,7 @@ ShortestRouteMap::Holds(const Hop& hop, Check check, Nanos now)
     const size_t end = check == Check::ALL_LINKS ? path.nodes.size() - 1 : hop.position + 1;
     for (size_t i = hop.position; i < end && !path.isBroken; ++i)
     {
-        path.isBroken = !m_finder.IsLinked(path.nodes[i], path.nodes[i + 1], now);
+        path.isBroken = !m_finder->IsLinked(path.nodes[i], path.nodes[i + 1], now);
     }
     if (hop.position == 0 && check == Check::ALL_LINKS)
     {
@@ -104,7 +114,7 @@ ShortestRouteMap::Search(uint32_t from, uint32_t to, Nanos now)
     {
         return false;
     }
-    const auto path = std::make_shared<Found>(Found{m_finder.Find(from, to, now), now});
+    const auto path = std::make_shared<Found>(Found{m_finder->Find(from, to, now), now});
     if (path->nodes.empty())
     {
         m_failed = {from, to, now};

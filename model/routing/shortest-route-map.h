@@ -10,6 +10,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <unordered_map>
 
@@ -21,7 +22,7 @@ namespace ns3::charging
  * The routes of all nodes under ShortestRouting.
  *
  * A route is found when a node needs it, and each node on it takes note of its next hop. Where two
- * routes to one destination meet, both go on along the newer, so they cannot form a loop.
+ * routes to one destination meet, both go on along the newer, so the next hops form no loop.
  */
 class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
 {
@@ -96,7 +97,9 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// Free the paths that are broken @p now, used or not.
     void Prune(Nanos now);
 
-    ShortestPathFinder m_finder;                        ///< Knows where the nodes are
+    double m_range;                                     ///< The longest link
+    size_t m_removed{0};                                ///< Nodes that have been disposed of
+    std::optional<ShortestPathFinder> m_finder;         ///< Knows where the nodes are
     std::vector<Member> m_members;                      ///< In the order they were added
     size_t m_located{0};                                ///< How many of them the finder has
     std::unordered_map<uint32_t, uint32_t> m_byAddress; ///< Their numbers

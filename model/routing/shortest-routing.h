@@ -17,7 +17,7 @@ namespace ns3::charging
  * @ingroup charging
  * Ideal routing for nodes with one radio: the fewest hops over the nodes' true positions, found on
  * demand and kept until a link breaks. It sends nothing and adds no header. No real protocol knows
- * as much, so it shows what a network can do at best. Install it with ShortestRoutingHelper.
+ * as much. Install it with ShortestRoutingHelper.
  */
 class ShortestRouting : public Ipv4RoutingProtocol
 {

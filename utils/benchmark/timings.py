@@ -63,24 +63,28 @@ def charging_overhead(runs: int, duration: int) -> Table:
 
 
 def scaling(duration: int) -> Table:
-    """The smallest network runs before and after each larger one, as a machine's speed varies."""
+    """The smallest network runs before and after each larger one, as a machine's speed varies.
 
-    def run(routing: str, nodes: int, flows: int) -> Measurement:
-        size = [f"--nodes={nodes}", f"--side={100 * math.sqrt(nodes)}", f"--flows={flows}"]
-        return run_ours("--radio=disk", f"--routing={routing}", *size, f"--duration={duration}")
+    It also runs ten times as long, where its start counts for less.
+    """
 
-    table = [["Routing", "Nodes", "Flows", "Time", "Frames received", "Per frame", "Peak memory"]]
+    def run(routing: str, nodes: int, seconds: int) -> Measurement:
+        size = [f"--nodes={nodes}", f"--side={100 * math.sqrt(nodes)}"]
+        traffic = [f"--flows={8 if nodes == 100 else 80}", f"--duration={seconds}"]
+        return run_ours("--radio=disk", f"--routing={routing}", *size, *traffic)
+
+    table = [["Routing", "Nodes", "Simulated", "Time", "Frames", "Per frame", "Peak memory"]]
     for routing, sizes in (("shortest", (1000, 10000)), ("source", (1000,))):
-        small = [run(routing, 100, 8) for _ in range(SMALL_REPEATS)]
-        rows = [(100, 8, small)]
+        small = [run(routing, 100, duration) for _ in range(SMALL_REPEATS)]
+        rows = [(100, duration, small), (100, 10 * duration, [run(routing, 100, 10 * duration)])]
         for nodes in sizes:
-            rows.append((nodes, 80, [run(routing, nodes, 80)]))
-            small += [run(routing, 100, 8) for _ in range(SMALL_REPEATS)]
-        for nodes, flows, runs in rows:
+            rows.append((nodes, duration, [run(routing, nodes, duration)]))
+            small += [run(routing, 100, duration) for _ in range(SMALL_REPEATS)]
+        for nodes, simulated, runs in rows:
             seconds, frames = mean_seconds(runs), runs[0].result["frames_received"]
-            figures = [f"{seconds:.1f} s", f"{frames:,}", f"{1e6 * seconds / frames:.1f} µs"]
+            figures = [f"{seconds:.2f} s", f"{frames:,}", f"{1e6 * seconds / frames:.1f} µs"]
             table.append(
-                [routing, f"{nodes:,}", str(flows), *figures, f"{runs[0].peak_mib:.0f} MiB"]
+                [routing, f"{nodes:,}", f"{simulated} s", *figures, f"{runs[0].peak_mib:.0f} MiB"]
             )
     return table
 

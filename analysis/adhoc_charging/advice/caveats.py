@@ -13,6 +13,7 @@ from adhoc_charging.advice.samples import MIN_PACKETS, MIN_RUNS, average
 from adhoc_charging.advice.wording import name_baseline, name_unit, show
 from adhoc_charging.costs import NOT_SIGNATURE_SCHEMES
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
+from adhoc_charging.results.setups import IDEAL_REMARK, IDEAL_ROUTING
 
 POOR_BILLING = 0.9
 NOTABLE_DEPARTURE = 0.1
@@ -106,6 +107,10 @@ def list_untimed(advice: Advice) -> list[str]:
     ]
 
 
+def has_ideal_routing(advice: Advice) -> bool:
+    return advice.network is not None and advice.network.config.get("routing") == IDEAL_ROUTING
+
+
 def list_warnings(advice: Advice) -> list[str]:
     result, model = advice.recommendation, advice.model
     choice, rival = result.choice, result.rival
@@ -133,10 +138,8 @@ def list_warnings(advice: Advice) -> list[str]:
         warnings.append(f"{whose} table lacks a time for {', '.join(untimed)}, which was left out.")
     if model.rules.sign_routing != "none" and not any(model.discovery):
         warnings.append("No run shows the work of signed routing, so the model leaves it out.")
-    if advice.network and advice.network.config.get("routing") == "shortest":
-        warnings.append(
-            "The routing is ideal. A real protocol has longer routes, and sends messages."
-        )
+    if has_ideal_routing(advice):
+        warnings.append(IDEAL_REMARK)
     if isinstance(model, BroadcastModel) and model.spread.is_assumed:
         warnings.append(
             "Every run has overloaded a CPU, so the model assumes that all messages arrive. To "

@@ -11,6 +11,7 @@ from adhoc_charging.advice import break_even
 from adhoc_charging.advice.prices import Economy, Group
 from adhoc_charging.columns import Table, align
 from adhoc_charging.results.intervals import Estimate, estimate, or_null, show_digits
+from adhoc_charging.results.setups import IDEAL_REMARK, IDEAL_ROUTING
 from adhoc_charging.toolchain.programs import Json
 
 GROUP_HEADINGS = ["Nodes", "Relayed", "Earned", "Paid", "Balance", "Out of credit (%)"]
@@ -133,6 +134,8 @@ def state_prices(economies: Sequence[Economy]) -> list[str]:
         )
     if not any("credits_earned" in economy.runs for economy in economies):
         sentences.append("These runs are of a release that recorded balances, but not earnings.")
+    if any(economy.config.get("routing") == IDEAL_ROUTING for economy in economies):
+        sentences.append(IDEAL_REMARK)
     return sentences
 
 

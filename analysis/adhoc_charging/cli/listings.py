@@ -7,7 +7,7 @@ from functools import partial
 
 from adhoc_charging.cli.shortlist import Shortlist
 from adhoc_charging.columns import align
-from adhoc_charging.costs import Cost
+from adhoc_charging.costs import Cost, list_columns
 from adhoc_charging.equations import break_even_reached, break_even_relays, discovery_operations
 from adhoc_charging.toolchain.programs import Json
 
@@ -108,7 +108,5 @@ def describe_left_out(left_out: Mapping[str, str]) -> str:
 
 
 def table_text(rows: Sequence[Json]) -> str:
-    names = sorted(
-        dict.fromkeys(name for row in rows for name in row), key=lambda name: name == "source"
-    )
+    names = list_columns(rows)
     return align([names, *([str(row.get(name, "")) for name in names] for row in rows)])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from adhoc_charging.advice import limits, output, wording
 from adhoc_charging.advice.candidates import TOO_WEAK
+from adhoc_charging.advice.caveats import has_ideal_routing
 from adhoc_charging.advice.changes import find_changes
 from adhoc_charging.advice.needs import AIMS, Question
 from adhoc_charging.advice.networks import Advice, advise_for_folder
@@ -16,6 +17,7 @@ from adhoc_charging.costs import signature_costs
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
 from adhoc_charging.report.style import name_protocol
 from adhoc_charging.results.runs import Runs
+from adhoc_charging.results.setups import IDEAL_REMARK
 
 NAMED_NETWORKS = 5
 
@@ -87,6 +89,7 @@ def state_answers(answers: Answers, folder: Path) -> list[str]:
         )
     elif limiting := {limits.find_limiting_device(advice) or "" for advice in answers[0]} - {""}:
         sentences.append(f"The networks are limited by {' or '.join(sorted(limiting))}.")
+    sentences += [IDEAL_REMARK] * any(map(has_ideal_routing, answers[0]))
     unsettled = [said for row in answers for a in row for said in output.state_settling(a, folder)]
     if len(unsettled) == 1:
         return sentences + unsettled

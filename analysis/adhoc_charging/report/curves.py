@@ -31,7 +31,7 @@ from adhoc_charging.report.style import (
 )
 from adhoc_charging.results.curves import METRICS, Curves
 from adhoc_charging.results.intervals import Estimate
-from adhoc_charging.results.setups import show_value
+from adhoc_charging.results.setups import label_value, show_value
 from adhoc_charging.toolchain.outlines import find_options
 from adhoc_charging.toolchain.programs import BROADCASTS, SCENARIOS, Json
 
@@ -60,11 +60,9 @@ DESCRIBED = (
 
 
 def name_setting(name: str, value: object) -> str:
-    text = shorten(show_value(value))
+    text = shorten(label_value(name, value))
     if name == "protocol" or (text == "none" and name in ("scheme", "sign_every", "signing")):
         return name_protocol(text)
-    if name == "routing" and text == "shortest":
-        text = "ideal shortest"
     forms = {
         "sign_every": "l = {}",
         "nodes": "{} nodes",
@@ -127,11 +125,11 @@ def name_figure(curves: Curves) -> str:
     return f"{curves.metric.label.partition(' (')[0]} against {option}"
 
 
-def format_x_axis(panel: Axes, values: list[object]) -> dict[object, float]:
+def format_x_axis(panel: Axes, option: str, values: list[object]) -> dict[object, float]:
     """Return each value's place."""
     numbers = pd.to_numeric(pd.Series(values), errors="coerce").to_numpy(dtype=float)
     if np.isnan(numbers).any() or any(isinstance(value, bool | np.bool_) for value in values):
-        texts = [shorten(show_value(value), 18) for value in values]
+        texts = [shorten(label_value(option, value), 18) for value in values]
         is_tight = sum(map(len, texts)) > 36
         panel.set_xticks(
             range(len(values)), texts, rotation=35 * is_tight, ha="right" if is_tight else "center"
@@ -174,7 +172,7 @@ def plot_curves(curves: Curves, caption: str = "") -> Plot:
             "them with --where, or write a .csv"
         )
     figure, (panel,) = make_panels(1, 1, 2.1)
-    places = format_x_axis(panel, list(data[curves.x].drop_duplicates()))
+    places = format_x_axis(panel, curves.x, list(data[curves.x].drop_duplicates()))
     is_categorical = (
         not pd.api.types.is_numeric_dtype(data[curves.x]) or data[curves.x].dtype == bool
     )

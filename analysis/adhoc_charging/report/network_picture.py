@@ -17,6 +17,7 @@ from scipy.spatial import KDTree
 from adhoc_charging.files import write_atomically
 from adhoc_charging.report.style import name_protocol, render, shorten, stamp, styled
 from adhoc_charging.results.paired_options import split_pair
+from adhoc_charging.results.setups import IDEAL_ROUTING
 from adhoc_charging.toolchain.programs import Json
 
 WIDTH_INCHES = 7.2
@@ -144,13 +145,14 @@ def draw_network(result: Json) -> Figure:
         keys.append(make_key("Cheat", "s", "black"))
     if has_left.any():
         keys.append(make_key("Has left", "D", GREY))
+    routes = "ideal routes" if config["routing"] == IDEAL_ROUTING else "routes"
     unseen = len(nodes) - count
     figure.legend(handles=keys, loc="outside lower center", ncols=4, fontsize=8)
     stamp(
         figure,
         f"{config['traffic'].capitalize() if is_broadcast else name_protocol(config['protocol'])}, "
         f"run {config['run']}; places and links when traffic ends, "
-        f"{'messages' if is_broadcast else 'routes'} over the whole run"
+        f"{'messages' if is_broadcast else routes} over the whole run"
         + f"; not shown: {unseen} absent throughout"
         * (unseen > 0),
         width=120,

@@ -31,7 +31,8 @@ AXES = {
 }
 """What a report's figures show side by side. Both crypto modes give the same results."""
 
-ROUTING_NAMES = {"static": "static", "source": "source", "shortest": "ideal shortest"}
+IDEAL_ROUTING = "shortest"
+IDEAL_REMARK = "Shortest routing is ideal. A real protocol finds other routes, and sends messages."
 OFDM_RATES = (6, 9, 12, 18, 24, 36, 48, 54)
 """Those of 802.11g, in Mb/s."""
 
@@ -104,7 +105,8 @@ class Setup:
         radio, routing = self.get("radio", ""), self.get("routing", "")
         if not (radio and routing):
             return f"the program {self.get('scenario')}"
-        routing = ROUTING_NAMES.get(routing, routing.upper())
+        is_acronym = routing not in {"static", "source", IDEAL_ROUTING}
+        routing = routing.upper() if is_acronym else label_value("routing", routing)
         standard = "g" if self.number("link_rate") in OFDM_RATES else "b"
         radio = f"ns-3 802.11{standard}" if radio == "wifi" else f"{radio} radio"
         return (
@@ -174,6 +176,11 @@ def find_route_shares(runs: pd.DataFrame) -> pd.DataFrame:
     return counts.div(counts.sum(axis=1), axis=0).reindex(
         columns=range(longest + 1), fill_value=0.0
     )
+
+
+def label_value(setting: str, value: object) -> str:
+    """As a figure shows it."""
+    return "ideal " * ((setting, value) == ("routing", IDEAL_ROUTING)) + show_value(value)
 
 
 def show_value(value: object) -> str:

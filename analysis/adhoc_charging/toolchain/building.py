@@ -20,7 +20,6 @@ from pathlib import Path
 from adhoc_charging.toolchain import stamps
 from adhoc_charging.toolchain.prerequisites import SetupError, require_prerequisites
 
-NS3_PACKAGE = "ns3==3.44.post0"
 BUILD_VARIABLE = "ADHOC_CHARGING_BUILD"
 """./run names the checkout's build folder in it."""
 
@@ -136,10 +135,10 @@ def ensure_pypi_ns3(workshop: Workshop) -> Path:
             "--upgrade",
             "--target",
             target,
-            NS3_PACKAGE,
+            stamps.NS3_PACKAGE,
         )
 
-    once(target / "installed", NS3_PACKAGE, "Downloading ns-3", download)
+    once(target / "installed", stamps.NS3_PACKAGE, "Downloading ns-3", download)
     return target / "ns3"
 
 
@@ -185,7 +184,8 @@ def ensure_build(workshop: Workshop, targets: Sequence[str]) -> Path:
         raise SetupError("the build failed; see the messages above")
     for program in (folder / "bin" / target for target in targets):
         if program.exists() and program.name != "charging-test-runner":  # It has other sources.
-            stamps.note_built(str(workshop.folder), str(workshop.source), str(program), sources)
+            paths = [str(path) for path in (program, ns3, *folder.glob("lib/*/*.so"))]
+            stamps.note_built(str(workshop.folder), str(workshop.source), paths, sources)
     return folder / "bin"
 
 

@@ -44,11 +44,8 @@ def ensure_reader(source: Path, build: Path) -> Path:
         # As one file and without optimisation, which takes a few seconds.
         (work / "all.cc").write_text("".join(f'#include "{name}"\n' for name in SOURCES))
         flags = ["-std=c++17", *shlex.split(os.environ.get("CXXFLAGS", "")), "-O0"]
-        building.call(
-            "compile the reader of cost tables",
-            *(find_compiler() or []),
-            *(*flags, f"-I{work}", f"-I{source}", work / "all.cc", "-o", program),
-        )
+        paths = [f"-I{work}", f"-I{source}", str(work / "all.cc"), f"-o{program}"]
+        building.call("compile the reader of cost tables", *(find_compiler() or []), *flags, *paths)
 
     files = [line for name in FOLDERS for line in stamps.describe_files(str(source / name))]
     files += stamps.describe_files(str(source / "utils"), ("cost-reader.cc",))
