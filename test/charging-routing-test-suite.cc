@@ -220,7 +220,7 @@ CHARGING_TEST(SparingNodesTheCopiesOfARequestChangesNothing)
         logs.push_back(messages.log + std::to_string(radio->CountReceived()) + " " +
                        std::to_string(run.statistics.total.delays.back().GetNanoSeconds()));
     }
-    EXPECT_EQ(logs[0], logs[1]);
+    EXPECT(logs[0] == logs[1]);
 }
 
 } // namespace
