@@ -278,6 +278,28 @@ CHARGING_TEST(ANumberSetActsLikeAPlainSet)
     }
 }
 
+CHARGING_TEST(APacketOfAFastFlowIsProvenHoweverManyHaveOvertakenIt)
+{
+    Testbed bed(2);
+    bed.charging.SetProtocol("scp",
+                             "SignEvery",
+                             UintegerValue(8),
+                             "ReplayWindow",
+                             UintegerValue(5000));
+    bed.charging.SetSigning("bundle");
+    bed.charging.Install(bed.nodes);
+    // The third packet comes after 1,250 later ones, and rests on the first two, which are lost.
+    bed.onLink = [](Frame& frame) {
+        const uint32_t sequence = frame.IsData() ? frame.GetSequence() : 0;
+        frame.copies = sequence >= 1 && sequence <= 8 && sequence != 3 ? 0 : 1;
+        frame.delay = Seconds(sequence == 3 ? 25 : 0);
+    };
+    bed.Send(1304, 20, MilliSeconds(20));
+    bed.Simulate();
+    EXPECT_EQ(bed.RefusedBy(1), "");
+    EXPECT_EQ(bed.statistics.total.delivered, 1304 - 7);
+}
+
 CHARGING_TEST(AnIdleFlowKeepsOnlyTheStubsFromItsLastSignatureOn)
 {
     const Trial trial(0);

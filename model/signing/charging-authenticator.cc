@@ -155,7 +155,10 @@ Authenticator::Archive(const Datagram& datagram)
     const Basis basis = m_settings->signEvery == 1 ? Basis::UNKNOWN : m_policy->GetBasis();
     if (basis == Basis::CHAIN || (basis == Basis::SIGNED_PACKET && datagram.isSigned))
     {
-        m_archive.Add(datagram);
+        // Each node on the way may hold a packet while it asks for the stubs before it.
+        const Time longestWay =
+            Stretch(Seconds(4 * MAX_HOLD_SECONDS), m_station->host->GetSlowdown());
+        m_archive.Add(datagram, longestWay);
         ThinIdleFlows();
     }
 }

@@ -10,25 +10,26 @@ namespace ns3::charging
 namespace
 {
 
-/// Of each flow. It is more than the longest bundle.
+/// Of each flow, however old. It is more than the longest bundle.
 constexpr size_t STUBS_KEPT = 1024;
 
 } // namespace
 
 void
-StubArchive::Add(const Datagram& datagram)
+StubArchive::Add(const Datagram& datagram, Time minAge)
 {
-    Entry entry{{}, datagram.isSigned};
+    const Time now = Simulator::Now();
+    Entry entry{{}, datagram.isSigned, now};
     AppendSerialized(entry.bytes, datagram.header);
     AppendSerialized(entry.bytes, *datagram.extension);
     AppendBytes(entry.bytes, datagram.digest);
     auto& entries = m_flows[datagram.flow];
     entries.insert_or_assign(entries.end(), datagram.header.sequence, std::move(entry));
-    if (entries.size() > STUBS_KEPT)
+    while (entries.size() > STUBS_KEPT && now - entries.begin()->second.since >= minAge)
     {
         entries.erase(entries.begin());
     }
-    m_latest[datagram.flow] = Simulator::Now();
+    m_latest[datagram.flow] = now;
 }
 
 std::vector<Flow>

@@ -24,8 +24,9 @@ class StubArchive
     /// Stubs as they go on the air, by sequence number.
     using Stubs = std::map<uint32_t, Bytes>;
 
-    /// Keep the stub of @p datagram, which has its digest.
-    void Add(const Datagram& datagram);
+    /// Keep the stub of @p datagram, which has its digest. No stub that is younger than @p minAge
+    /// has to make room for it.
+    void Add(const Datagram& datagram, Time minAge = Time());
 
     /// Of each flow without a stub for the time @p pause, keep only what its next packet may rest
     /// on.
@@ -54,6 +55,7 @@ class StubArchive
     {
         Bytes bytes;   ///< As it goes on the air
         bool isSigned; ///< Whether it has a signature
+        Time since;    ///< When it was added
     };
 
     std::map<Flow, std::map<uint32_t, Entry>> m_flows; ///< By sequence number
