@@ -70,6 +70,7 @@ build_lib(
     helper/statistics/charging-json.cc
     helper/statistics/charging-loss-sources.cc
     helper/statistics/charging-node-monitor.cc
+    helper/statistics/charging-packet-records.cc
     helper/statistics/charging-packet-tracker.cc
     helper/statistics/charging-record-tag.cc
     helper/statistics/charging-result.cc
@@ -231,6 +232,7 @@ build_lib(
     helper/statistics/charging-loss-sources.h
     helper/statistics/charging-node-monitor.h
     helper/statistics/charging-packet-observer.h
+    helper/statistics/charging-packet-records.h
     helper/statistics/charging-packet-tracker.h
     helper/statistics/charging-record-tag.h
     helper/statistics/charging-result.h

@@ -27,9 +27,6 @@ namespace
 /// A packet that left a node this long ago and never showed up again is lost, as in FlowMonitor.
 constexpr int MAX_HOP_SECONDS = 10;
 
-/// A copy of a packet that was reported lost is waited for this many times as long.
-constexpr int HOPS_UNTIL_FINAL = 12;
-
 /// In place of a record's number, for messages whose bytes alone are counted.
 constexpr uint64_t UPLOAD = UINT64_MAX;
 constexpr uint64_t CERTIFICATE = UINT64_MAX - 1;
@@ -47,35 +44,13 @@ CountIpBytes(uint32_t payloadBytes, uint32_t mtu)
 
 } // namespace
 
-bool
-PacketTracker::Record::IsInFlight(Time longestHop) const
-{
-    return !isDelivered && !reason && (isHeld || Simulator::Now() - lastSeen < longestHop);
-}
-
-bool
-PacketTracker::Record::IsFinal(Time longestHop) const
-{
-    // That a copy was refused as a replay says nothing of the original.
-    return isDelivered || (reason && Simulator::Now() - lastSeen > HOPS_UNTIL_FINAL * longestHop &&
-                           std::strcmp(reason, drop::REPLAY) != 0);
-}
-
-void
-PacketTracker::Record::Spend(Time& part, Time from, Time until)
-{
-    // Fragments and copies of one packet can be in several places at once.
-    part += Max(Time(), until - Max(from, lastSeen));
-    lastSeen = Max(lastSeen, until);
-}
-
 void
 PacketTracker::Watch(Ptr<Node> node)
 {
     const Ptr<PacketTracker> self(this);
     const auto layer = node->GetObject<Layer>();
     const uint32_t id = node->GetId();
-    m_longestHop = Max(m_longestHop, Stretch(Seconds(MAX_HOP_SECONDS), layer->GetSlowdown()));
+    m_records.AllowFor(Stretch(Seconds(MAX_HOP_SECONDS), layer->GetSlowdown()));
     Connect(layer,
             "Tx",
             MakeListener([self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
@@ -138,30 +113,13 @@ PacketTracker::AddObserver(Ptr<PacketObserver> observer)
 bool
 PacketTracker::IsHeld(uint64_t number)
 {
-    const Record* record = Find(std::optional(number));
-    return record && record->isHeld && record->IsInFlight(m_longestHop);
-}
-
-PacketTracker::Record*
-PacketTracker::Find(std::optional<uint64_t> number)
-{
-    Record* record = nullptr;
-    if (number && *number - m_firstNumber < m_records.size())
-    {
-        record = &m_records[*number - m_firstNumber];
-    }
-    else if (const auto entry = number ? m_missing.find(*number) : m_missing.end();
-             entry != m_missing.end())
-    {
-        record = &entry->second;
-    }
-    return record && !record->isDelivered ? record : nullptr;
+    return m_records.IsHeld(number);
 }
 
 PacketTracker::Record*
 PacketTracker::Find(const Packet& packet)
 {
-    return Find(RecordTag::Read(packet, this));
+    return m_records.Find(RecordTag::Read(packet, this));
 }
 
 void
@@ -190,14 +148,13 @@ PacketTracker::OnAltered(Ptr<const Packet> segment)
 void
 PacketTracker::OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header)
 {
-    Retire();
-    const uint64_t number = m_firstNumber + m_records.size();
-    RecordTag::Write(*segment, this, number);
-    Record& record = m_records.emplace_back();
+    Record record;
     record.flow = {header.GetSource(), header.GetDestination()};
     record.sent = record.lastSeen = Simulator::Now();
     record.payloadBytes =
         InspectSegment(header.GetProtocol(), *segment).value_or(SegmentInfo{}).payloadBytes;
+    const uint64_t number = m_records.Add(record);
+    RecordTag::Write(*segment, this, number);
     for (const auto& observer : m_observers)
     {
         observer->OnSent(number, node, segment, header);
@@ -244,7 +201,7 @@ PacketTracker::OnTransmitted(uint32_t node,
 {
     const bool isOnAir = interface != LOOPBACK_INTERFACE;
     const auto number = RecordTag::Read(packet, this);
-    Record* record = Find(number);
+    Record* record = m_records.Find(number);
     if (record)
     {
         record->lastNode = node;
@@ -308,7 +265,7 @@ void
 PacketTracker::OnDelivered(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header)
 {
     const auto number = RecordTag::Read(*segment, this);
-    if (Record* record = Find(number))
+    if (Record* record = m_records.Find(number))
     {
         record->isDelivered = true;
         // Another node may still be at work on a copy.
@@ -327,7 +284,7 @@ void
 PacketTracker::OnRefused(uint32_t node, Ptr<const Packet> packet, const char* reason)
 {
     const auto number = RecordTag::Read(*packet, this);
-    if (Record* record = Find(number))
+    if (Record* record = m_records.Find(number))
     {
         for (size_t i = 0; !record->reason && i < m_observers.size(); ++i)
         {
@@ -355,110 +312,16 @@ PacketTracker::OnLost(Ptr<const Packet> packet, const char* reason)
     }
 }
 
-void
-PacketTracker::Retire()
-{
-    // In the order of sending, which the jitter needs.
-    for (; !m_records.empty(); m_records.pop_front(), ++m_firstNumber)
-    {
-        const Record& record = m_records.front();
-        if (record.IsFinal(m_longestHop))
-        {
-            Count(record, m_retired[record.flow], nullptr);
-        }
-        else if (!record.IsInFlight(HOPS_UNTIL_FINAL * m_longestHop) &&
-                 Simulator::Now() - record.lastSeen > HOPS_UNTIL_FINAL * m_longestHop)
-        {
-            m_missing.emplace(m_firstNumber, record);
-        }
-        else
-        {
-            break;
-        }
-    }
-    if (m_missing.size() > m_reviewAt)
-    {
-        for (auto next = m_missing.begin(); next != m_missing.end();)
-        {
-            const Record& record = next->second;
-            const bool isFinal = record.IsFinal(m_longestHop);
-            if (isFinal)
-            {
-                Count(record, m_retired[record.flow], nullptr);
-            }
-            next = isFinal ? m_missing.erase(next) : std::next(next);
-        }
-        m_reviewAt = 2 * m_missing.size();
-    }
-}
-
-void
-PacketTracker::Count(const Record& record, TrafficStatistics& flow, DropReason guess) const
-{
-    ++flow.sent;
-    flow.sentBytes += record.payloadBytes;
-    flow.firstSent = Min(flow.firstSent, record.sent);
-    if (record.IsInFlight(m_longestHop))
-    {
-        ++flow.inFlight;
-        return;
-    }
-    if (!record.isDelivered)
-    {
-        ++flow.dropped[record.reason ? record.reason : guess];
-        return;
-    }
-    const Time delay = record.lastSeen - record.sent;
-    if (!flow.delays.empty())
-    {
-        flow.jitterSum += Abs(delay - flow.delays.back());
-        ++flow.jitterCount;
-    }
-    flow.delays.push_back(delay);
-    ++flow.delivered;
-    flow.altered += record.isAltered ? 1 : 0;
-    ++flow.deliveredByRelays[record.relays];
-    flow.deliveredBytes += record.payloadBytes;
-    flow.lastDelivered = Max(flow.lastDelivered, record.lastSeen);
-    flow.delayParts.routeWait += record.parts.routeWait;
-    flow.delayParts.cpuWait += record.parts.cpuWait;
-    flow.delayParts.cpu += record.parts.cpu;
-}
-
 bool
 PacketTracker::HasPacketsInFlight() const
 {
-    const auto isInFlight = [this](const Record& record) {
-        return record.IsInFlight(m_longestHop);
-    };
-    return std::any_of(m_records.begin(), m_records.end(), isInFlight) ||
-           std::any_of(m_missing.begin(), m_missing.end(), [&](const auto& entry) {
-               return isInFlight(entry.second);
-           });
+    return m_records.HasPacketsInFlight();
 }
 
 void
 PacketTracker::Summarize(Statistics& statistics) const
 {
-    statistics.flows = m_retired;
-    const auto count = [&](const Record& record) {
-        // Wifi empties its queue without a word when it is turned off.
-        const auto last = statistics.nodes.find(record.lastNode);
-        const bool hasStopped = last != statistics.nodes.end() && last->second.emptyAt;
-        Count(record,
-              statistics.flows[record.flow],
-              hasStopped ? drop::BATTERY_EMPTY : drop::UNTRACED);
-    };
-    for (const auto& entry : m_missing)
-    {
-        count(entry.second);
-    }
-    std::for_each(m_records.begin(), m_records.end(), count);
-    for (auto& entry : statistics.flows)
-    {
-        std::sort(entry.second.delays.begin(), entry.second.delays.end());
-    }
-    statistics.total = AddUp(statistics.flows);
+    m_records.Summarize(statistics);
     for (const auto& [id, service] : m_services)
     {
         NodeStatistics& node = statistics.nodes[id];

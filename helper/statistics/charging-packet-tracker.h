@@ -4,7 +4,7 @@
 #define CHARGING_PACKET_TRACKER_H
 
 #include "charging-packet-observer.h"
-#include "charging-statistics.h"
+#include "charging-packet-records.h"
 
 #include "ns3/charging-drop-reason.h"
 #include "ns3/ipv4-header.h"
@@ -12,7 +12,6 @@
 #include "ns3/node.h"
 #include "ns3/source-route-header.h"
 
-#include <deque>
 #include <set>
 
 namespace ns3::charging
@@ -20,8 +19,7 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * Gives each packet one fate, from trace sources alone. Once that is final, the packet is added to
- * the sums of its flow and its record is freed.
+ * Gives each packet one fate, from trace sources alone.
  */
 class PacketTracker : public SimpleRefCount<PacketTracker>
 {
@@ -45,31 +43,7 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     void Summarize(Statistics& statistics) const;
 
   private:
-    /// What is known of one packet.
-    struct Record
-    {
-        Flow flow;                  ///< Its sender and destination
-        Time sent;                  ///< When UDP or TCP handed it over
-        Time lastSeen;              ///< When it was delivered, or else how far its time is known
-        DelayParts parts;           ///< Of its delay so far
-        DropReason reason{nullptr}; ///< Why it was dropped, if that was reported
-        uint32_t lastNode{0};       ///< Which last transmitted it
-        bool isAltered{false};      ///< Whether a cheat changed its payload
-        uint16_t payloadBytes{0};   ///< Application bytes
-        uint8_t firstTtl{0};        ///< Its TTL when it left
-        uint8_t relays{0};          ///< How many it passed, once delivered
-        bool isHeld{true};          ///< Whether a charging layer has it
-        bool isDelivered{false};    ///< Overrides a drop: only an acknowledgement may be lost
-
-        /// @return Whether it is still queued or on the air, if a hop takes at most @p longestHop.
-        bool IsInFlight(Time longestHop) const;
-
-        /// @return Whether nothing more can be heard of it, if a hop takes at most @p longestHop.
-        bool IsFinal(Time longestHop) const;
-
-        /// Add the time @p from one moment @p until another to @p part, as far as it is new.
-        void Spend(Time& part, Time from, Time until);
-    };
+    using Record = PacketRecords::Record; ///< What is known of one packet
 
     /// What one node has done for the flows of others.
     struct Service
@@ -79,17 +53,8 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
         Time cpuTime;        ///< Spent on them, and on those that it then dropped
     };
 
-    /// @return The record of the packet @p number while it is undelivered, else null.
-    Record* Find(std::optional<uint64_t> number);
-
     /// @return The record of @p packet while it is undelivered, else null.
     Record* Find(const Packet& packet);
-
-    /// Add the oldest packets to the sums of their flows, as far as their fates are final.
-    void Retire();
-
-    /// Add @p record to the sums of its @p flow. If it is lost for no known reason, take @p guess.
-    void Count(const Record& record, TrafficStatistics& flow, DropReason guess) const;
 
     /// The layer of @p node takes @p segment, addressed as in @p header.
     void OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header);
@@ -126,14 +91,9 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// ns-3 loses @p packet for @p reason.
     void OnLost(Ptr<const Packet> packet, const char* reason);
 
-    std::deque<Record> m_records;         ///< Of the latest packets, by the number in their tags
-    uint64_t m_firstNumber{0};            ///< That of the first of them
-    std::map<uint64_t, Record> m_missing; ///< Of earlier packets that may still turn up
-    size_t m_reviewAt{0}; ///< The number of those at which they are next looked through
-    std::map<Flow, TrafficStatistics> m_retired;  ///< The rest, with delays in the order of sending
+    PacketRecords m_records;                      ///< By the number in the packet's tag
     std::vector<Ptr<PacketObserver>> m_observers; ///< Usually none
     SourceRouteHeader m_outer;                    ///< Reused, so that reading one allocates nothing
-    Time m_longestHop; ///< After that, a packet that has left a node is lost
     std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
     std::set<std::string> m_reasons;                ///< Copies, since a user's text may not last
     std::map<uint32_t, Service> m_services;         ///< By node id

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-packet-records.h"
+
+#include "ns3/simulator.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+/// A copy of a packet that was reported lost is waited for this many times the longest hop.
+constexpr int HOPS_UNTIL_FINAL = 12;
+
+} // namespace
+
+bool
+PacketRecords::Record::IsInFlight(Time longestHop) const
+{
+    return !isDelivered && !reason && (isHeld || Simulator::Now() - lastSeen < longestHop);
+}
+
+bool
+PacketRecords::Record::IsFinal(Time longestHop) const
+{
+    // That a copy was refused as a replay says nothing of the original.
+    return isDelivered || (reason && Simulator::Now() - lastSeen > HOPS_UNTIL_FINAL * longestHop &&
+                           std::strcmp(reason, drop::REPLAY) != 0);
+}
+
+void
+PacketRecords::Record::Spend(Time& part, Time from, Time until)
+{
+    // Fragments and copies of one packet can be in several places at once.
+    part += Max(Time(), until - Max(from, lastSeen));
+    lastSeen = Max(lastSeen, until);
+}
+
+void
+PacketRecords::AllowFor(Time hop)
+{
+    m_longestHop = Max(m_longestHop, hop);
+}
+
+uint64_t
+PacketRecords::Add(const Record& record)
+{
+    Retire();
+    m_records.push_back(record);
+    return m_firstNumber + m_records.size() - 1;
+}
+
+bool
+PacketRecords::IsHeld(uint64_t number)
+{
+    const Record* record = Find(number);
+    return record && record->isHeld && record->IsInFlight(m_longestHop);
+}
+
+PacketRecords::Record*
+PacketRecords::Find(std::optional<uint64_t> number)
+{
+    Record* record = nullptr;
+    if (number && *number - m_firstNumber < m_records.size())
+    {
+        record = &m_records[*number - m_firstNumber];
+    }
+    else if (const auto entry = number ? m_missing.find(*number) : m_missing.end();
+             entry != m_missing.end())
+    {
+        record = &entry->second;
+    }
+    return record && !record->isDelivered ? record : nullptr;
+}
+
+void
+PacketRecords::Retire()
+{
+    // In the order of sending, which the jitter needs.
+    for (; !m_records.empty(); m_records.pop_front(), ++m_firstNumber)
+    {
+        const Record& record = m_records.front();
+        if (record.IsFinal(m_longestHop))
+        {
+            Count(record, m_retired[record.flow], nullptr);
+        }
+        else if (!record.IsInFlight(HOPS_UNTIL_FINAL * m_longestHop) &&
+                 Simulator::Now() - record.lastSeen > HOPS_UNTIL_FINAL * m_longestHop)
+        {
+            m_missing.emplace(m_firstNumber, record);
+        }
+        else
+        {
+            break;
+        }
+    }
+    if (m_missing.size() > m_reviewAt)
+    {
+        for (auto next = m_missing.begin(); next != m_missing.end();)
+        {
+            const Record& record = next->second;
+            const bool isFinal = record.IsFinal(m_longestHop);
+            if (isFinal)
+            {
+                Count(record, m_retired[record.flow], nullptr);
+            }
+            next = isFinal ? m_missing.erase(next) : std::next(next);
+        }
+        m_reviewAt = 2 * m_missing.size();
+    }
+}
+
+void
+PacketRecords::Count(const Record& record, TrafficStatistics& flow, DropReason guess) const
+{
+    ++flow.sent;
+    flow.sentBytes += record.payloadBytes;
+    flow.firstSent = Min(flow.firstSent, record.sent);
+    if (record.IsInFlight(m_longestHop))
+    {
+        ++flow.inFlight;
+        return;
+    }
+    if (!record.isDelivered)
+    {
+        ++flow.dropped[record.reason ? record.reason : guess];
+        return;
+    }
+    const Time delay = record.lastSeen - record.sent;
+    if (!flow.delays.empty())
+    {
+        flow.jitterSum += Abs(delay - flow.delays.back());
+        ++flow.jitterCount;
+    }
+    flow.delays.push_back(delay);
+    ++flow.delivered;
+    flow.altered += record.isAltered ? 1 : 0;
+    ++flow.deliveredByRelays[record.relays];
+    flow.deliveredBytes += record.payloadBytes;
+    flow.lastDelivered = Max(flow.lastDelivered, record.lastSeen);
+    flow.delayParts.routeWait += record.parts.routeWait;
+    flow.delayParts.cpuWait += record.parts.cpuWait;
+    flow.delayParts.cpu += record.parts.cpu;
+}
+
+bool
+PacketRecords::HasPacketsInFlight() const
+{
+    const auto isInFlight = [this](const Record& record) {
+        return record.IsInFlight(m_longestHop);
+    };
+    return std::any_of(m_records.begin(), m_records.end(), isInFlight) ||
+           std::any_of(m_missing.begin(), m_missing.end(), [&](const auto& entry) {
+               return isInFlight(entry.second);
+           });
+}
+
+void
+PacketRecords::Summarize(Statistics& statistics) const
+{
+    statistics.flows = m_retired;
+    const auto count = [&](const Record& record) {
+        // Wifi empties its queue without a word when it is turned off.
+        const auto last = statistics.nodes.find(record.lastNode);
+        const bool hasStopped = last != statistics.nodes.end() && last->second.emptyAt;
+        Count(record,
+              statistics.flows[record.flow],
+              hasStopped ? drop::BATTERY_EMPTY : drop::UNTRACED);
+    };
+    for (const auto& entry : m_missing)
+    {
+        count(entry.second);
+    }
+    std::for_each(m_records.begin(), m_records.end(), count);
+    for (auto& entry : statistics.flows)
+    {
+        std::sort(entry.second.delays.begin(), entry.second.delays.end());
+    }
+    statistics.total = AddUp(statistics.flows);
+}
+
+} // namespace ns3::charging

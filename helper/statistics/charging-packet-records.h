@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_PACKET_RECORDS_H
+#define CHARGING_PACKET_RECORDS_H
+
+#include "charging-statistics.h"
+
+#include "ns3/charging-drop-reason.h"
+
+#include <deque>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * Keeps what is known of each packet. Once a packet's fate is final, it is added to the sums of its
+ * flow and its record is freed.
+ */
+class PacketRecords
+{
+  public:
+    /// What is known of one packet.
+    struct Record
+    {
+        Flow flow;                  ///< Its sender and destination
+        Time sent;                  ///< When UDP or TCP handed it over
+        Time lastSeen;              ///< When it was delivered, or else how far its time is known
+        DelayParts parts;           ///< Of its delay so far
+        DropReason reason{nullptr}; ///< Why it was dropped, if that was reported
+        uint32_t lastNode{0};       ///< Which last transmitted it
+        bool isAltered{false};      ///< Whether a cheat changed its payload
+        uint16_t payloadBytes{0};   ///< Application bytes
+        uint8_t firstTtl{0};        ///< Its TTL when it left
+        uint8_t relays{0};          ///< How many it passed, once delivered
+        bool isHeld{true};          ///< Whether a charging layer has it
+        bool isDelivered{false};    ///< Overrides a drop: only an acknowledgement may be lost
+
+        /// @return Whether it is still queued or on the air, if a hop takes at most @p longestHop.
+        bool IsInFlight(Time longestHop) const;
+
+        /// @return Whether nothing more can be heard of it, if a hop takes at most @p longestHop.
+        bool IsFinal(Time longestHop) const;
+
+        /// Add the time @p from one moment @p until another to @p part, as far as it is new.
+        void Spend(Time& part, Time from, Time until);
+    };
+
+    /// Give a packet at least the time @p hop to show up at its next node.
+    void AllowFor(Time hop);
+
+    /// Keep the @p record of a packet that has just been sent.
+    /// @return The packet's number.
+    uint64_t Add(const Record& record);
+
+    /// @return The record of the packet @p number while it is undelivered, else null.
+    Record* Find(std::optional<uint64_t> number);
+
+    /// @return Whether a charging layer has the packet @p number.
+    bool IsHeld(uint64_t number);
+
+    /// @return Whether any packet is still queued or on the air.
+    bool HasPacketsInFlight() const;
+
+    /// Fill in the flows and their total in @p statistics, whose nodes are filled in.
+    void Summarize(Statistics& statistics) const;
+
+  private:
+    /// Add the oldest packets to the sums of their flows, as far as their fates are final.
+    void Retire();
+
+    /// Add @p record to the sums of its @p flow. If it is lost for no known reason, take @p guess.
+    void Count(const Record& record, TrafficStatistics& flow, DropReason guess) const;
+
+    std::deque<Record> m_records;         ///< Of the latest packets, by the number in their tags
+    uint64_t m_firstNumber{0};            ///< That of the first of them
+    std::map<uint64_t, Record> m_missing; ///< Of earlier packets that may still turn up
+    size_t m_reviewAt{0}; ///< The number of those at which they are next looked through
+    std::map<Flow, TrafficStatistics> m_retired; ///< The rest, with delays in the order of sending
+    Time m_longestHop; ///< After that, a packet that has left a node is lost
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_PACKET_RECORDS_H
