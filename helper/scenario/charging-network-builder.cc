@@ -21,6 +21,7 @@
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/ipv4-static-routing-helper.h"
+#include "ns3/loopback-net-device.h"
 #include "ns3/olsr-helper.h"
 #include "ns3/shortest-routing-helper.h"
 #include "ns3/source-routing-helper.h"
@@ -81,6 +82,20 @@ MakeAodv(const NetworkSettings& settings)
     return aodv;
 }
 
+/// ns-3's own parses this address from text twice for each packet, and source routing loops back
+/// all that a node sends.
+class QuickLoopback : public LoopbackNetDevice
+{
+  public:
+    Address GetBroadcast() const override
+    {
+        return m_broadcast;
+    }
+
+  private:
+    Address m_broadcast{LoopbackNetDevice::GetBroadcast()};
+};
+
 void
 InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
 {
@@ -100,6 +115,10 @@ InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
     }
     else if (routing == "source")
     {
+        for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+        {
+            (*node)->AddDevice(CreateObject<QuickLoopback>()); // IP takes the one that it finds.
+        }
         install(SourceRoutingHelper());
         SourceRoutingHelper::AssignStreams(nodes, streams::ROUTING);
     }

@@ -68,12 +68,14 @@ PacketTracker::Watch(Ptr<Node> node)
             }));
     Connect(layer, "RouteWait", MakeListener(&PacketTracker::OnRouteFound, self));
     const auto ipv4 = node->GetObject<Ipv4>();
-    Connect(node->GetObject<Cpu>(),
-            "PacketJob",
-            MakeListener([this, ip = PeekPointer(ipv4), &service = m_services[node->GetId()]](
-                             Ptr<const Packet> packet,
-                             Time waited,
-                             Time duration) { OnWork(*ip, service, *packet, waited, duration); }));
+    Connect(
+        node->GetObject<Cpu>(),
+        "PacketJob",
+        MakeListener([this, &layer = *layer, &service = m_services[id]](Ptr<const Packet> packet,
+                                                                        Time waited,
+                                                                        Time duration) {
+            OnWork(layer, service, *packet, waited, duration);
+        }));
     // The trace source Tx would do for both, but makes IP copy and serialize every packet.
     const auto onTransmitted = MakeListener(
         [this, ip = PeekPointer(ipv4), id, &service = m_services[id]](const Ipv4Header& header,
@@ -171,7 +173,7 @@ PacketTracker::OnRouteFound(Ptr<const Packet> segment, Time waited)
 }
 
 void
-PacketTracker::OnWork(const Ipv4& ip,
+PacketTracker::OnWork(const Layer& layer,
                       Service& service,
                       const Packet& packet,
                       Time waited,
@@ -183,8 +185,7 @@ PacketTracker::OnWork(const Ipv4& ip,
         const Time now = Simulator::Now();
         record->Spend(record->parts.cpuWait, record->isHeld ? record->lastSeen : now - waited, now);
         record->Spend(record->parts.cpu, now, now + duration);
-        if (ip.GetInterfaceForAddress(record->flow.source) < 0 &&
-            ip.GetInterfaceForAddress(record->flow.destination) < 0)
+        if (!layer.Owns(record->flow.source) && !layer.Owns(record->flow.destination))
         {
             service.cpuTime += duration;
         }
@@ -239,8 +240,8 @@ bool
 PacketTracker::IsFirstPiece(const Ipv4Header& header, const Packet& packet)
 {
     // Source routing makes its own fragments, each of which IP takes for a whole packet.
-    return header.GetProtocol() == SourceRouting::PROT_NUMBER && packet.PeekHeader(m_outer) > 0
-               ? m_outer.fragmentOffset == 0
+    return header.GetProtocol() == SourceRouting::PROT_NUMBER
+               ? SourceRouteHeader::IsFirstPiece(PeekStart(packet))
                : header.GetFragmentOffset() == 0;
 }
 

@@ -10,12 +10,13 @@
 #include "ns3/ipv4-header.h"
 #include "ns3/ipv4.h"
 #include "ns3/node.h"
-#include "ns3/source-route-header.h"
 
 #include <set>
 
 namespace ns3::charging
 {
+
+class Layer;
 
 /**
  * @ingroup charging
@@ -67,8 +68,13 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// @p segment has @p waited for a route.
     void OnRouteFound(Ptr<const Packet> segment, Time waited);
 
-    /// The node with @p ip and @p service works on @p packet, which has @p waited, for @p duration.
-    void OnWork(const Ipv4& ip, Service& service, const Packet& packet, Time waited, Time duration);
+    /// The node with @p layer and @p service works on @p packet, which has @p waited, for @p
+    /// duration.
+    void OnWork(const Layer& layer,
+                Service& service,
+                const Packet& packet,
+                Time waited,
+                Time duration);
 
     /// The @p node with @p service and @p ip sends or forwards @p packet under @p header through @p
     /// interface.
@@ -79,7 +85,7 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
                        const Packet& packet,
                        uint32_t interface);
     /// @return Whether @p packet under @p header is whole, or the first piece of one.
-    bool IsFirstPiece(const Ipv4Header& header, const Packet& packet);
+    static bool IsFirstPiece(const Ipv4Header& header, const Packet& packet);
     /// Source routing sends @p frame, which IP does not see.
     void OnRequestFrame(Ptr<const Packet> frame);
     /// A layer queues @p packet for its CPU.
@@ -91,9 +97,8 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// ns-3 loses @p packet for @p reason.
     void OnLost(Ptr<const Packet> packet, const char* reason);
 
-    PacketRecords m_records;                      ///< By the number in the packet's tag
-    std::vector<Ptr<PacketObserver>> m_observers; ///< Usually none
-    SourceRouteHeader m_outer;                    ///< Reused, so that reading one allocates nothing
+    PacketRecords m_records;                        ///< By the number in the packet's tag
+    std::vector<Ptr<PacketObserver>> m_observers;   ///< Usually none
     std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
     std::set<std::string> m_reasons;                ///< Copies, since a user's text may not last
     std::map<uint32_t, Service> m_services;         ///< By node id

@@ -129,6 +129,14 @@ CopyBytes(const Packet& packet)
     return bytes;
 }
 
+PacketStart
+PeekStart(const Packet& packet)
+{
+    PacketStart start{};
+    packet.CopyData(start.data(), start.size());
+    return start;
+}
+
 void
 WriteAddresses(Buffer::Iterator& out, const std::vector<Ipv4Address>& addresses)
 {

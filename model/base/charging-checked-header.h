@@ -9,6 +9,7 @@
 #include "ns3/ipv4-address.h"
 #include "ns3/packet.h"
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -87,6 +88,12 @@ bool ReadWhole(const Bytes& bytes, const std::function<bool(FieldReader&)>& read
 
 /// @return The bytes of @p packet.
 Bytes CopyBytes(const Packet& packet);
+
+/// The first bytes of a packet, filled up with zeros. They often tell enough, for little work.
+using PacketStart = std::array<uint8_t, 12>;
+
+/// @return The start of @p packet.
+PacketStart PeekStart(const Packet& packet);
 
 /// Append @p header to @p bytes as it goes on the air.
 void AppendSerialized(Bytes& bytes, const Header& header);

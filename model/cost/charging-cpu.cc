@@ -149,6 +149,10 @@ Cpu::GetSignatureCost(const std::string& scheme) const
 Cpu::Account*
 Cpu::FindAccount(std::string_view name)
 {
+    if (m_account && m_account->first == name)
+    {
+        return m_account;
+    }
     const auto known = m_totals.find(name);
     return &*(known != m_totals.end() ? known : m_totals.emplace(name, WorkTotal()).first);
 }
@@ -168,8 +172,8 @@ bool
 Cpu::Submit(Job job, Ptr<const Packet> packet, std::string_view name)
 {
     // While a job's end is handled, the first in the queue is as good as running.
-    const bool isNext = m_finish.IsExpired() && m_urgent.empty();
-    if (m_busy && m_waiting.size() >= m_queueLimit + (isNext ? 1 : 0))
+    const auto isNext = [this] { return m_finish.IsExpired() && m_urgent.empty(); };
+    if (m_busy && m_waiting.size() >= m_queueLimit + (isNext() ? 1 : 0))
     {
         NS_LOG_LOGIC("Queue full with " << m_waiting.size() << " jobs");
         return false;

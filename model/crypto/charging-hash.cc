@@ -33,11 +33,19 @@ Checksum(const Digest& seed, const Bytes& message)
     std::array<uint64_t, 4> words{};
     std::memcpy(words.data(), seed.data(), seed.size());
     uint64_t state = Scramble(words[0] + message.size());
-    for (size_t at = 0; at < message.size(); at += sizeof(state))
-    {
+    const auto takeIn = [&](size_t at, size_t bytes) {
         uint64_t word = 0;
-        std::memcpy(&word, &message[at], std::min(sizeof(word), message.size() - at));
+        std::memcpy(&word, &message[at], bytes);
         state = Scramble(state ^ word);
+    };
+    const size_t rest = message.size() % sizeof(state);
+    for (size_t at = 0; at < message.size() - rest; at += sizeof(state))
+    {
+        takeIn(at, sizeof(state)); // With a constant size, the copy is one instruction.
+    }
+    if (rest > 0)
+    {
+        takeIn(message.size() - rest, rest);
     }
     for (uint64_t& word : words)
     {

@@ -24,18 +24,29 @@ class Verifier
      */
     bool Verify(KeyPair& keys, Datagram& datagram);
 
+    /// @return The SHA-256 of the segment of @p datagram.
+    Digest Hash(const Datagram& datagram);
+
   private:
+    /// A segment that has been hashed.
+    struct Hashed
+    {
+        Bytes segment;   ///< Empty if there is none yet
+        Digest digest{}; ///< Its digest
+    };
+
     /// A packet whose signature was good.
     struct Known
     {
         const KeyPair* keys{nullptr}; ///< Its sender's
-        Bytes segment;                ///< Its segment
-        Digest digest{};              ///< The digest of that
         Bytes message;                ///< What was signed
         Bytes signature;              ///< The signature
     };
 
-    std::vector<Known> m_known; ///< The latest, by flow and sequence number
+    std::vector<Known> m_known;     ///< The latest, by flow and sequence number
+    std::vector<Hashed> m_byPacket; ///< Likewise
+    std::vector<Hashed> m_byFlow;   ///< The latest of each flow, whose next is often the same
+    Bytes m_segment;                ///< Reused, so that reading one allocates nothing
 };
 
 } // namespace ns3::charging

@@ -143,6 +143,7 @@ Layer::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protoc
                                                          PeekPointer(protocol),
                                                          m_gateway.get(),
                                                          m_outbound.get(),
+                                                         PeekPointer(m_ipv4->GetRoutingProtocol()),
                                                          &m_reassemblyTimeout});
 
     m_ipv4->Insert(this);
@@ -454,21 +455,22 @@ Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
 }
 
 void
-Layer::Relay(Ptr<const Packet> packet,
-             const Ipv4Header& header,
-             Ptr<const NetDevice> device,
-             Resume resume)
+Layer::Relay(Ptr<const Packet> packet, const Ptr<Passage>& passage)
 {
-    if (m_registry->Find(header.GetSource()) == m_self)
+    if (Owns(passage->header.GetSource()))
     {
         Drop(packet, drop::ROUTING_LOOP); // AODV, OLSR and DSDV would discard it without a trace.
     }
     else if (IsRunning(packet))
     {
-        Handle(packet, [this, packet, header, device, resume = std::move(resume)]() mutable {
-            m_transit->Inspect(packet, header, *device, std::move(resume));
-        });
+        Handle(packet, [this, packet, passage] { m_transit->Inspect(packet, passage); });
     }
+}
+
+bool
+Layer::Owns(Ipv4Address address) const
+{
+    return m_registry->Find(address) == m_self;
 }
 
 void
@@ -497,7 +499,7 @@ Layer::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interface> 
     }
     ChargingHeader first;
     if (!m_protocol || !first.RemoveFrom(packet) || first.exit ||
-        (m_registry->Find(header.GetDestination()) != m_self &&
+        (!Owns(header.GetDestination()) &&
          !(first.kind == ChargingHeader::SERVICE && header.GetDestination().IsBroadcast())))
     {
         Drop(packet, drop::MALFORMED);

@@ -30,9 +30,6 @@ class Layer : public IpL4Protocol, public Host
   public:
     static constexpr uint8_t PROT_NUMBER = 253; ///< Set aside for experiments by RFC 3692
 
-    using RouteChoice = Transit::RouteChoice; ///< Overrules routing for one packet
-    using Resume = Transit::Resume;           ///< Hands a held packet to routing
-
     /// What the layer does with a segment.
     enum class Treatment
     {
@@ -115,12 +112,11 @@ class Layer : public IpL4Protocol, public Host
     /// @return Whether a packet with @p header that came in on @p device must go through Relay().
     bool WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const;
 
-    /// Check the @p packet that came in on @p device under @p header, and @p resume its way if it
-    /// passes.
-    void Relay(Ptr<const Packet> packet,
-               const Ipv4Header& header,
-               Ptr<const NetDevice> device,
-               Resume resume);
+    /// Check @p packet, and go on with its @p passage if it passes.
+    void Relay(Ptr<const Packet> packet, const Ptr<Passage>& passage);
+
+    /// @return Whether @p address is one of this node's.
+    bool Owns(Ipv4Address address) const;
 
     Cpu& GetCpu() const override;
     bool IsPresent() const override;

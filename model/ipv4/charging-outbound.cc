@@ -5,6 +5,7 @@
 #include "charging-layer.h"
 #include "charging-routes.h"
 
+#include "ns3/shortest-routing.h"
 #include "ns3/simulator.h"
 #include "ns3/socket.h"
 #include "ns3/source-routing.h"
@@ -39,6 +40,7 @@ Outbound::Outbound(Layer* layer,
     : m_layer(layer),
       m_ipv4(ipv4),
       m_sourceRouting(sourceRouting),
+      m_idealRouting(PeekPointer(DynamicCast<ShortestRouting>(ipv4->GetRoutingProtocol()))),
       m_registry(registry),
       m_self(self),
       m_pipeline(pipeline),
@@ -94,7 +96,7 @@ Outbound::HasRoute(Ptr<Outgoing> outgoing, void (Outbound::*retry)(Ptr<Outgoing>
     {
         return true;
     }
-    const auto answer = m_routeFinder.Find(outgoing->flow, [this, outgoing, retry](bool found) {
+    const auto later = [this, outgoing, retry](bool found) {
         if (found && ++outgoing->routeWaits <= MAX_ROUTE_WAITS)
         {
             m_layer->NotifyRouteWait(outgoing->datagram->segment,
@@ -105,7 +107,10 @@ Outbound::HasRoute(Ptr<Outgoing> outgoing, void (Outbound::*retry)(Ptr<Outgoing>
         {
             m_layer->Drop(outgoing->datagram->segment, drop::NO_ROUTE);
         }
-    });
+    };
+    const auto answer =
+        m_idealRouting ? RouteFinder::Answer{m_idealRouting->FindRoute(outgoing->flow.destination)}
+                       : m_routeFinder.Find(outgoing->flow, later);
     if (!answer.route && !answer.isPending)
     {
         m_layer->Drop(outgoing->datagram->segment, drop::NO_ROUTE);
@@ -193,13 +198,14 @@ Outbound::Transmit(Ptr<Outgoing> outgoing)
         }
         else if (packet)
         {
-            // IP asks for the route itself, since a routing protocol may want to see the packet.
+            // IP asks for the route itself, since a real routing protocol may want to see the
+            // packet.
             m_layer->GetDownTarget()(packet,
                                      addresses.source,
                                      addresses.destination,
                                      datagram.extension ? Layer::PROT_NUMBER
                                                         : datagram.header.content,
-                                     nullptr);
+                                     m_idealRouting ? outgoing->route : nullptr);
         }
     }
 }

@@ -14,6 +14,7 @@ namespace ns3::charging
 
 class Layer;
 class Pipeline;
+class ShortestRouting;
 class SourceRouting;
 
 /**
@@ -72,6 +73,7 @@ class Outbound
     Layer* m_layer;                      ///< It owns this
     Ptr<Ipv4> m_ipv4;                    ///< The node's IP layer
     SourceRouting* m_sourceRouting;      ///< If the node has it
+    ShortestRouting* m_idealRouting;     ///< Null unless that is all of the node's routing
     const Registry* m_registry;          ///< The members
     const Member* m_self;                ///< This node
     Pipeline* m_pipeline;                ///< Null in an uncharged run

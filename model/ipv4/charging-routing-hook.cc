@@ -5,35 +5,12 @@
 #include "charging-layer.h"
 
 #include "ns3/charging-error.h"
-#include "ns3/charging-listener.h"
 #include "ns3/loopback-net-device.h"
-
-#include <utility>
 
 namespace ns3::charging
 {
 
 NS_OBJECT_ENSURE_REGISTERED(RoutingHook);
-
-/// Stands between the routing protocol's decision and IP's forwarding.
-struct RoutingHook::CheckedForward : SimpleRefCount<CheckedForward>
-{
-    void Call(Ptr<Ipv4Route> route, Ptr<const Packet> packet, const Ipv4Header& header)
-    {
-        if (choose) // Source routing calls for each piece of a packet, and they share one fate.
-        {
-            taken = std::exchange(choose, nullptr)(route);
-        }
-        if (taken)
-        {
-            forward(taken, packet, header);
-        }
-    }
-
-    Layer::RouteChoice choose;
-    Ptr<Ipv4Route> taken;
-    Ipv4RoutingProtocol::UnicastForwardCallback forward;
-};
 
 TypeId
 RoutingHook::GetTypeId()
@@ -49,8 +26,6 @@ RoutingHook::RoutingHook(Ptr<Ipv4RoutingProtocol> inner, Layer* layer)
       m_layer(layer)
 {
 }
-
-RoutingHook::~RoutingHook() = default;
 
 bool
 RoutingHook::RouteInput(Ptr<const Packet> packet,
@@ -71,42 +46,13 @@ RoutingHook::RouteInput(Ptr<const Packet> packet,
         return m_inner->RouteInput(packet, header, device, forward, multicast, deliver, error);
     }
 
-    auto resume = [this, device, forward, error](Ptr<const Packet> held,
-                                                 const Ipv4Header& heldHeader,
-                                                 const Layer::RouteChoice& choose) {
-        // IP was told long ago that the packet is taken care of, so it will not report a refusal.
-        if (!Resume(held, heldHeader, device, forward, error, choose))
-        {
-            error(held, heldHeader, Socket::ERROR_NOROUTETOHOST);
-        }
-    };
-    m_layer->Relay(packet, header, device, std::move(resume));
+    const auto passage = Create<Passage>();
+    passage->header = header;
+    passage->device = device;
+    passage->forward = forward;
+    passage->error = error;
+    m_layer->Relay(packet, passage);
     return true;
-}
-
-bool
-RoutingHook::Resume(Ptr<const Packet> packet,
-                    const Ipv4Header& header,
-                    Ptr<const NetDevice> device,
-                    const UnicastForwardCallback& forward,
-                    const ErrorCallback& error,
-                    const Layer::RouteChoice& choose)
-{
-    if (!choose)
-    {
-        return m_inner->RouteInput(packet, header, device, forward, {}, {}, error);
-    }
-    // Besides the member, only the result of GetImpl may refer to it: a protocol can keep a
-    // callback.
-    if (!m_spare || m_spareCallback.GetImpl()->GetReferenceCount() > 2)
-    {
-        m_spare = Create<CheckedForward>();
-        m_spareCallback = MakeListener(&CheckedForward::Call, m_spare);
-    }
-    m_spare->choose = choose;
-    m_spare->forward = forward;
-    const UnicastForwardCallback inUse = m_spareCallback;
-    return m_inner->RouteInput(packet, header, device, inUse, {}, {}, error);
 }
 
 Ptr<Ipv4Route>

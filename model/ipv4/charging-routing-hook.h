@@ -6,8 +6,6 @@
 #include "ns3/charging-compat.h"
 #include "ns3/ipv4-list-routing.h"
 
-#include <functional>
-
 namespace ns3::charging
 {
 
@@ -53,25 +51,10 @@ class RoutingHook : public Ipv4ListRouting
     uint32_t GetNRoutingProtocols() const override;
     Ptr<Ipv4RoutingProtocol> GetRoutingProtocol(uint32_t index, int16_t& priority) const override;
 
-    ~RoutingHook() override;
-
   private:
-    struct CheckedForward;
-
-    /// @return Whether the wrapped protocol takes the @p packet that was held. The layer may
-    /// @p choose another route for it.
-    bool Resume(Ptr<const Packet> packet,
-                const Ipv4Header& header,
-                Ptr<const NetDevice> device,
-                const UnicastForwardCallback& forward,
-                const ErrorCallback& error,
-                const std::function<Ptr<Ipv4Route>(Ptr<Ipv4Route>)>& choose);
-
-    Ptr<CheckedForward> m_spare; ///< Kept for the next packet, as a callback is slow to make
-    UnicastForwardCallback m_spareCallback; ///< Calls it
-    Ptr<Ipv4RoutingProtocol> m_inner;       ///< The wrapped protocol
-    Ptr<Ipv4ListRouting> m_innerList;       ///< The same, if it is a list
-    Layer* m_layer;                         ///< Not owned: the node owns both
+    Ptr<Ipv4RoutingProtocol> m_inner; ///< The wrapped protocol
+    Ptr<Ipv4ListRouting> m_innerList; ///< The same, if it is a list
+    Layer* m_layer;                   ///< Not owned: the node owns both
 };
 
 } // namespace ns3::charging

@@ -5,11 +5,36 @@
 #include "charging-layer.h"
 #include "charging-routes.h"
 
+#include "ns3/charging-listener.h"
 #include "ns3/charging-segment.h"
 #include "ns3/simulator.h"
 
+#include <utility>
+
 namespace ns3::charging
 {
+
+/// Stands between the routing protocol's decision and IP's forwarding.
+struct Transit::CheckedForward : SimpleRefCount<CheckedForward>
+{
+    void Call(const Ptr<Ipv4Route>& route,
+              const Ptr<const Packet>& packet,
+              const Ipv4Header& header)
+    {
+        if (chooser) // Source routing calls for each piece of a packet, and they share one fate.
+        {
+            taken = std::exchange(chooser, nullptr)->Choose(passage, route);
+        }
+        if (taken)
+        {
+            passage->forward(taken, packet, header);
+        }
+    }
+
+    const Transit* chooser{nullptr};
+    Ptr<Passage> passage;
+    Ptr<Ipv4Route> taken;
+};
 
 Transit::Transit(const Parts& parts)
     : m_layer(parts.layer),
@@ -17,6 +42,7 @@ Transit::Transit(const Parts& parts)
       m_protocol(parts.protocol),
       m_gateway(parts.gateway),
       m_outbound(parts.outbound),
+      m_routing(parts.routing),
       m_reassembler(parts.reassemblyTimeout, [layer = parts.layer](Ptr<const Packet> piece) {
           layer->Drop(piece, drop::REASSEMBLY_TIMEOUT);
       })
@@ -24,15 +50,13 @@ Transit::Transit(const Parts& parts)
 }
 
 void
-Transit::Inspect(Ptr<const Packet> packet,
-                 Ipv4Header header,
-                 const NetDevice& device,
-                 Resume resume)
+Transit::Inspect(Ptr<const Packet> packet, const Ptr<Passage>& passage)
 {
+    Ipv4Header& header = passage->header;
     if (!m_protocol && m_layer->GetBehaviour().RelaysUnpaid() &&
         m_registry->Find(header.GetSource()) && m_registry->Find(header.GetDestination()))
     {
-        resume(packet, header, nullptr);
+        Resume(packet, *passage, passage->forward);
         return;
     }
     const Ptr<Packet> whole = m_reassembler.Add(packet, header);
@@ -43,7 +67,7 @@ Transit::Inspect(Ptr<const Packet> packet,
     if (header.GetProtocol() != Layer::PROT_NUMBER ||
         (!m_protocol && m_layer->GetBehaviour().RelaysUnpaid()))
     {
-        InspectPlain(whole, header, device, resume);
+        InspectPlain(whole, *passage);
         return;
     }
     ChargingHeader first;
@@ -54,26 +78,22 @@ Transit::Inspect(Ptr<const Packet> packet,
     else if (first.kind != ChargingHeader::DATA)
     {
         whole->AddHeader(first);
-        resume(whole, header, nullptr);
+        Resume(whole, *passage, passage->forward);
     }
     else
     {
-        m_layer->Verify(whole,
-                        header,
-                        std::move(first),
-                        [this, header, resume = std::move(resume)](Ptr<Datagram> datagram) {
-                            Forward(datagram, header, resume);
-                        });
+        m_layer->Verify(whole, header, std::move(first), [this, passage](Ptr<Datagram> datagram) {
+            Forward(datagram, passage);
+        });
     }
 }
 
 void
-Transit::InspectPlain(Ptr<Packet> segment,
-                      const Ipv4Header& header,
-                      const NetDevice& device,
-                      const Resume& resume) const
+Transit::InspectPlain(Ptr<Packet> segment, const Passage& passage) const
 {
     using Treatment = Layer::Treatment;
+    const Ipv4Header& header = passage.header;
+    const NetDevice& device = *passage.device;
     const Treatment treatment = m_layer->Classify(header.GetProtocol(), *segment);
     const bool isCounted =
         treatment != Treatment::IGNORED && InspectSegment(header.GetProtocol(), *segment);
@@ -81,7 +101,7 @@ Transit::InspectPlain(Ptr<Packet> segment,
     const bool leaves = m_gateway->Serves(header.GetDestination());
     if (treatment == Treatment::IGNORED || (enters && leaves))
     {
-        resume(segment, header, nullptr);
+        Resume(segment, passage, passage.forward);
     }
     else if (treatment == Treatment::FREE && (m_protocol || m_layer->GetBehaviour().RelaysUnpaid()))
     {
@@ -93,7 +113,7 @@ Transit::InspectPlain(Ptr<Packet> segment,
         {
             m_layer->NotifyExit(segment, header);
         }
-        resume(segment, header, nullptr);
+        Resume(segment, passage, passage.forward);
     }
     else if (m_protocol && isCounted && enters &&
              m_gateway->Admits(header.GetSource(), device, header.GetDestination()))
@@ -108,42 +128,73 @@ Transit::InspectPlain(Ptr<Packet> segment,
 }
 
 void
-Transit::Forward(Ptr<Datagram> datagram, Ipv4Header header, const Resume& resume) const
+Transit::Forward(Ptr<Datagram> datagram, const Ptr<Passage>& passage) const
 {
     if (datagram->header.exit && m_protocol->IsOwn(datagram->flow.destination))
     {
-        header.SetProtocol(datagram->header.content);
-        header.SetPayloadSize(datagram->segment->GetSize());
-        m_layer->NotifyExit(datagram->segment, header);
-        resume(datagram->segment, header, nullptr);
+        passage->header.SetProtocol(datagram->header.content);
+        passage->header.SetPayloadSize(datagram->segment->GetSize());
+        m_layer->NotifyExit(datagram->segment, passage->header);
+        Resume(datagram->segment, *passage, passage->forward);
         return;
     }
+    passage->datagram = datagram;
     for (uint32_t copies = m_layer->GetBehaviour().CountTransmissions(); copies > 0; --copies)
     {
-        const auto departure = Create<Departure>();
-        departure->datagram = datagram;
-        departure->header = header;
-        departure->resume = resume;
-        Depart(departure);
+        Depart(copies == 1 ? passage : Create<Passage>(*passage));
     }
 }
 
 void
-Transit::Depart(Ptr<Departure> departure) const
+Transit::Depart(const Ptr<Passage>& passage) const
 {
-    if (const auto grown = m_layer->Assemble(*departure->datagram))
+    const auto grown = m_layer->Assemble(*passage->datagram);
+    if (!grown)
     {
-        departure->header.SetPayloadSize(grown->GetSize());
-        departure->resume(grown, departure->header, [this, departure](Ptr<Ipv4Route> route) {
-            return Choose(departure, route);
+        return;
+    }
+    passage->header.SetPayloadSize(grown->GetSize());
+
+    // A callback is slow to make, so one that routing has not kept serves the next packet too.
+    static std::pair<Ptr<CheckedForward>, Ipv4RoutingProtocol::UnicastForwardCallback> spare;
+    auto [checked, callback] = std::exchange(spare, {});
+    if (!checked)
+    {
+        checked = Create<CheckedForward>();
+        callback = MakeListener([checked = checked](Ptr<Ipv4Route> route,
+                                                    Ptr<const Packet> packet,
+                                                    const Ipv4Header& header) {
+            checked->Call(route, packet, header);
         });
+    }
+    checked->chooser = this;
+    checked->passage = passage;
+    Resume(grown, *passage, callback);
+    if (callback.GetImpl()->GetReferenceCount() == 2) // The callback, and GetImpl's result.
+    {
+        checked->passage = nullptr;
+        checked->taken = nullptr;
+        spare = {checked, callback};
+    }
+}
+
+void
+Transit::Resume(const Ptr<const Packet>& packet,
+                const Passage& passage,
+                const Ipv4RoutingProtocol::UnicastForwardCallback& forward) const
+{
+    // IP was told long ago that the packet is taken care of, so it will not report a refusal.
+    if (!m_routing
+             ->RouteInput(packet, passage.header, passage.device, forward, {}, {}, passage.error))
+    {
+        passage.error(packet, passage.header, Socket::ERROR_NOROUTETOHOST);
     }
 }
 
 Ptr<Ipv4Route>
-Transit::Choose(Ptr<Departure> departure, Ptr<Ipv4Route> route) const
+Transit::Choose(const Ptr<Passage>& passage, Ptr<Ipv4Route> route) const
 {
-    const Datagram& datagram = *departure->datagram;
+    const Datagram& datagram = *passage->datagram;
     route = m_layer->Steer(datagram, route);
     if (!route || !datagram.pathAhead.empty())
     {
@@ -155,12 +206,12 @@ Transit::Choose(Ptr<Departure> departure, Ptr<Ipv4Route> route) const
     {
         return route;
     }
-    const Time since = departure->refusedSince.value_or(Simulator::Now());
-    departure->refusedSince = since;
-    const auto retry = [this, departure] {
-        if (m_layer->IsRunning(departure->datagram->segment))
+    const Time since = passage->refusedSince.value_or(Simulator::Now());
+    passage->refusedSince = since;
+    const auto retry = [this, passage] {
+        if (m_layer->IsRunning(passage->datagram->segment))
         {
-            Depart(departure);
+            Depart(passage);
         }
     };
     if (!m_protocol->Detain(datagram, since, retry))

@@ -9,11 +9,23 @@
 
 #include "ns3/charging-protocol.h"
 #include "ns3/ipv4-route.h"
+#include "ns3/ipv4-routing-protocol.h"
 
 namespace ns3::charging
 {
 
 class Layer;
+
+/// A packet's stay at a relay: all that routing needs to take it on afterwards.
+struct Passage : SimpleRefCount<Passage>
+{
+    Ipv4Header header;                                   ///< Its IP header
+    Ptr<const NetDevice> device;                         ///< Where it came in
+    Ipv4RoutingProtocol::UnicastForwardCallback forward; ///< IP's way on
+    Ipv4RoutingProtocol::ErrorCallback error;            ///< IP's way out
+    Ptr<Datagram> datagram;           ///< Set once a charged packet has passed its checks
+    std::optional<Time> refusedSince; ///< When the protocol first held it back
+};
 
 /**
  * @ingroup charging
@@ -22,12 +34,6 @@ class Layer;
 class Transit
 {
   public:
-    /// Gives the route that a packet takes in place of routing's; null if it is dropped or held.
-    using RouteChoice = std::function<Ptr<Ipv4Route>(Ptr<Ipv4Route>)>;
-
-    /// Hands a held packet to the routing protocol; the choice may be empty.
-    using Resume = std::function<void(Ptr<const Packet>, const Ipv4Header&, const RouteChoice&)>;
-
     /// The other parts of the node, which outlive this one.
     struct Parts
     {
@@ -36,51 +42,43 @@ class Transit
         Protocol* protocol;            ///< Null in an uncharged run
         Gateway* gateway;              ///< Knows the nodes without charging
         Outbound* outbound;            ///< Sends what enters the network here
+        Ipv4RoutingProtocol* routing;  ///< The node's own, without the RoutingHook
         const Time* reassemblyTimeout; ///< How long fragments wait
     };
 
     /// @param parts The rest of the node.
     explicit Transit(const Parts& parts);
 
-    /// See what the @p packet from @p device under @p header is, and @p resume its way if it may
-    /// pass.
-    void Inspect(Ptr<const Packet> packet,
-                 Ipv4Header header,
-                 const NetDevice& device,
-                 Resume resume);
+    /// See what @p packet is, and go on with its @p passage if it may pass.
+    void Inspect(Ptr<const Packet> packet, const Ptr<Passage>& passage);
 
   private:
-    /// A charged packet that has passed its checks.
-    struct Departure : SimpleRefCount<Departure>
-    {
-        Ptr<Datagram> datagram;           ///< The packet
-        Ipv4Header header;                ///< Its IP header
-        Resume resume;                    ///< Hands it to routing
-        std::optional<Time> refusedSince; ///< When the protocol first held it back
-    };
+    struct CheckedForward;
 
-    /// Pass on, charge or refuse @p segment, which came on @p device under @p header with no
-    /// charging header.
-    void InspectPlain(Ptr<Packet> segment,
-                      const Ipv4Header& header,
-                      const NetDevice& device,
-                      const Resume& resume) const;
+    /// Pass on, charge or refuse @p segment, whose @p passage began with no charging header.
+    void InspectPlain(Ptr<Packet> segment, const Passage& passage) const;
 
-    /// Let the accepted @p datagram @p resume its way under @p header.
-    void Forward(Ptr<Datagram> datagram, Ipv4Header header, const Resume& resume) const;
+    /// Go on with the @p passage of the accepted @p datagram.
+    void Forward(Ptr<Datagram> datagram, const Ptr<Passage>& passage) const;
 
-    /// Hand @p departure to routing.
-    void Depart(Ptr<Departure> departure) const;
+    /// Hand the charged packet of @p passage to routing, whose choice is then checked.
+    void Depart(const Ptr<Passage>& passage) const;
 
-    /// @return The route that @p departure takes for routing's @p route; null if it takes none now.
-    Ptr<Ipv4Route> Choose(Ptr<Departure> departure, Ptr<Ipv4Route> route) const;
+    /// End the @p passage of @p packet: routing is to @p forward it.
+    void Resume(const Ptr<const Packet>& packet,
+                const Passage& passage,
+                const Ipv4RoutingProtocol::UnicastForwardCallback& forward) const;
 
-    Layer* m_layer;             ///< Checks, counts and drops
-    const Registry* m_registry; ///< The members
-    Protocol* m_protocol;       ///< Null in an uncharged run
-    Gateway* m_gateway;         ///< Knows the nodes without charging
-    Outbound* m_outbound;       ///< Sends what enters the network here
-    Reassembler m_reassembler;  ///< Joins fragments
+    /// @return The route that @p passage takes for routing's @p route; null if it takes none now.
+    Ptr<Ipv4Route> Choose(const Ptr<Passage>& passage, Ptr<Ipv4Route> route) const;
+
+    Layer* m_layer;                 ///< Checks, counts and drops
+    const Registry* m_registry;     ///< The members
+    Protocol* m_protocol;           ///< Null in an uncharged run
+    Gateway* m_gateway;             ///< Knows the nodes without charging
+    Outbound* m_outbound;           ///< Sends what enters the network here
+    Ipv4RoutingProtocol* m_routing; ///< Takes packets on
+    Reassembler m_reassembler;      ///< Joins fragments
 };
 
 } // namespace ns3::charging

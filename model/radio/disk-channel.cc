@@ -223,13 +223,12 @@ DiskChannel::Leave(const Vector& place, DiskBackoff* backoff)
 }
 
 void
-DiskChannel::Transmit(Ptr<DiskTransmission> signal)
+DiskChannel::Transmit(const Ptr<DiskTransmission>& signal, Nanos now)
 {
     if (!m_areRatesChecked)
     {
         CheckRates();
     }
-    const Nanos now = NowInNanos();
     m_longestSignal = std::max(m_longestSignal, signal->end - signal->start);
     for (; !m_history.empty() && m_history.front()->reservedUntil + m_longestSignal < now;
          m_history.pop_front())
@@ -319,6 +318,7 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
     const Ptr<DiskFrame> frame = signal->frame;
     const bool isGroup = frame && frame->to.IsGroup();
     const Overlap overlap = FindOverlap(*signal, signal->origin, m_range + GetSenseRange());
+    const PacketStart start = frame ? PeekStart(*frame->packet) : PacketStart{};
     for (const auto& [index, place] : FindNeighbours(signal->origin))
     {
         DiskNetDevice* device = PeekPointer(m_devices[index]);
@@ -329,7 +329,8 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
         device->NotifyHeard(signal->end - signal->start);
         const bool takesIt =
             isGroup || (frame && device->IsPromiscuous() && device != FindDevice(frame->to));
-        if (takesIt && Survives(*signal, overlap, device, place) && !device->Absorb(*frame))
+        if (takesIt && Survives(*signal, overlap, device, place) &&
+            !device->Absorb(frame->protocol, start))
         {
             ScheduleQuickly(device->GetNodeId(), Time(), [device, frame] {
                 device->PassUp(frame);

@@ -62,9 +62,9 @@ class DiskChannel : public Channel
     /// Undo Contend() with the same @p place and @p backoff, unless it has run out.
     void Leave(const Vector& place, DiskBackoff* backoff);
 
-    /// Put @p signal on the air, now or a SIFS from now.
+    /// Put @p signal on the air, @p now or a SIFS from now.
     /// @throws ConfigError if the devices are not all slowed down alike.
-    void Transmit(Ptr<DiskTransmission> signal);
+    void Transmit(const Ptr<DiskTransmission>& signal, Nanos now);
 
     /// @return Whether @p receiver, at @p place, got @p signal, which has just ended.
     bool IsReceived(const DiskTransmission& signal,

@@ -45,6 +45,7 @@ DiskNeighbourIndex::File(uint32_t index, Nanos now)
 {
     Entry& entry = m_entries[index];
     entry.filedAt = m_locators[index].GetPlace(now);
+    entry.near.clear();
     m_grid.Insert(entry.filedAt, index);
     m_topSpeed = std::max(m_topSpeed, m_locators[index].GetSpeed(now));
 }
@@ -59,6 +60,8 @@ DiskNeighbourIndex::Refresh(double range, Nanos now)
             m_entries[index].hasTurned = false;
             m_grid.Remove(m_entries[index].filedAt, index);
             File(index, now);
+            ForEachNear(m_entries[index].filedAt,
+                        [this](uint32_t other) { m_entries[other].near.clear(); });
         }
         const Nanos age = now - m_filedAt;
         if ((m_isLazy || age <= MAX_AGE) &&
@@ -81,6 +84,18 @@ DiskNeighbourIndex::Refresh(double range, Nanos now)
     {
         File(index, now);
     }
+}
+
+const std::vector<uint32_t>&
+DiskNeighbourIndex::ListNear(uint32_t index)
+{
+    // Each of two nodes moves at most half the margin from where it is filed.
+    Entry& entry = m_entries[index];
+    if (entry.near.empty())
+    {
+        ForEachNear(entry.filedAt, [&entry](uint32_t other) { entry.near.push_back(other); });
+    }
+    return entry.near;
 }
 
 std::vector<DiskNeighbourIndex::Neighbour>

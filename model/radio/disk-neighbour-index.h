@@ -48,17 +48,11 @@ class DiskNeighbourIndex
         return m_locators[index].GetPlace(now);
     }
 
-    /// Make ForEachNear() good for a @p range at the present time, which is @p now.
+    /// Make ListNear() good for a @p range at the present time, which is @p now.
     void Refresh(double range, Nanos now);
 
-    /// After Refresh(), call @p visit with the index of each node that may be in range of @p place.
-    template <typename Visit>
-    void ForEachNear(const Vector& place, Visit visit) const
-    {
-        m_grid.ForEachWithin(place, (1 + MARGIN_SHARE) * m_range, [&](uint32_t index, double) {
-            visit(index);
-        });
-    }
+    /// @return After Refresh(), all nodes that may be in range of the node @p index, and itself.
+    const std::vector<uint32_t>& ListNear(uint32_t index);
 
     /// @return The nodes within @p range of @p place.
     std::vector<Neighbour> Find(const Vector& place, double range);
@@ -69,9 +63,19 @@ class DiskNeighbourIndex
     /// One node.
     struct Entry
     {
-        Vector filedAt;        ///< Where the grid has it
-        bool hasTurned{false}; ///< Whether it must be filed anew
+        Vector filedAt;             ///< Where the grid has it
+        bool hasTurned{false};      ///< Whether it must be filed anew
+        std::vector<uint32_t> near; ///< What ListNear() has found since; empty until it is asked
     };
+
+    /// Call @p visit with the index of each node that is filed within range and margin of @p place.
+    template <typename Visit>
+    void ForEachNear(const Vector& place, Visit visit) const
+    {
+        m_grid.ForEachWithin(place, (1 + MARGIN_SHARE) * m_range, [&](uint32_t index, double) {
+            visit(index);
+        });
+    }
 
     /// Put the node @p index into the grid where it is @p now.
     void File(uint32_t index, Nanos now);

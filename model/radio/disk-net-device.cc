@@ -166,7 +166,7 @@ DiskNetDevice::DoDispose()
 bool
 DiskNetDevice::Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol)
 {
-    return SendFrom(packet, m_address, destination, protocol);
+    return SendFrom(packet, m_genericAddress, destination, protocol);
 }
 
 bool
@@ -182,7 +182,7 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
     }
     const auto frame = Create<DiskFrame>();
     frame->packet = packet;
-    frame->from = Mac48Address::ConvertFrom(source);
+    frame->from = source;
     frame->to = Mac48Address::ConvertFrom(destination);
     frame->protocol = protocol;
     frame->queuedAt = NowInNanos();
@@ -241,7 +241,8 @@ DiskNetDevice::TryToTransmit()
 
     const auto frame = m_queue.front();
     const bool isGroup = frame->to.IsGroup();
-    const auto signal = MakeSignal(now,
+    const auto signal = MakeSignal(GetPlace(now),
+                                   now,
                                    frame->packet->GetSize() + dot11b::FRAMING_BYTES,
                                    isGroup ? m_broadcastRate : m_dataRate,
                                    m_timing);
@@ -252,17 +253,21 @@ DiskNetDevice::TryToTransmit()
             m_timing.sifs + m_timing.GetAirTime(dot11b::ACK_BYTES, m_timing.GetAckRate(m_dataRate));
     }
     Capture(*frame);
-    m_channel->Transmit(signal);
+    m_channel->Transmit(signal, now);
     ScheduleQuickly(NanoSeconds(signal->reservedUntil - now),
                     [this, signal] { EndExchange(signal); });
 }
 
 Ptr<DiskTransmission>
-DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate, const DiskTiming& timing)
+DiskNetDevice::MakeSignal(const Vector& place,
+                          Nanos start,
+                          uint32_t bytes,
+                          uint64_t bitRate,
+                          const DiskTiming& timing)
 {
     auto signal = Create<DiskTransmission>();
     signal->sender = this;
-    signal->origin = GetPlace(NowInNanos());
+    signal->origin = place;
     signal->timing = timing;
     signal->bitRate = bitRate;
     if (signal->bitRate == 0)
@@ -281,16 +286,22 @@ DiskNetDevice::MakeSignal(Nanos start, uint32_t bytes, uint64_t bitRate, const D
 void
 DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
 {
-    if (!m_isPowered || !m_channel->IsReceived(*signal, this, GetPlace(signal->end)))
+    if (!m_isPowered)
+    {
+        return;
+    }
+    const Vector place = GetPlace(signal->end);
+    if (!m_channel->IsReceived(*signal, this, place))
     {
         return;
     }
     const DiskTiming& timing = signal->timing;
-    signal->ack = MakeSignal(signal->end + timing.sifs,
+    signal->ack = MakeSignal(place,
+                             signal->end + timing.sifs,
                              dot11b::ACK_BYTES,
                              timing.GetAckRate(signal->bitRate),
                              timing);
-    m_channel->Transmit(signal->ack);
+    m_channel->Transmit(signal->ack, signal->end);
     if (!std::exchange(signal->frame->wasReceived, true))
     {
         PassUp(signal->frame);
@@ -330,7 +341,8 @@ DiskNetDevice::SetPowered(bool isPowered)
 }
 
 void
-DiskNetDevice::SetBroadcastFilter(uint16_t protocol, std::function<bool(const Packet&)> isUseless)
+DiskNetDevice::SetBroadcastFilter(uint16_t protocol,
+                                  std::function<bool(const PacketStart&)> isUseless)
 {
     m_filteredProtocol = protocol;
     m_isUseless = std::move(isUseless);
@@ -343,11 +355,11 @@ DiskNetDevice::CountReceived() const
 }
 
 bool
-DiskNetDevice::Absorb(const DiskFrame& frame)
+DiskNetDevice::Absorb(uint16_t protocol, const PacketStart& start)
 {
-    const bool absorbs = m_isUseless && frame.protocol == m_filteredProtocol && m_isPowered &&
+    const bool absorbs = m_isUseless && protocol == m_filteredProtocol && m_isPowered &&
                          m_rxTrace.IsEmpty() && m_snifferTrace.IsEmpty() && !IsPromiscuous() &&
-                         m_isUseless(*frame.packet);
+                         m_isUseless(start);
     m_received += absorbs ? 1 : 0;
     return absorbs;
 }
@@ -393,7 +405,7 @@ DiskNetDevice::Capture(const DiskFrame& frame) const
         return;
     }
     EthernetHeader header(false);
-    header.SetSource(frame.from);
+    header.SetSource(Mac48Address::ConvertFrom(frame.from));
     header.SetDestination(frame.to);
     header.SetLengthType(frame.protocol);
     const auto copy = frame.packet->Copy();
@@ -441,6 +453,7 @@ void
 DiskNetDevice::SetAddress(Address address)
 {
     m_address = Mac48Address::ConvertFrom(address);
+    m_genericAddress = m_address;
     if (m_channel)
     {
         m_channel->ForgetAddresses();
@@ -501,7 +514,7 @@ DiskNetDevice::GetChannel() const
 Address
 DiskNetDevice::GetAddress() const
 {
-    return m_address;
+    return m_genericAddress;
 }
 
 uint16_t

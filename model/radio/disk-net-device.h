@@ -70,15 +70,15 @@ class DiskNetDevice : public NetDevice
 
     /// @internal
     /// Spare the node those broadcasts under @p protocol that @p isUseless, unless it is watched.
-    void SetBroadcastFilter(uint16_t protocol, std::function<bool(const Packet&)> isUseless);
+    void SetBroadcastFilter(uint16_t protocol, std::function<bool(const PacketStart&)> isUseless);
 
     /// @internal
     /// @return How many frames it has received for its node, the filtered ones included.
     uint64_t CountReceived() const;
 
-    /// For the channel: the broadcast @p frame has been received.
+    /// For the channel: a broadcast under @p protocol, with this @p start, has been received.
     /// @return Whether that is all, so that PassUp() need not be called.
-    bool Absorb(const DiskFrame& frame);
+    bool Absorb(uint16_t protocol, const PacketStart& start);
 
     /// For the channel: @p frame has been received.
     void PassUp(Ptr<DiskFrame> frame);
@@ -147,9 +147,10 @@ class DiskNetDevice : public NetDevice
     /// Transmit the first frame of the queue if the backoff is over, or else wait on.
     void TryToTransmit();
 
-    /// @return A signal of @p bytes at @p bitRate with some @p timing, to go on the air at @p
-    /// start.
-    Ptr<DiskTransmission> MakeSignal(Nanos start,
+    /// @return A signal of @p bytes at @p bitRate with some @p timing, to go on the air at
+    /// @p place and @p start.
+    Ptr<DiskTransmission> MakeSignal(const Vector& place,
+                                     Nanos start,
                                      uint32_t bytes,
                                      uint64_t bitRate,
                                      const DiskTiming& timing);
@@ -171,17 +172,18 @@ class DiskNetDevice : public NetDevice
     uint64_t m_broadcastRate{0}; ///< For broadcast and multicast, in bit/s
     Nanos m_maxDelay{0};         ///< How long a frame may stay in the queue
 
-    Ptr<Node> m_node;                               ///< The node
-    uint32_t m_nodeId{0};                           ///< Its id
-    std::optional<Locator> m_locator;               ///< Tells where it is, once that is asked
-    Ptr<DiskChannel> m_channel;                     ///< The channel
-    uint32_t m_ifIndex{0};                          ///< The index in the node
-    Mac48Address m_address;                         ///< The address
-    ReceiveCallback m_receive;                      ///< Takes frames for this device
-    PromiscReceiveCallback m_overhear;              ///< Takes all frames
-    uint64_t m_received{0};                         ///< Frames for this device
-    uint16_t m_filteredProtocol{0};                 ///< That of the filter
-    std::function<bool(const Packet&)> m_isUseless; ///< The filter, if there is one
+    Ptr<Node> m_node;                    ///< The node
+    uint32_t m_nodeId{0};                ///< Its id
+    std::optional<Locator> m_locator;    ///< Tells where it is, once that is asked
+    Ptr<DiskChannel> m_channel;          ///< The channel
+    uint32_t m_ifIndex{0};               ///< The index in the node
+    Mac48Address m_address;              ///< The address
+    Address m_genericAddress{m_address}; ///< The same; converting it for each frame is slow
+    ReceiveCallback m_receive;           ///< Takes frames for this device
+    PromiscReceiveCallback m_overhear;   ///< Takes all frames
+    uint64_t m_received{0};              ///< Frames for this device
+    uint16_t m_filteredProtocol{0};      ///< That of the filter
+    std::function<bool(const PacketStart&)> m_isUseless; ///< The filter, if there is one
 
     std::deque<Ptr<DiskFrame>> m_queue;   ///< The first one is being sent
     uint32_t m_attempts{0};               ///< Failed transmissions of that one

@@ -5,6 +5,7 @@
 
 #include "disk-timing.h"
 
+#include "ns3/charging-checked-header.h"
 #include "ns3/mac48-address.h"
 #include "ns3/packet.h"
 #include "ns3/vector.h"
@@ -20,7 +21,7 @@ class DiskNetDevice;
 struct DiskFrame : SimpleRefCount<DiskFrame>
 {
     Ptr<const Packet> packet; ///< The payload
-    Mac48Address from;        ///< The source address
+    Address from;             ///< The source address
     Mac48Address to;          ///< The destination address
     uint16_t protocol{0};     ///< The payload's EtherType
     Nanos queuedAt{0};        ///< When it entered the queue

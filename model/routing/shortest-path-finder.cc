@@ -41,18 +41,19 @@ ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
     const Vector here = m_places.GetPlace(node, now);
     const uint32_t hops = m_marks[node].hops + 1;
     const double longest = m_marks[node].longest;
-    m_places.ForEachNear(here, [&](uint32_t next) {
+    for (const uint32_t next : m_places.ListNear(node))
+    {
         Mark& mark = m_marks[next];
         const bool isShorter = mark.search != m_searches || hops < mark.hops;
         if (!(isShorter || (hops == mark.hops && longest < mark.longest)) || !m_takesPart[next])
         {
-            return;
+            continue;
         }
         const Vector there = m_places.GetPlace(next, now);
         const double squared = SquaredDistance(here, there);
         if (squared > (isShorter ? m_range * m_range : mark.longest))
         {
-            return;
+            continue;
         }
         mark = {m_searches, hops, node, std::max(longest, squared)};
         if (isShorter)
@@ -63,7 +64,7 @@ ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
             m_open.push_back({hops + static_cast<uint32_t>(hopsLeft), hops, metres, next});
             std::push_heap(m_open.begin(), m_open.end());
         }
-    });
+    }
 }
 
 ShortestPathFinder::Nodes

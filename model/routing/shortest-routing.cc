@@ -107,6 +107,14 @@ ShortestRouting::DoDispose()
 }
 
 Ptr<Ipv4Route>
+ShortestRouting::FindRoute(Ipv4Address destination)
+{
+    return m_member && m_radio->IsUp()
+               ? m_map->Find(*m_member, destination, ShortestRouteMap::Check::ALL_LINKS)
+               : nullptr;
+}
+
+Ptr<Ipv4Route>
 ShortestRouting::RouteOutput(Ptr<Packet> /* packet */,
                              const Ipv4Header& header,
                              Ptr<NetDevice> /* device */,
@@ -118,7 +126,7 @@ ShortestRouting::RouteOutput(Ptr<Packet> /* packet */,
         return nullptr;
     }
     const Ipv4Address destination = header.GetDestination();
-    if (auto found = m_map->Find(*m_member, destination, ShortestRouteMap::Check::ALL_LINKS))
+    if (auto found = FindRoute(destination))
     {
         return found;
     }

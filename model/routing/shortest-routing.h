@@ -31,6 +31,9 @@ class ShortestRouting : public Ipv4RoutingProtocol
     /// @param isPresent Whether routes may lead to the node and through it.
     void SetPresent(bool isPresent);
 
+    /// @return The route of a packet that this node sends to another, @p destination; or null.
+    Ptr<Ipv4Route> FindRoute(Ipv4Address destination);
+
     bool RouteInput(Ptr<const Packet> packet,
                     const Ipv4Header& header,
                     Ptr<const NetDevice> device,

@@ -2,6 +2,7 @@
 
 #include "source-route-control.h"
 
+#include "ns3/charging-event.h"
 #include "ns3/disk-slow-link.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
@@ -105,19 +106,26 @@ SourceRouteControl::Seal(const SourceRouteHeader& message,
 }
 
 void
-SourceRouteControl::Flood(const SourceRouteHeader& request, const Bytes& proof)
+SourceRouteControl::Flood(SourceRouteHeader request, const Bytes& proof)
 {
-    Seal(request, proof, [this, request](const Bytes& sealed) {
-        const auto wait = static_cast<uint64_t>(m_random->GetValue() *
-                                                static_cast<double>(m_maxJitter->GetTimeStep()));
-        Simulator::Schedule(TimeStep(wait), &SourceRouteControl::Broadcast, this, request, sealed);
-    });
+    if (m_signer)
+    {
+        Seal(request, proof, [this, request](const Bytes& sealed) { Broadcast(request, sealed); });
+    }
+    else
+    {
+        Broadcast(std::move(request), {});
+    }
 }
 
 void
-SourceRouteControl::Broadcast(const SourceRouteHeader& request, const Bytes& proof) const
+SourceRouteControl::Broadcast(SourceRouteHeader request, const Bytes& proof)
 {
-    m_host.send(request, proof, Ipv4Address::GetBroadcast());
+    const auto wait = static_cast<uint64_t>(m_random->GetValue() *
+                                            static_cast<double>(m_maxJitter->GetTimeStep()));
+    ScheduleQuickly(TimeStep(wait), [this, request = std::move(request), proof] {
+        m_host.send(request, proof, Ipv4Address::GetBroadcast());
+    });
 }
 
 void
@@ -138,21 +146,20 @@ SourceRouteControl::FindSeen(uint64_t key)
 }
 
 bool
-SourceRouteControl::IsRepeat(const Packet& packet)
+SourceRouteControl::IsRepeat(const SourceRouteHeader::RequestId& id)
 {
-    const auto id = SourceRouteHeader::PeekRequestId(packet);
     return FindSeen(id.key) && id.target != m_host.address.Get();
 }
 
 void
 SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
 {
-    const auto id = SourceRouteHeader::PeekRequestId(*packet);
-    const Seen* known = FindSeen(id.key);
-    if (known && id.target != m_host.address.Get())
+    const auto id = SourceRouteHeader::PeekRequestId(PeekStart(*packet));
+    if (IsRepeat(id))
     {
         return;
     }
+    const Seen* known = FindSeen(id.key);
     SourceRouteHeader request;
     const SourceRoute& route = request.route;
     if (packet->PeekHeader(request) == 0 || request.type != SourceRouteHeader::REQUEST ||
@@ -197,7 +204,7 @@ SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const
     route.push_back(m_host.address);
     if (request.subject != m_host.address)
     {
-        Flood(request, proof);
+        Flood(std::move(request), proof);
         return;
     }
     SourceRouteHeader reply;

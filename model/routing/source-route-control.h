@@ -50,8 +50,8 @@ class SourceRouteControl
     /// Flood a request for @p target.
     void Request(Ipv4Address target);
 
-    /// @return Whether @p packet is a copy of a known request for another node, as most are.
-    bool IsRepeat(const Packet& packet);
+    /// @return Whether @p id is that of a known request for another node, as most are.
+    bool IsRepeat(const SourceRouteHeader::RequestId& id);
 
     /// Answer or pass on the request in @p packet, unless it is known.
     void ReceiveRequest(Ptr<const Packet> packet);
@@ -85,12 +85,12 @@ class SourceRouteControl
               const Bytes& proof,
               const RouteSigner::Send& send) const;
 
+    /// Sign @p request, which has this @p proof so far, and broadcast it.
+    void Flood(SourceRouteHeader request, const Bytes& proof);
+
     /// Broadcast @p request with its @p proof after a random wait, so that neighbours do not all
     /// send at once.
-    void Flood(const SourceRouteHeader& request, const Bytes& proof);
-
-    /// Broadcast @p request with its @p proof now.
-    void Broadcast(const SourceRouteHeader& request, const Bytes& proof) const;
+    void Broadcast(SourceRouteHeader request, const Bytes& proof);
 
     /// Send the reply or error @p message with its @p proof to its next node.
     void Forward(const SourceRouteHeader& message, const Bytes& proof) const;

@@ -12,6 +12,20 @@ namespace
 
 constexpr uint16_t MORE_FRAGMENTS = 0x2000;
 
+/// @return The two bytes of @p start from @p at on, in network order.
+uint32_t
+ReadU16(const PacketStart& start, size_t at)
+{
+    return start[at] << 8 | start[at + 1];
+}
+
+/// @return Likewise for four bytes.
+uint32_t
+ReadU32(const PacketStart& start, size_t at)
+{
+    return ReadU16(start, at) << 16 | ReadU16(start, at + 2);
+}
+
 } // namespace
 
 TypeId
@@ -96,19 +110,15 @@ SourceRouteHeader::ReadFields(FieldReader& in)
 }
 
 SourceRouteHeader::RequestId
-SourceRouteHeader::PeekRequestId(const Packet& packet)
+SourceRouteHeader::PeekRequestId(const PacketStart& start)
 {
-    uint8_t start[12] = {};
-    packet.CopyData(start, sizeof(start));
-    const auto read = [&start](size_t at, size_t size) {
-        uint32_t value = 0;
-        for (size_t i = at; i < at + size; ++i)
-        {
-            value = value << 8 | start[i];
-        }
-        return value;
-    };
-    return {uint64_t{read(8, 4)} << 16 | read(1, 2), read(3, 4)};
+    return {uint64_t{ReadU32(start, 8)} << 16 | ReadU16(start, 1), ReadU32(start, 3)};
+}
+
+bool
+SourceRouteHeader::IsFirstPiece(const PacketStart& start)
+{
+    return ReadU16(start, 3) % MORE_FRAGMENTS == 0;
 }
 
 void

@@ -49,8 +49,11 @@ class SourceRouteHeader : public CheckedHeader
         uint32_t target; ///< Whom it is for
     };
 
-    /// @return The identity of the request in @p packet, for less than reading its route costs.
-    static RequestId PeekRequestId(const Packet& packet);
+    /// @return The identity of the request with this @p start.
+    static RequestId PeekRequestId(const PacketStart& start);
+
+    /// @return Whether the data with this @p start is a whole packet, or the first piece of one.
+    static bool IsFirstPiece(const PacketStart& start);
 
     Type type{DATA};            ///< What the packet is
     SourceRoute route;          ///< See Type

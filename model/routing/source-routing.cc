@@ -131,8 +131,9 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
                                                 m_radio);
     if (const auto disk = DynamicCast<DiskNetDevice>(m_radio))
     {
-        disk->SetBroadcastFilter(REQUEST_ETHERTYPE, [this](const Packet& frame) {
-            return !MessageSplitter::IsPiece(frame) && m_control->IsRepeat(frame);
+        disk->SetBroadcastFilter(REQUEST_ETHERTYPE, [this](const PacketStart& start) {
+            return start[0] != MessageSplitter::MARK &&
+                   m_control->IsRepeat(SourceRouteHeader::PeekRequestId(start));
         });
     }
     WatchLinkFailures(m_radio, MakeListener(&SourceRouting::OnLinkFailure, this));
@@ -273,7 +274,7 @@ SourceRouting::RouteInput(Ptr<const Packet> packet,
     if (header.GetProtocol() == PROT_NUMBER && !isOwn)
     {
         SourceRouteHeader& outer = m_received;
-        packet = Join(header.GetSource(), packet);
+        packet = MessageSplitter::IsPiece(*packet) ? Join(header.GetSource(), *packet) : packet;
         if (!packet || packet->PeekHeader(outer) == 0)
         {
             return !packet;
@@ -300,6 +301,7 @@ SourceRouting::RouteInput(Ptr<const Packet> packet,
         Wrap(plain, header, m_tag.route, m_tag.here, forward);
     }
     else if (const uint32_t interface = isOwn ? LOOPBACK_INTERFACE : m_interface;
+             header.GetDestination() == m_address ||
              m_ipv4->IsDestinationAddress(header.GetDestination(), interface))
     {
         deliver(packet, header, interface);
@@ -352,13 +354,13 @@ SourceRouting::Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4He
 }
 
 void
-SourceRouting::Wrap(Ptr<const Packet> packet,
+SourceRouting::Wrap(Ptr<Packet> packet,
                     const Ipv4Header& header,
                     const SourceRoute& route,
                     uint8_t here,
-                    const UnicastForwardCallback& forward) const
+                    const UnicastForwardCallback& forward)
 {
-    SourceRouteHeader outer;
+    SourceRouteHeader& outer = m_sent;
     outer.route = route;
     outer.hop = here + 1;
     outer.protocol = header.GetProtocol();
@@ -380,9 +382,8 @@ SourceRouting::Wrap(Ptr<const Packet> packet,
     uint32_t offset = 0;
     do
     {
-        const auto piece = step == size
-                               ? packet->Copy()
-                               : packet->CreateFragment(offset, std::min(step, size - offset));
+        const auto piece =
+            step == size ? packet : packet->CreateFragment(offset, std::min(step, size - offset));
         outer.fragmentOffset = header.GetFragmentOffset() + offset;
         offset += step;
         outer.moreFragments = offset < size || !header.IsLastFragment();
@@ -427,13 +428,9 @@ SourceRouting::SendControl(const SourceRouteHeader& message,
 }
 
 Ptr<const Packet>
-SourceRouting::Join(const Address& neighbour, Ptr<const Packet> frame)
+SourceRouting::Join(const Address& neighbour, const Packet& piece)
 {
-    if (!MessageSplitter::IsPiece(*frame))
-    {
-        return frame;
-    }
-    const Bytes message = m_splitter.Join(neighbour, *frame);
+    const Bytes message = m_splitter.Join(neighbour, piece);
     return message.empty() ? nullptr : Create<Packet>(message.data(), message.size());
 }
 
@@ -445,7 +442,11 @@ SourceRouting::ReceiveRequest(Ptr<NetDevice>,
                               const Address&,
                               NetDevice::PacketType)
 {
-    if (const auto packet = m_isUp && !m_isSilent ? Join(neighbour, frame) : nullptr)
+    if (!m_isUp || m_isSilent)
+    {
+        return;
+    }
+    if (const auto packet = MessageSplitter::IsPiece(*frame) ? Join(neighbour, *frame) : frame)
     {
         m_control->ReceiveRequest(packet);
     }
@@ -457,7 +458,7 @@ SourceRouting::Learn(const SourceRoute& route)
     m_cache.Learn(route);
     for (const auto& waiting : m_discovery->Conclude(route.back()))
     {
-        Wrap(waiting.packet, waiting.header, route, 0, waiting.forward);
+        Wrap(waiting.packet->Copy(), waiting.header, route, 0, waiting.forward);
     }
 }
 

@@ -101,18 +101,18 @@ class SourceRouting : public Ipv4RoutingProtocol
     bool Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4Header& header);
 
     /// @p forward the plain @p packet under @p header from the node @p here of @p route to the
-    /// next.
-    void Wrap(Ptr<const Packet> packet,
+    /// next. The packet is used up.
+    void Wrap(Ptr<Packet> packet,
               const Ipv4Header& header,
               const SourceRoute& route,
               uint8_t here,
-              const UnicastForwardCallback& forward) const;
+              const UnicastForwardCallback& forward);
 
     /// Send @p message and its @p proof to @p neighbour, which may be the broadcast address.
     void SendControl(const SourceRouteHeader& message, const Bytes& proof, Ipv4Address neighbour);
 
-    /// @return @p frame from @p neighbour, or the message that it completes, or null.
-    Ptr<const Packet> Join(const Address& neighbour, Ptr<const Packet> frame);
+    /// @return The message of @p neighbour that @p piece completes, or null.
+    Ptr<const Packet> Join(const Address& neighbour, const Packet& piece);
 
     /// A @p neighbour has broadcast @p frame, which should be a request or a piece of one.
     void ReceiveRequest(Ptr<NetDevice>,
@@ -149,6 +149,7 @@ class SourceRouting : public Ipv4RoutingProtocol
     std::unique_ptr<SourceRouteControl> m_control;     ///< Requests, replies and errors
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws jitter
     SourceRouteHeader m_received; ///< Reused, so that reading a header allocates nothing
+    SourceRouteHeader m_sent;     ///< Likewise
     SourceRouteTag m_tag;         ///< Likewise
     TracedCallback<const SourceRouteHeader&> m_controlTrace; ///< A message is sent
     TracedCallback<Ptr<const Packet>> m_requestFrameTrace;   ///< A frame that IP does not see is

@@ -62,7 +62,7 @@ Authenticator::Seal(Ptr<Datagram> datagram, const Demands& demands, std::functio
 {
     if (datagram->isSigned || m_policy->ProvesEveryPacket())
     {
-        datagram->digest = Sha256(datagram->ReadSegment());
+        datagram->digest = m_station->registry->verifier.Hash(*datagram);
     }
     if (m_policy->ProvesEveryPacket())
     {
@@ -136,7 +136,7 @@ Authenticator::Verify(Datagram& datagram, const Check& check)
     }
     if (!check.verifies)
     {
-        datagram.digest = Sha256(datagram.ReadSegment()); // A receipt needs it.
+        datagram.digest = m_station->registry->verifier.Hash(datagram); // A receipt needs it.
     }
     else if (const DropReason failure = CheckSignatureAndProof(datagram, check.signature.time))
     {
@@ -236,7 +236,7 @@ Authenticator::CheckSignatureAndProof(Datagram& datagram, Time cost)
     }
     else if (m_policy->ProvesEveryPacket())
     {
-        datagram.digest = Sha256(datagram.ReadSegment());
+        datagram.digest = m_station->registry->verifier.Hash(datagram);
     }
     return m_policy->Accept(datagram, sender) ? nullptr : drop::UNPROVEN;
 }
