@@ -126,6 +126,7 @@ build_lib(
     model/ipv4/charging-route-finder.cc
     model/ipv4/charging-routes.cc
     model/ipv4/charging-routing-hook.cc
+    model/ipv4/charging-stack-bypass.cc
     model/ipv4/charging-stale-ack-filter.cc
     model/ipv4/charging-transit.cc
     model/ledger/charging-ledger.cc
@@ -293,6 +294,7 @@ build_lib(
     model/ipv4/charging-route-finder.h
     model/ipv4/charging-routes.h
     model/ipv4/charging-routing-hook.h
+    model/ipv4/charging-stack-bypass.h
     model/ipv4/charging-stale-ack-filter.h
     model/ipv4/charging-transit.h
     model/ledger/charging-ledger.h

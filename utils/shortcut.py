@@ -2,7 +2,6 @@
 """./run simulate with nothing to build, convert or draw: Python then only hands over."""
 
 import os
-import signal
 
 from adhoc_charging.toolchain.stamps import find_built
 
@@ -24,5 +23,4 @@ def simulate_at_once(root: str, arguments: list[str]) -> None:
     if os.environ.get("NS3_DIR") or needs_python(arguments[2:]):
         return
     if program := find_built(f"{root}/build", root, f"charging-{arguments[1]}"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execv(program, [program, *arguments[2:]])

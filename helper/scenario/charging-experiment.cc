@@ -238,6 +238,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
 {
     CheckTrace(nodes, m_options, deployment.GetAccessPoint(), GetStart(), GetEnd());
     Traveller::KeepApart(nodes, network.radius);
+    network.mayBypassStack = network.mayBypassStack && !m_options.WasGiven("extension");
     const auto interfaces = BuildNetwork(nodes, network);
     deployment.Install(m_charging, nodes, m_device);
     if (m_scheme != "none")

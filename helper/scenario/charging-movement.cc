@@ -167,6 +167,7 @@ Movement::CreateNodes(std::optional<uint32_t> accessPoint)
         throw ConfigError("--mobility steady-state needs nodes that move");
     }
     NodeContainer nodes(m_nodes);
+    MobilityHelper mobility; // Slow to make.
     for (uint32_t i = 0; i < m_nodes; ++i)
     {
         if (i == accessPoint)
@@ -175,7 +176,8 @@ Movement::CreateNodes(std::optional<uint32_t> accessPoint)
         }
         else
         {
-            InstallWalk(nodes.Get(i),
+            InstallWalk(mobility,
+                        nodes.Get(i),
                         streams::MOBILITY +
                             i * (m_model == "waypoint" ? WAYPOINT_STREAMS : STEADY_STATE_STREAMS));
         }
@@ -184,7 +186,7 @@ Movement::CreateNodes(std::optional<uint32_t> accessPoint)
 }
 
 void
-Movement::InstallWalk(Ptr<Node> node, int64_t stream) const
+Movement::InstallWalk(MobilityHelper& mobility, Ptr<Node> node, int64_t stream) const
 {
     const auto area = [this] {
         return CreateObjectWithAttributes<RandomRectanglePositionAllocator>("X",
@@ -194,7 +196,6 @@ Movement::InstallWalk(Ptr<Node> node, int64_t stream) const
     };
     const auto start = area();
     stream += start->AssignStreams(stream); // Before Install, which draws from it.
-    MobilityHelper mobility;
     mobility.SetPositionAllocator(start);
     if (m_model == "steady-state")
     {

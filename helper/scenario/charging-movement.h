@@ -6,6 +6,7 @@
 #include "charging-movement-file.h"
 #include "charging-options.h"
 
+#include "ns3/mobility-helper.h"
 #include "ns3/node-container.h"
 
 namespace ns3::charging
@@ -35,8 +36,8 @@ class Movement
     /// @return The nodes of the layout or movement file.
     NodeContainer ReadNodes();
 
-    /// Let @p node walk on random waypoints, from the random @p stream on.
-    void InstallWalk(Ptr<Node> node, int64_t stream) const;
+    /// Use @p mobility to let @p node walk on random waypoints, from the random @p stream on.
+    void InstallWalk(MobilityHelper& mobility, Ptr<Node> node, int64_t stream) const;
 
     const Options* m_options{nullptr}; ///< The program's options
     uint32_t m_nodes{100};             ///< --nodes

@@ -10,6 +10,7 @@
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-result.h"
+#include "ns3/charging-stack-bypass.h"
 #include "ns3/data-rate.h"
 #include "ns3/disk-radio-helper.h"
 #include "ns3/disk-timing.h"
@@ -266,6 +267,11 @@ BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
     if (settings.routing == "static")
     {
         AddLineRoutes(interfaces);
+    }
+    if (settings.mayBypassStack && settings.radio == "disk" && !Node::ChecksumEnabled() &&
+        (settings.routing == "source" || settings.routing == "shortest"))
+    {
+        StackBypass::Install(interfaces);
     }
     return interfaces;
 }

@@ -46,6 +46,7 @@ struct NetworkSettings
     std::set<std::string> usersAttributes; ///< ns-3 attributes that the user has set
     uint32_t mtu{MAX_MTU};                 ///< The largest payload of a frame
     bool broadcastsAtLinkRate{false};      ///< Instead of at the standard's lowest rate
+    bool mayBypassStack{false}; ///< Whether no one listens to IP on relays; see StackBypass
 
     /// @return The link rate, to the nearest bit/s.
     uint64_t GetBitRate() const;

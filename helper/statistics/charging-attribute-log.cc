@@ -22,13 +22,21 @@ namespace ns3::charging
 namespace
 {
 
-/// Call @p visit with each comparable attribute of @p object, and the class that declares it.
-template <typename Visit>
-void
-ForEachAttribute(const Object& object, Visit visit)
+/// An attribute whose values can be compared.
+struct Comparable
 {
-    for (TypeId type = object.GetInstanceTypeId(); type != Object::GetTypeId();
-         type = type.GetParent())
+    TypeId::AttributeInformation information; ///< What ns-3 knows of it
+    TypeId owner;                             ///< The class that declares it
+    std::string key;                          ///< Its name in results
+};
+
+/// @return Those of @p object. They are kept, since asking ns-3 for each node is slow.
+const std::vector<Comparable>&
+ListAttributes(const Object& object)
+{
+    static std::map<TypeId, std::vector<Comparable>> known;
+    const auto [entry, isNew] = known.try_emplace(object.GetInstanceTypeId());
+    for (TypeId type = entry->first; isNew && type != Object::GetTypeId(); type = type.GetParent())
     {
         for (size_t i = 0; i < type.GetAttributeN(); ++i)
         {
@@ -38,10 +46,11 @@ ForEachAttribute(const Object& object, Visit visit)
                 !dynamic_cast<const PointerChecker*>(checker) &&
                 !dynamic_cast<const ObjectPtrContainerChecker*>(checker))
             {
-                visit(attribute, type);
+                entry->second.push_back({attribute, type, ToSnakeCase(attribute.name)});
             }
         }
     }
+    return entry->second;
 }
 
 /// @return The parts of @p node whose attributes are in results.
@@ -72,9 +81,10 @@ ReadNode(const Node& node)
     AttributeLog::Values values;
     for (const auto& part : ListParts(node))
     {
-        ForEachAttribute(*part, [&](const TypeId::AttributeInformation& attribute, TypeId) {
-            values[ToSnakeCase(attribute.name)] = ReadValue(*part, attribute);
-        });
+        for (const auto& [attribute, type, key] : ListAttributes(*part))
+        {
+            values[key] = ReadValue(*part, attribute);
+        }
     }
     return values;
 }
@@ -85,12 +95,13 @@ AttributeLog::Values
 AttributeLog::ReadOwn(const Object& protocol)
 {
     Values values;
-    ForEachAttribute(protocol, [&](const TypeId::AttributeInformation& attribute, TypeId type) {
+    for (const auto& [attribute, type, key] : ListAttributes(protocol))
+    {
         if (type != Protocol::GetTypeId())
         {
-            values[ToSnakeCase(attribute.name)] = ReadValue(protocol, attribute);
+            values[key] = ReadValue(protocol, attribute);
         }
-    });
+    }
     return values;
 }
 
@@ -116,11 +127,11 @@ AttributeLog::CheckAgainstFirst(const Node& node, const Values& values)
     const std::string first = std::to_string(m_nodes.begin()->first);
     for (const auto& part : ListParts(node))
     {
-        ForEachAttribute(*part, [&](const TypeId::AttributeInformation& attribute, TypeId type) {
-            const std::string key = ToSnakeCase(attribute.name);
+        for (const auto& [attribute, type, key] : ListAttributes(*part))
+        {
             if (values.at(key) == m_nodes.begin()->second.values->at(key))
             {
-                return;
+                continue;
             }
             const std::string finding = "nodes " + first + " and " + std::to_string(node.GetId()) +
                                         " differ in " + type.GetName() + "::" + attribute.name;
@@ -135,7 +146,7 @@ AttributeLog::CheckAgainstFirst(const Node& node, const Values& values)
                          finding + ". Each node holds others to its own rules, and the operator "
                                    "takes those of one node");
             }
-        });
+        }
     }
 }
 

@@ -7,6 +7,7 @@
 #include "ns3/charging-compat.h"
 #include "ns3/charging-drop-reason.h"
 #include "ns3/charging-listener.h"
+#include "ns3/charging-stack-bypass.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
@@ -168,6 +169,10 @@ WatchLosses(Ptr<Node> node, const LossCallback& lost)
     const auto ipv4 = node->GetObject<Ipv4L3Protocol>();
     Connect(ipv4, "Drop", MakeListener(&Adapter::OnIp, adapter));
     Connect(node->GetObject<ArpL3Protocol>(), "Drop", MakeListener(&Adapter::OnArp, adapter));
+    if (const auto bypass = node->GetObject<StackBypass>())
+    {
+        Connect(bypass, "Drop", lost);
+    }
     for (uint32_t i = 0; i < ipv4->GetNInterfaces(); ++i)
     {
         if (const auto cache = ipv4->GetInterface(i)->GetArpCache())

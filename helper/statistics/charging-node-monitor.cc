@@ -20,11 +20,14 @@ NodeMonitor::Watch(Ptr<Node> node, Ptr<NetworkCounts> counts)
 {
     m_counts = counts;
     m_statistics.cpuJoules = 0;
+    // The listeners for every packet are quicker with a plain pointer. The others keep it alive.
     const Ptr<NodeMonitor> self(this);
     if (const auto protocol = node->GetObject<Protocol>())
     {
         Connect(protocol, "Sign", MakeListener(&NodeMonitor::OnSign, self));
-        Connect(protocol, "Verify", MakeListener(&NodeMonitor::OnVerify, self));
+        Connect(protocol, "Verify", MakeListener([this](Ptr<const Packet>, Time cost, bool) {
+                    OnVerify(cost);
+                }));
         Connect(protocol, "Hash", MakeListener(&NodeMonitor::OnOtherWork, self));
         Connect(protocol, "ControlWork", MakeListener(&NodeMonitor::OnControlWork, self));
         Connect(protocol, "ControlTx", MakeListener(&NodeMonitor::OnControlTx, self));
@@ -40,12 +43,12 @@ NodeMonitor::Watch(Ptr<Node> node, Ptr<NetworkCounts> counts)
     }
     const auto cpu = node->GetObject<Cpu>();
     Connect(cpu, "QueueLength", MakeListener(&NodeMonitor::OnQueueLength, self));
-    Connect(cpu, "Job", MakeListener(&NodeMonitor::OnJob, self));
+    Connect(cpu, "Job", MakeListener([this](Time, Time duration) { OnJob(duration); }));
     Connect(cpu, "Energy", MakeListener(&NodeMonitor::OnEnergy, self));
     Connect(cpu, "Powered", MakeListener(&NodeMonitor::OnPowered, self));
     Connect(node->GetObject<Layer>(), "Handle", MakeListener(&NodeMonitor::OnOtherWork, self));
     Connect(node->GetObject<Layer>(), "Drop", MakeListener(&NodeMonitor::OnDrop, self));
-    WatchAirTime(node, MakeListener(&NodeMonitor::OnTransmit, self));
+    WatchAirTime(node, MakeListener([this](Time duration) { OnTransmit(duration); }));
 }
 
 const NodeStatistics&
@@ -62,7 +65,7 @@ NodeMonitor::OnSign(Ptr<const Packet>, Time cost)
 }
 
 void
-NodeMonitor::OnVerify(Ptr<const Packet>, Time cost, bool)
+NodeMonitor::OnVerify(Time cost)
 {
     ++m_statistics.verifies;
     m_statistics.cpuTime += cost;
@@ -94,7 +97,7 @@ NodeMonitor::OnQueueLength(uint32_t, uint32_t length)
 }
 
 void
-NodeMonitor::OnJob(Time, Time duration)
+NodeMonitor::OnJob(Time duration)
 {
     const Time now = Simulator::Now();
     m_busySince = now > m_busyUntil ? now : m_busySince;

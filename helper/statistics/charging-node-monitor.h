@@ -36,7 +36,7 @@ class NodeMonitor : public SimpleRefCount<NodeMonitor>
     void OnSign(Ptr<const Packet>, Time cost);
 
     /// @param cost Spent on a verification.
-    void OnVerify(Ptr<const Packet>, Time cost, bool);
+    void OnVerify(Time cost);
 
     /// @param cost Spent on data otherwise.
     void OnOtherWork(Ptr<const Packet>, Time cost);
@@ -50,7 +50,7 @@ class NodeMonitor : public SimpleRefCount<NodeMonitor>
     void OnQueueLength(uint32_t, uint32_t length);
 
     /// @param duration Of the job that starts.
-    void OnJob(Time, Time duration);
+    void OnJob(Time duration);
 
     /// @param joules Of the job that starts.
     void OnEnergy(Time, double joules);

@@ -10,6 +10,7 @@
 #include "ns3/charging-listener.h"
 #include "ns3/charging-segment.h"
 #include "ns3/charging-service-message.h"
+#include "ns3/charging-stack-bypass.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/disk-slow-link.h"
 #include "ns3/simulator.h"
@@ -85,6 +86,10 @@ PacketTracker::Watch(Ptr<Node> node)
         });
     Connect(ipv4, "SendOutgoing", onTransmitted);
     Connect(ipv4, "UnicastForward", onTransmitted);
+    if (const auto bypass = node->GetObject<StackBypass>())
+    {
+        Connect(bypass, "UnicastForward", onTransmitted);
+    }
     Connect(ipv4,
             "LocalDeliver",
             MakeListener([self, id](const Ipv4Header& header, Ptr<const Packet> packet, uint32_t) {

@@ -90,10 +90,24 @@ bool ReadWhole(const Bytes& bytes, const std::function<bool(FieldReader&)>& read
 Bytes CopyBytes(const Packet& packet);
 
 /// The first bytes of a packet, filled up with zeros. They often tell enough, for little work.
-using PacketStart = std::array<uint8_t, 12>;
+using PacketStart = std::array<uint8_t, 20>;
 
 /// @return The start of @p packet.
 PacketStart PeekStart(const Packet& packet);
+
+/// @return The two bytes of @p start from @p at on, in network order.
+inline uint32_t
+ReadU16(const PacketStart& start, size_t at)
+{
+    return start[at] << 8 | start[at + 1];
+}
+
+/// @return The four bytes of @p start from @p at on, in network order.
+inline uint32_t
+ReadU32(const PacketStart& start, size_t at)
+{
+    return ReadU16(start, at) << 16 | ReadU16(start, at + 2);
+}
 
 /// Append @p header to @p bytes as it goes on the air.
 void AppendSerialized(Bytes& bytes, const Header& header);

@@ -120,6 +120,7 @@ void
 Layer::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protocol)
 {
     m_ipv4 = node->GetObject<Ipv4>();
+    m_loopback = PeekPointer(m_ipv4->GetNetDevice(LOOPBACK_INTERFACE));
     m_registry = registry;
     m_self = &registry->GetMember(node->GetId());
     m_protocol = protocol;
@@ -446,12 +447,14 @@ Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
     {
         return false; // What it carries comes by again, unwrapped.
     }
-    const int32_t interface = m_ipv4->GetInterfaceForDevice(device);
+    if (PeekPointer(device) == m_loopback || header.GetProtocol() == Icmpv4L4Protocol::PROT_NUMBER)
+    {
+        return false;
+    }
     const Member* receiver = m_registry->Find(header.GetDestination()); // Faster than asking IP.
-    return interface != LOOPBACK_INTERFACE &&
-           header.GetProtocol() != Icmpv4L4Protocol::PROT_NUMBER &&
-           (receiver ? receiver != m_self
-                     : !m_ipv4->IsDestinationAddress(header.GetDestination(), interface));
+    return receiver ? receiver != m_self
+                    : !m_ipv4->IsDestinationAddress(header.GetDestination(),
+                                                    m_ipv4->GetInterfaceForDevice(device));
 }
 
 void

@@ -163,6 +163,7 @@ class Layer : public IpL4Protocol, public Host
     void Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface);
 
     Ptr<Ipv4> m_ipv4;                                      ///< The node's IP layer
+    const NetDevice* m_loopback{nullptr};                  ///< Its loopback device
     Ptr<Cpu> m_cpu;                                        ///< The node's processor
     Ptr<const Registry> m_registry;                        ///< The members
     const Member* m_self{nullptr};                         ///< This node

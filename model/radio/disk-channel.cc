@@ -21,11 +21,17 @@ NS_OBJECT_ENSURE_REGISTERED(DiskChannel);
 namespace
 {
 
+/// @return A number that is one higher for each address that Mac48Address::Allocate() gives.
 uint64_t
 ToKey(Mac48Address address)
 {
+    std::array<uint8_t, 6> bytes{};
+    address.CopyTo(bytes.data());
     uint64_t key = 0;
-    address.CopyTo(reinterpret_cast<uint8_t*>(&key));
+    for (const uint8_t byte : bytes)
+    {
+        key = key << 8 | byte;
+    }
     return key;
 }
 
@@ -76,9 +82,9 @@ DiskChannel::~DiskChannel() = default;
 void
 DiskChannel::NotifyConstructionCompleted()
 {
-    // With cells twice the range, a search meets at most four.
-    m_signals.Reset(2 * GetSenseRange());
-    m_contenders.Reset(2 * GetSenseRange());
+    // Few signals are on the air at once, so a search is quickest if it mostly meets one cell.
+    m_signals.Reset(8 * GetSenseRange());
+    m_contenders.Reset(8 * GetSenseRange());
 }
 
 void
@@ -148,16 +154,25 @@ DiskChannel::ForgetAddresses()
 DiskNetDevice*
 DiskChannel::FindDevice(Mac48Address address)
 {
+    const auto isBefore = [](const Addressed& a, const Addressed& b) { return a.first < b.first; };
     if (m_byAddress.empty())
     {
         for (const auto& device : m_devices)
         {
-            m_byAddress[ToKey(Mac48Address::ConvertFrom(device->GetAddress()))] =
-                PeekPointer(device);
+            m_byAddress.emplace_back(ToKey(Mac48Address::ConvertFrom(device->GetAddress())),
+                                     PeekPointer(device));
         }
+        std::stable_sort(m_byAddress.begin(), m_byAddress.end(), isBefore);
     }
-    const auto entry = m_byAddress.find(ToKey(address));
-    return entry == m_byAddress.end() ? nullptr : entry->second;
+    const Addressed wanted{ToKey(address), nullptr};
+    // Addresses are mostly handed out in a row, and then each tells where it is.
+    if (const uint64_t guess = wanted.first - m_byAddress.front().first;
+        guess < m_byAddress.size() && m_byAddress[guess].first == wanted.first)
+    {
+        return m_byAddress[guess].second;
+    }
+    const auto entry = std::lower_bound(m_byAddress.begin(), m_byAddress.end(), wanted, isBefore);
+    return entry != m_byAddress.end() && entry->first == wanted.first ? entry->second : nullptr;
 }
 
 std::vector<DiskNeighbourIndex::Neighbour>

@@ -12,7 +12,6 @@
 
 #include <deque>
 #include <memory>
-#include <unordered_map>
 
 namespace ns3::charging
 {
@@ -75,6 +74,9 @@ class DiskChannel : public Channel
     /// Signals that overlap one in time.
     using Overlap = std::vector<const DiskTransmission*>;
 
+    /// A device, after its address as a number.
+    using Addressed = std::pair<uint64_t, DiskNetDevice*>;
+
     void DoDispose() override;
     void NotifyConstructionCompleted() override;
 
@@ -114,14 +116,14 @@ class DiskChannel : public Channel
     bool m_overhearing{false};     ///< Whether bystanders learn of unicast frames
     bool m_areRatesChecked{false}; ///< Whether CheckRates() has passed since the last change
 
-    std::vector<Ptr<DiskNetDevice>> m_devices;                ///< In the order they were added
-    std::unordered_map<uint64_t, DiskNetDevice*> m_byAddress; ///< Filled when first needed
-    std::unique_ptr<DiskNeighbourIndex> m_neighbours;         ///< The devices by place
-    DiskGrid<const DiskTransmission*> m_signals;              ///< Recent signals by place
-    std::deque<Ptr<DiskTransmission>> m_history;              ///< The same, oldest first
-    Nanos m_longestSignal{0};                                 ///< How far back an overlap can reach
-    DiskGrid<DiskBackoff*> m_contenders;                      ///< Backoffs under way by place
-    Ptr<UniformRandomVariable> m_random;                      ///< Decides partial collisions
+    std::vector<Ptr<DiskNetDevice>> m_devices;        ///< In the order they were added
+    std::vector<Addressed> m_byAddress;               ///< Ascending; filled when first needed
+    std::unique_ptr<DiskNeighbourIndex> m_neighbours; ///< The devices by place
+    DiskGrid<const DiskTransmission*> m_signals;      ///< Recent signals by place
+    std::deque<Ptr<DiskTransmission>> m_history;      ///< The same, oldest first
+    Nanos m_longestSignal{0};                         ///< How far back an overlap can reach
+    DiskGrid<DiskBackoff*> m_contenders;              ///< Backoffs under way by place
+    Ptr<UniformRandomVariable> m_random;              ///< Decides partial collisions
 };
 
 } // namespace ns3::charging

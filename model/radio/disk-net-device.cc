@@ -157,6 +157,7 @@ DiskNetDevice::DoDispose()
     m_node = nullptr;
     m_locator.reset();
     m_isUseless = nullptr;
+    m_bypass = nullptr;
     m_channel = nullptr;
     m_receive.Nullify();
     m_overhear.Nullify();
@@ -348,6 +349,12 @@ DiskNetDevice::SetBroadcastFilter(uint16_t protocol,
     m_isUseless = std::move(isUseless);
 }
 
+void
+DiskNetDevice::SetBypass(std::function<bool(const DiskFrame&)> takes)
+{
+    m_bypass = std::move(takes);
+}
+
 uint64_t
 DiskNetDevice::CountReceived() const
 {
@@ -380,7 +387,10 @@ DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
     {
         ++m_received;
         m_rxTrace(frame->packet);
-        m_receive(this, frame->packet, frame->protocol, frame->from);
+        if (!m_bypass || !m_bypass(*frame))
+        {
+            m_receive(this, frame->packet, frame->protocol, frame->from);
+        }
     }
     if (IsPromiscuous())
     {

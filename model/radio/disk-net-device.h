@@ -73,6 +73,10 @@ class DiskNetDevice : public NetDevice
     void SetBroadcastFilter(uint16_t protocol, std::function<bool(const PacketStart&)> isUseless);
 
     /// @internal
+    /// Offer each frame for this device to @p takes first, and spare the node those that it takes.
+    void SetBypass(std::function<bool(const DiskFrame&)> takes);
+
+    /// @internal
     /// @return How many frames it has received for its node, the filtered ones included.
     uint64_t CountReceived() const;
 
@@ -179,10 +183,11 @@ class DiskNetDevice : public NetDevice
     uint32_t m_ifIndex{0};               ///< The index in the node
     Mac48Address m_address;              ///< The address
     Address m_genericAddress{m_address}; ///< The same; converting it for each frame is slow
-    ReceiveCallback m_receive;           ///< Takes frames for this device
-    PromiscReceiveCallback m_overhear;   ///< Takes all frames
-    uint64_t m_received{0};              ///< Frames for this device
-    uint16_t m_filteredProtocol{0};      ///< That of the filter
+    std::function<bool(const DiskFrame&)> m_bypass;      ///< May take a frame from the node
+    ReceiveCallback m_receive;                           ///< Takes frames for this device
+    PromiscReceiveCallback m_overhear;                   ///< Takes all frames
+    uint64_t m_received{0};                              ///< Frames for this device
+    uint16_t m_filteredProtocol{0};                      ///< That of the filter
     std::function<bool(const PacketStart&)> m_isUseless; ///< The filter, if there is one
 
     std::deque<Ptr<DiskFrame>> m_queue;   ///< The first one is being sent

@@ -41,17 +41,26 @@ ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
     const Vector here = m_places.GetPlace(node, now);
     const uint32_t hops = m_marks[node].hops + 1;
     const double longest = m_marks[node].longest;
-    for (const uint32_t next : m_places.ListNear(node))
+    // First pick the nodes that may gain, by fewer hops or by as many with shorter links. That
+    // takes no branch, since a processor could not foresee it.
+    const auto& near = m_places.ListNear(node);
+    m_worthwhile.resize(std::max(m_worthwhile.size(), near.size()));
+    size_t count = 0;
+    for (const uint32_t next : near)
     {
+        const Mark& mark = m_marks[next];
+        const uint32_t known = mark.search == m_searches ? mark.hops : UINT32_MAX;
+        m_worthwhile[count] = next;
+        count += hops < known + static_cast<uint64_t>(longest < mark.longest) ? 1 : 0;
+    }
+    for (size_t i = 0; i < count; ++i)
+    {
+        const uint32_t next = m_worthwhile[i];
         Mark& mark = m_marks[next];
         const bool isShorter = mark.search != m_searches || hops < mark.hops;
-        if (!(isShorter || (hops == mark.hops && longest < mark.longest)) || !m_takesPart[next])
-        {
-            continue;
-        }
         const Vector there = m_places.GetPlace(next, now);
         const double squared = SquaredDistance(here, there);
-        if (squared > (isShorter ? m_range * m_range : mark.longest))
+        if (squared > (isShorter ? m_range * m_range : mark.longest) || !m_takesPart[next])
         {
             continue;
         }

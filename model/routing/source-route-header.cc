@@ -12,20 +12,6 @@ namespace
 
 constexpr uint16_t MORE_FRAGMENTS = 0x2000;
 
-/// @return The two bytes of @p start from @p at on, in network order.
-uint32_t
-ReadU16(const PacketStart& start, size_t at)
-{
-    return start[at] << 8 | start[at + 1];
-}
-
-/// @return Likewise for four bytes.
-uint32_t
-ReadU32(const PacketStart& start, size_t at)
-{
-    return ReadU16(start, at) << 16 | ReadU16(start, at + 2);
-}
-
 } // namespace
 
 TypeId

@@ -260,8 +260,12 @@ Authenticator::GetGuard(const Flow& flow)
 {
     const uint32_t signEvery = m_settings->signEvery;
     const uint32_t maxUnsigned = signEvery == 1 ? 0 : signEvery + m_settings->GetTolerance() - 1;
-    FlowGuard& guard =
-        m_guards.try_emplace(flow, maxUnsigned, m_settings->replayWindow).first->second;
+    if (!m_lastGuard || m_lastGuard->first.source != flow.source ||
+        m_lastGuard->first.destination != flow.destination)
+    {
+        m_lastGuard = &*m_guards.try_emplace(flow, maxUnsigned, m_settings->replayWindow).first;
+    }
+    FlowGuard& guard = m_lastGuard->second;
     guard.SetLimits(maxUnsigned,
                     m_settings->replayWindow,
                     m_policy->ProvesEveryPacket() ? 0 : signEvery - 1);

@@ -135,14 +135,15 @@ class Authenticator
     /// @return The guard of @p flow.
     FlowGuard& GetGuard(const Flow& flow);
 
-    const Station* m_station;           ///< The node
-    SigningPolicy* m_policy;            ///< Not owned: the node owns it
-    const Settings* m_settings;         ///< The rules
-    Traces m_traces;                    ///< Where to report
-    std::map<Flow, Counter> m_counters; ///< Flows that start here
-    std::map<Flow, FlowGuard> m_guards; ///< Flows that pass or end here
-    StubArchive m_archive;              ///< Of both kinds of flow
-    Time m_nextThinning;                ///< When idle flows are next looked for
+    const Station* m_station;                               ///< The node
+    SigningPolicy* m_policy;                                ///< Not owned: the node owns it
+    const Settings* m_settings;                             ///< The rules
+    Traces m_traces;                                        ///< Where to report
+    std::map<Flow, Counter> m_counters;                     ///< Flows that start here
+    std::map<Flow, FlowGuard> m_guards;                     ///< Flows that pass or end here
+    std::pair<const Flow, FlowGuard>* m_lastGuard{nullptr}; ///< The next packet mostly needs it too
+    StubArchive m_archive;                                  ///< Of both kinds of flow
+    Time m_nextThinning;                                    ///< When idle flows are next looked for
 };
 
 } // namespace ns3::charging

@@ -2,7 +2,6 @@
 """The commands that run simulations."""
 
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -68,7 +67,6 @@ def simulate(words: tuple[str, ...], picture: Path | None) -> None:
     if picture:
         simulate_and_draw(command, picture)
     else:
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execv(command[0], command)
 
 
