@@ -238,6 +238,32 @@ CHARGING_TEST(EveryRoutingOfNs3CarriesADozenFragmentsOverASlowLine)
     }
 }
 
+CHARGING_TEST(RelaysBypassIpOnlyIfTheScenarioAllowsIt)
+{
+    std::vector<std::vector<Time>> delays;
+    for (const bool mayBypass : {false, true})
+    {
+        Given(mayBypass);
+        NetworkSettings settings = MakeLink("disk", 2, "shortest");
+        settings.mayBypassStack = mayBypass;
+        Bench bench(Bench::Row(4, 200), settings);
+        bench.charging.SetCrypto("modelled");
+        bench.charging.Install(bench.nodes);
+        uint32_t forwardedByIp = 0;
+        Config::ConnectWithoutContext(
+            "/NodeList/*/$ns3::Ipv4L3Protocol/UnicastForward",
+            MakeListener([&forwardedByIp](const Ipv4Header&, Ptr<const Packet>, uint32_t) {
+                ++forwardedByIp;
+            }));
+        const Statistics statistics = bench.Transfer({"udp", 512, 5}, 3, 10).statistics;
+        EXPECT_EQ(statistics.total.delivered, 10);
+        EXPECT_EQ(statistics.nodes.at(1).relayed, 10);
+        EXPECT_EQ(forwardedByIp > 0, !mayBypass);
+        delays.push_back(statistics.total.delays);
+    }
+    EXPECT(delays[0] == delays[1]);
+}
+
 } // namespace
 
 } // namespace ns3::charging::test

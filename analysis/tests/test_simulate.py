@@ -127,6 +127,28 @@ def test_real_and_modelled_signatures_give_identical_results(cli, options):
     assert real == modelled
 
 
+@pytest.mark.parametrize("routing", ["source", "shortest"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--protocol none",
+        "--protocol sprite --mtu 300",
+        "--mtu 588 --packet-size 490",  # Packets outgrow the frame at a relay.
+        "--traffic tcp --sign-every 2 --packet-cost 0.001",
+        "--ns3::Ipv4L3Protocol::DefaultTtl=2",
+        "--cheat 30%:replay --battery 2 --cpu-power-mw 400",
+        "--certificates exchanged --access-point 0",
+    ],
+)
+def test_relays_that_bypass_the_ip_stack_give_its_results(cli, routing, options):
+    """Checksums turn the bypass off, and change nothing else."""
+    command = f"{SMALL_MANET} --radio disk --routing {routing} --crypto modelled {options}"
+    bypassed, whole = cli.json(command), cli.json(f"{command} --ChecksumEnabled=true")
+    del whole["config"]["ChecksumEnabled"]
+    assert any(node["relayed"] for node in whole["nodes"])
+    assert bypassed == whole
+
+
 def test_route_lengths_are_right_at_the_highest_ttl(cli):
     line = "simulate line --radio disk --routing source --ns3::Ipv4L3Protocol::DefaultTtl=255"
     assert cli.json(line)["delivered_by_relays"] == {"2": 50}

@@ -21,8 +21,15 @@ constexpr const char* FLOW_TAG_NAME = "ns3::Ipv4FlowProbeTag";
 bool
 FlowTag::Exists()
 {
-    TypeId type;
-    return TypeId::LookupByNameFailSafe(FLOW_TAG_NAME, &type);
+    // This is asked for every packet, and the answer changes only if ns-3 has learnt of a type.
+    static uint16_t types = 0;
+    static bool exists = false;
+    if (TypeId type; types != TypeId::GetRegisteredN())
+    {
+        types = TypeId::GetRegisteredN();
+        exists = TypeId::LookupByNameFailSafe(FLOW_TAG_NAME, &type);
+    }
+    return exists;
 }
 
 void

@@ -6,30 +6,32 @@ from typing import TYPE_CHECKING
 
 import click
 
-from adhoc_charging.cli.options import folder_argument
+from adhoc_charging.cli.options import folder_argument, jobs_option
 from adhoc_charging.errors import UserError
 from adhoc_charging.results import experiments
+from adhoc_charging.sweeping.runner import count_cores
 
 if TYPE_CHECKING:
     from adhoc_charging.results.runs import Runs
 
 
-def show_report(folder: Path, runs: "Runs") -> None:
+def show_report(folder: Path, runs: "Runs", jobs: int | None = None) -> None:
     from adhoc_charging.report.page import write_report
 
-    answer = write_report(folder, runs)
+    answer = write_report(folder, runs, jobs or count_cores())
     click.echo("\n".join([*answer, ""] if answer else []) + f"\nReport: {folder / 'report.html'}")
 
 
 @click.command()
 @folder_argument
-def report(folder: Path) -> None:
+@jobs_option
+def report(folder: Path, jobs: int | None) -> None:
     """Write DIR/report.html, each figure as PNG, PDF and CSV, and each table as LaTeX."""
     from adhoc_charging.results.csv_files import write_csv_files
     from adhoc_charging.results.runs import load_runs, require_runs
 
     runs = (load_runs if experiments.load_experiments(folder) else require_runs)(folder)
-    show_report(folder, runs)
+    show_report(folder, runs, jobs)
     write_csv_files(folder, runs)
 
 

@@ -44,5 +44,7 @@ POSITIVE = Number(0, 1e12, min_open=True)
 folder_argument = click.argument("folder", metavar="DIR", type=RESULTS_FOLDER)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 1024), help="Runs at a time.  [default: one per core]"
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    help="Runs or figures at a time.  [default: one per core]",
 )

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The commands that run simulations."""
 
+import importlib
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -192,11 +194,13 @@ def study_command(
         outcome = run_race("manet", grid, questions, out, how)
     if outcome:
         if not (paper or words):
-            experiments.run_experiments(
-                experiments.QUICK, out, Means(jobs, scheduler=how["scheduler"])
-            )
+            with ThreadPoolExecutor(1) as pool:  # One long experiment leaves a core idle.
+                pool.submit(importlib.import_module, "adhoc_charging.report.page")
+                experiments.run_experiments(
+                    experiments.QUICK, out, Means(jobs, scheduler=how["scheduler"])
+                )
         if not outcome.runs.frame.empty:
-            show_report(out, outcome.runs)
+            show_report(out, outcome.runs, jobs)
         exit_if_runs_failed(outcome.failures, out)
 
 
@@ -220,7 +224,7 @@ def experiment(names: tuple[str, ...], out: Path, jobs: int | None) -> None:
             names or list(experiments.EXPERIMENTS), out, Means(jobs or count_cores())
         )
         Store(out).note_command(programs.as_typed(sys.argv[1:]))
-    show_report(out, load_runs(out))
+    show_report(out, load_runs(out), jobs)
 
 
 COMMANDS = [simulate, sweep_command, study_command, experiment]

@@ -2,6 +2,9 @@
 """Putting figures and tables on one self-contained page, and into files of their own."""
 
 import base64
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import jinja2
@@ -9,6 +12,7 @@ import jinja2
 from adhoc_charging.columns import Table
 from adhoc_charging.files import write_atomically
 from adhoc_charging.report.contents import plan_report
+from adhoc_charging.report.forking import run_forked
 from adhoc_charging.report.latex import to_latex
 from adhoc_charging.report.section import Section
 from adhoc_charging.report.style import Item, save_plot
@@ -31,14 +35,26 @@ def save_item(item: Item, folder: Path, stem: str) -> dict[str, object]:
     }
 
 
-def save_section(section: Section, folder: Path) -> tuple[Section, list[dict[str, object]]]:
-    items = section.items.items()
-    return section, [
-        save_item(item, folder, stem) for stem, item in items if callable(item) or item.rows
+def save_sections(
+    sections: Sequence[Section], folder: Path, jobs: int
+) -> list[tuple[Section, list[dict[str, object]]]]:
+    stems = [
+        [stem for stem, item in section.items.items() if callable(item) or item.rows]
+        for section in sections
+    ]
+    tasks = [
+        partial(save_item, section.items[stem], folder, stem)
+        for section, own in zip(sections, stems, strict=True)
+        for stem in own
+    ]
+    saved = iter(run_forked(tasks, jobs))
+    return [
+        (section, list(islice(saved, len(own))))
+        for section, own in zip(sections, stems, strict=True)
     ]
 
 
-def write_report(folder: Path, runs: Runs) -> list[str]:
+def write_report(folder: Path, runs: Runs, jobs: int = 1) -> list[str]:
     """Write report.html, figures/ and tables/, and return the answer as lines of text."""
     report, store = plan_report(folder, runs), Store(folder)
     environment = jinja2.Environment(
@@ -47,11 +63,14 @@ def write_report(folder: Path, runs: Runs) -> list[str]:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
-    sections = [save_section(section, folder) for section in report.sections]
+    answer, *rest = save_sections(
+        [report.answer, *report.sections, *report.appendices], folder, jobs
+    )
+    sections, appendices = rest[: len(report.sections)], rest[len(report.sections) :]
     page = environment.get_template("report.html.j2").render(
-        answer=save_section(report.answer, folder),
+        answer=answer,
         sections=[(section, items) for section, items in sections if items or section.sentences],
-        appendices=[save_section(section, folder) for section in report.appendices],
+        appendices=appendices,
         code=runs.provenance.code,
         commands=store.commands(),
         failures=store.count_failures(),

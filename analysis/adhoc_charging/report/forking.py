@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Drawing on several cores. A figure's task holds runs and closures, so workers are forks."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from adhoc_charging.errors import UserError
+
+MAX_WORKERS = 8
+"""Each may come to copy the runs' memory, and a report has few figures for more."""
+
+Result = TypeVar("Result")
+
+_inherited: list[Callable[[], Any]] = []
+
+
+def start_worker(tasks: Sequence[Callable[[], Any]]) -> None:
+    _inherited[:] = tasks
+    for ending in (signal.SIGINT, signal.SIGHUP):  # The parent gets these too, and cleans up.
+        signal.signal(ending, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def run_inherited(index: int) -> Any:
+    return _inherited[index]()
+
+
+def run_forked(tasks: Sequence[Callable[[], Result]], jobs: int) -> list[Result]:
+    """The results are in the order of the tasks."""
+    workers = min(jobs, len(tasks), MAX_WORKERS)
+    if workers < 2:
+        return [task() for task in tasks]
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), start_worker, (tasks,))
+    try:
+        return list(pool.map(run_inherited, range(len(tasks))))
+    except BrokenProcessPool as error:
+        raise UserError(
+            "a process that drew figures was killed; to save memory, give --jobs 1"
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
