@@ -7,6 +7,7 @@ are still being installed.
 
 import hashlib
 import os
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -25,8 +26,18 @@ COST_READERS = ("recommend", "devices", "break-even", "report")
 """Commands that need no program but the reader of cost tables, unless they simulate."""
 
 
+def can_lend_pip() -> bool:
+    """From 22.3 on, pip can work on another environment, which is quicker than bundling one."""
+    import importlib.metadata  # Slow, and needed only once.
+
+    try:
+        release = re.findall(r"\d+", importlib.metadata.version("pip"))[:2]
+    except importlib.metadata.PackageNotFoundError:
+        return False
+    return tuple(map(int, release)) >= (22, 3)
+
+
 def find_pip() -> list[str]:
-    # Debian's Python cannot put pip into an environment, but its own pip can work on one.
     if (VENV / "bin" / "pip").exists():
         return [str(PYTHON), "-m", "pip"]
     return [sys.executable, "-m", "pip", f"--python={PYTHON}"]
@@ -51,7 +62,7 @@ def ensure_environment(arguments: list[str]) -> None:
     extra = choose_extra(arguments)
 
     def create() -> None:
-        without_pip = [] if has_module("ensurepip") else ["--without-pip"]
+        without_pip = [] if has_module("ensurepip") and not can_lend_pip() else ["--without-pip"]
         building.call(
             "create a virtual environment",
             sys.executable,

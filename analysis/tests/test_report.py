@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 import re
+import shutil
 
 import pandas as pd
 import pytest
@@ -45,6 +46,17 @@ def test_the_report_holds_every_figure_and_needs_no_other_file(study):
         assert (folder / f"figures/{name}.pdf").read_bytes().startswith(b"%PDF")
     assert re.search("80 bits of security .*use ecdsa-163 with l = 1 at .*250 m", done.stdout)
     assert "--radius 120,250" in page
+
+
+def test_the_report_is_the_same_on_one_core_as_on_several(cli, study, tmp_path):
+    folder = shutil.copytree(study[0], tmp_path / "copy")
+    written = []
+    for jobs in (1, 3):
+        shutil.rmtree(folder / "figures")
+        cli(f"report --jobs {jobs}", folder)
+        paths = [folder / "report.html", *folder.glob("figures/*"), *folder.glob("tables/*")]
+        written.append({path: path.read_bytes() for path in paths})
+    assert written[0] == written[1]
 
 
 def test_every_figure_fits_a_column_in_readable_type(study):
