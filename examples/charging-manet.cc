@@ -19,7 +19,7 @@ Simulate(int argc, char* argv[])
 {
     Options options(__FILE__, "A mobile ad hoc network with charged flows between random nodes.");
     Experiment experiment("manet", options, {"aodv", "olsr", "dsdv", "source", "shortest"}, 1);
-    experiment.network.mayBypassStack = true; // Remove this if you listen to IP's trace sources.
+    experiment.network.mayBypassStack = true; // Remove this to watch or shape IP on relays.
     Movement movement;
     movement.AddOptions(options);
     ConnectionPattern pattern;

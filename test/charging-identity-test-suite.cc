@@ -3,6 +3,9 @@
 #include "charging-testbed.h"
 
 #include "ns3/charging-station.h"
+#include "ns3/charging-verifier.h"
+
+#include <random>
 
 namespace ns3::charging::test
 {
@@ -27,6 +30,28 @@ struct Club : Testbed
         charging.AssignStreams(nodes, 1);
     }
 };
+
+CHARGING_TEST(ARememberedDigestIsAlwaysThatOfTheSegment)
+{
+    std::mt19937 random(3);
+    Verifier verifier;
+    for (int trial = 0; trial < 500; ++trial)
+    {
+        Given(trial);
+        // Few flows, numbers and contents, so that different segments keep meeting in one place.
+        Bytes bytes(random() % 3, 0);
+        for (uint8_t& byte : bytes)
+        {
+            byte = random() % 2;
+        }
+        Datagram datagram;
+        datagram.flow = {Ipv4Address(static_cast<uint32_t>(random() % 2)), Ipv4Address(7)};
+        datagram.header.sequence = random() % 3 * 512;
+        datagram.segment =
+            bytes.empty() ? Create<Packet>() : Create<Packet>(bytes.data(), bytes.size());
+        EXPECT(verifier.Hash(datagram) == Sha256(bytes));
+    }
+}
 
 CHARGING_TEST(FoundersNeedNoMessages)
 {

@@ -238,6 +238,48 @@ CHARGING_TEST(EveryRoutingOfNs3CarriesADozenFragmentsOverASlowLine)
     }
 }
 
+CHARGING_TEST(ARelayWhoseInterfaceIsDownForwardsNothingPastIpEither)
+{
+    NetworkSettings settings = MakeLink("disk", 2, "source");
+    settings.mayBypassStack = true;
+    Bench bench(Bench::Row(3, 200), settings);
+    bench.charging.SetCrypto("modelled");
+    bench.charging.Install(bench.nodes);
+    Simulator::Schedule(Seconds(1.9), &Ipv4::SetDown, bench.interfaces.Get(1).first, 1);
+    Statistics statistics = bench.Transfer({"udp", 512, 5}, 2, 10).statistics;
+    EXPECT_EQ(statistics.total.delivered, 5);
+    EXPECT_EQ(statistics.total.dropped["interface-down"], 5);
+}
+
+CHARGING_TEST(FramesFindRadiosWhoseAddressesAreNotInARow)
+{
+    Bench bench(Bench::Row(4, 10), MakeLink("disk", 2));
+    const std::vector<const char*> addresses{"00:00:00:00:00:09",
+                                             "00:00:00:00:00:02",
+                                             "02:00:00:00:00:03",
+                                             "00:00:00:00:00:04"};
+    const auto radio = [&bench](uint32_t node) {
+        return DynamicCast<DiskNetDevice>(bench.nodes.Get(node)->GetDevice(0));
+    };
+    for (uint32_t node = 0; node < addresses.size(); ++node)
+    {
+        radio(node)->SetAddress(Mac48Address(addresses[node]));
+    }
+    for (uint32_t node = 1; node < addresses.size(); ++node)
+    {
+        for (uint32_t frame = 0; frame < node; ++frame)
+        {
+            radio(0)->Send(Create<Packet>(10), radio(node)->GetAddress(), 0x88B6);
+        }
+    }
+    radio(0)->Send(Create<Packet>(10), Mac48Address("00:00:00:00:00:03"), 0x88B6);
+    RunFor(Seconds(1));
+    for (uint32_t node = 0; node < addresses.size(); ++node)
+    {
+        EXPECT_EQ(radio(node)->CountReceived(), node);
+    }
+}
+
 CHARGING_TEST(RelaysBypassIpOnlyIfTheScenarioAllowsIt)
 {
     std::vector<std::vector<Time>> delays;

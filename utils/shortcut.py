@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """./run simulate with nothing to build, convert or draw: Python then only hands over."""
 
+import _signal  # type: ignore[import-not-found]  # What signal adds to it takes 5 ms to import.
 import os
 
 from adhoc_charging.toolchain.stamps import find_built
@@ -23,4 +24,5 @@ def simulate_at_once(root: str, arguments: list[str]) -> None:
     if os.environ.get("NS3_DIR") or needs_python(arguments[2:]):
         return
     if program := find_built(f"{root}/build", root, f"charging-{arguments[1]}"):
+        _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
         os.execv(program, [program, *arguments[2:]])

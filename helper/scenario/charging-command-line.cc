@@ -15,7 +15,6 @@
 #include "ns3/string.h"
 
 #include <algorithm>
-#include <csignal>
 #include <iostream>
 
 namespace ns3::charging
@@ -226,7 +225,6 @@ Options::AnswerAndExit(const std::string& argument) const
 int
 RunProgram(void (*body)(int, char*[]), int argc, char* argv[])
 {
-    std::signal(SIGPIPE, SIG_DFL); // Python, which may have started the program, ignores it.
     int status = 0;
     try
     {

@@ -149,6 +149,7 @@ Layer::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protoc
 
     m_ipv4->Insert(this);
     StaleAckFilter::Install(*m_ipv4);
+    // Only now, since the parts above must get the node's own routing.
     m_ipv4->SetRoutingProtocol(CreateObject<RoutingHook>(m_ipv4->GetRoutingProtocol(), this));
     for (int number : {UdpL4Protocol::PROT_NUMBER, TcpL4Protocol::PROT_NUMBER})
     {

@@ -198,8 +198,7 @@ Outbound::Transmit(Ptr<Outgoing> outgoing)
         }
         else if (packet)
         {
-            // IP asks for the route itself, since a real routing protocol may want to see the
-            // packet.
+            // Unless routing is ideal, IP asks for the route: the protocol may want the packet.
             m_layer->GetDownTarget()(packet,
                                      addresses.source,
                                      addresses.destination,

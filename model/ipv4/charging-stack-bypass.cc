@@ -46,9 +46,10 @@ StackBypass::Install(const Ipv4InterfaceContainer& interfaces)
     {
         const auto bypass = CreateObject<StackBypass>();
         StackBypass* self = PeekPointer(bypass);
-        std::tie(self->m_ipv4, self->m_interface) = interfaces.Get(i);
+        std::tie(self->m_ipv4, self->m_index) = interfaces.Get(i);
         self->m_directory = directory;
-        self->m_radio = self->m_ipv4->GetNetDevice(self->m_interface);
+        self->m_interface = DynamicCast<Ipv4L3Protocol>(self->m_ipv4)->GetInterface(self->m_index);
+        self->m_radio = self->m_interface->GetDevice();
         self->m_address = interfaces.GetAddress(i).Get();
         self->m_forward = MakeListener(&StackBypass::Forward, self);
         self->m_error =
@@ -70,6 +71,7 @@ StackBypass::DoDispose()
     m_ipv4 = nullptr;
     m_routing = nullptr;
     m_radio = nullptr;
+    m_interface = nullptr;
     Object::DoDispose();
 }
 
@@ -80,7 +82,8 @@ StackBypass::Receive(const Packet& frame)
     constexpr size_t destinationAt = 16;
     const PacketStart start = PeekStart(frame);
     const uint32_t destination = ReadU32(start, destinationAt);
-    if (destination == m_address || !m_directory->Find(destination) || start[ttlAt] <= 1)
+    if (destination == m_address || !m_directory->Find(destination) || start[ttlAt] <= 1 ||
+        !m_interface->IsUp())
     {
         return false;
     }
@@ -103,17 +106,18 @@ StackBypass::Forward(Ptr<Ipv4Route> route, Ptr<const Packet> packet, const Ipv4H
 {
     Ipv4Header next = header;
     next.SetTtl(header.GetTtl() - 1);
-    m_forwardTrace(next, packet, m_interface);
+    m_forwardTrace(next, packet, m_index);
     const auto frame = packet->Copy();
     const Address* neighbour = m_directory->Find(route->GetGateway().Get());
-    if (neighbour && frame->GetSize() + next.GetSerializedSize() <= m_radio->GetMtu())
+    if (neighbour && m_interface->IsUp() &&
+        frame->GetSize() + next.GetSerializedSize() <= m_radio->GetMtu())
     {
         frame->AddHeader(next);
         m_radio->Send(frame, *neighbour, Ipv4L3Protocol::PROT_NUMBER);
     }
     else
     {
-        m_ipv4->SendWithHeader(frame, next, route); // It makes fragments.
+        m_ipv4->SendWithHeader(frame, next, route); // For fragments, and the other rare cases.
     }
 }
 

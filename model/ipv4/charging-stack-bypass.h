@@ -4,6 +4,7 @@
 #define CHARGING_STACK_BYPASS_H
 
 #include "ns3/ipv4-interface-container.h"
+#include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/traced-callback.h"
 
@@ -25,7 +26,7 @@ class StackBypass : public Object
     static TypeId GetTypeId();
 
     /// Give one to each node of @p interfaces. These must be disk radios with consecutive
-    /// addresses, which stay up and know each other's link addresses.
+    /// addresses, which know each other's link addresses.
     static void Install(const Ipv4InterfaceContainer& interfaces);
 
   private:
@@ -52,7 +53,8 @@ class StackBypass : public Object
     Ptr<Ipv4> m_ipv4;                             ///< The node's IP layer
     Ptr<Ipv4RoutingProtocol> m_routing;           ///< Its routing, from the first packet on
     Ptr<NetDevice> m_radio;                       ///< Its radio
-    uint32_t m_interface{0};                      ///< The index of that
+    Ptr<Ipv4Interface> m_interface;               ///< Its interface
+    uint32_t m_index{0};                          ///< The index of that
     uint32_t m_address{0};                        ///< And its address
     Ipv4RoutingProtocol::UnicastForwardCallback m_forward; ///< Calls Forward()
     Ipv4RoutingProtocol::ErrorCallback m_error;            ///< Reports a drop

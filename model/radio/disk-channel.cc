@@ -12,6 +12,8 @@
 #include "ns3/node.h"
 #include "ns3/simulator.h"
 
+#include <map>
+
 namespace ns3::charging
 {
 
@@ -154,15 +156,14 @@ DiskChannel::ForgetAddresses()
 DiskNetDevice*
 DiskChannel::FindDevice(Mac48Address address)
 {
-    const auto isBefore = [](const Addressed& a, const Addressed& b) { return a.first < b.first; };
     if (m_byAddress.empty())
     {
+        std::map<uint64_t, DiskNetDevice*> sorted;
         for (const auto& device : m_devices)
         {
-            m_byAddress.emplace_back(ToKey(Mac48Address::ConvertFrom(device->GetAddress())),
-                                     PeekPointer(device));
+            sorted[ToKey(Mac48Address::ConvertFrom(device->GetAddress()))] = PeekPointer(device);
         }
-        std::stable_sort(m_byAddress.begin(), m_byAddress.end(), isBefore);
+        m_byAddress.assign(sorted.begin(), sorted.end());
     }
     const Addressed wanted{ToKey(address), nullptr};
     // Addresses are mostly handed out in a row, and then each tells where it is.
@@ -171,7 +172,7 @@ DiskChannel::FindDevice(Mac48Address address)
     {
         return m_byAddress[guess].second;
     }
-    const auto entry = std::lower_bound(m_byAddress.begin(), m_byAddress.end(), wanted, isBefore);
+    const auto entry = std::lower_bound(m_byAddress.begin(), m_byAddress.end(), wanted);
     return entry != m_byAddress.end() && entry->first == wanted.first ? entry->second : nullptr;
 }
 

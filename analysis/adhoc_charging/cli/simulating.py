@@ -3,6 +3,7 @@
 
 import importlib
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -69,6 +70,7 @@ def simulate(words: tuple[str, ...], picture: Path | None) -> None:
     if picture:
         simulate_and_draw(command, picture)
     else:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execv(command[0], command)
 
 

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from adhoc_charging.errors import UserError
@@ -41,14 +42,17 @@ def run_inherited(index: int) -> Any:
 def run_forked(tasks: Sequence[Callable[[], Result]], jobs: int) -> list[Result]:
     """The results are in the order of the tasks."""
     workers = min(jobs, len(tasks), MAX_WORKERS)
-    if workers < 2:
+    pool = None
+    with suppress(OSError):  # Some containers have no semaphores.
+        if workers > 1:
+            pool = ProcessPoolExecutor(
+                workers, multiprocessing.get_context("fork"), start_worker, (tasks,)
+            )
+    if pool is None:
         return [task() for task in tasks]
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), start_worker, (tasks,))
     try:
         return list(pool.map(run_inherited, range(len(tasks))))
-    except BrokenProcessPool as error:
-        raise UserError(
-            "a process that drew figures was killed; to save memory, give --jobs 1"
-        ) from error
+    except (BrokenProcessPool, OSError) as error:
+        raise UserError(f"a process that draws figures failed; try --jobs 1 ({error})") from error
     finally:
         pool.shutdown(cancel_futures=True)
