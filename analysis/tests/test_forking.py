@@ -39,3 +39,13 @@ def test_workers_end_with_a_killed_command():
     # The output ends only when every process that holds it has.
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert done.returncode == -signal.SIGKILL
+
+
+def test_an_interrupt_does_not_wait_for_the_workers():
+    script = (
+        "import os, signal, time; from adhoc_charging.report.forking import run_forked; "
+        "signal.signal(2, signal.default_int_handler); "
+        "run_forked([lambda: time.sleep(600), lambda: os.kill(os.getppid(), 2)], 2)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert b"KeyboardInterrupt" in done.stderr

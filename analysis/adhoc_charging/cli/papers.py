@@ -64,13 +64,13 @@ def handshakes(
 ) -> None:
     """Price IKE, TLS and S/MIME by a cost table."""
     from adhoc_charging.papers import handshakes as paper
-    from adhoc_charging.report.style import save_plot
+    from adhoc_charging.report.style import make_drawing
 
     name, rows = costs.read_table(device)
     path = paper.Path(hops, hop_ms, link_rate)
     data = paper.price_exchanges(name, rows, path)
     if out:
-        save_plot(lambda: paper.plot_exchanges(data, name, path), out, "handshakes")
+        make_drawing(lambda: paper.plot_exchanges(data, name, path)).save(out, "handshakes")
     show(data, as_json)
 
 
@@ -88,11 +88,11 @@ def handshakes(
 def sms(message_bytes: int, header_bytes: int, out: Path | None, as_json: bool) -> None:
     """Give the time, energy and segments of a signed short message."""
     from adhoc_charging.papers import sms as paper
-    from adhoc_charging.report.style import save_plot
+    from adhoc_charging.report.style import make_drawing
 
     data = paper.price_messages(message_bytes, header_bytes)
     if out:
-        save_plot(lambda: paper.plot_messages(data, message_bytes), out, "sms")
+        make_drawing(lambda: paper.plot_messages(data, message_bytes)).save(out, "sms")
     verdicts = [
         f"{library}: "
         + "; ".join(
@@ -114,12 +114,13 @@ def coding(runs: int, out: Path, jobs: int | None, as_json: bool, options: tuple
     """Sweep secure network coding over hops and modulus size, and plot the download delay."""
     from adhoc_charging.files import write_csv
     from adhoc_charging.papers import coding as paper
-    from adhoc_charging.report.style import save_plot
+    from adhoc_charging.report.style import make_drawing
     from adhoc_charging.results.store import Store
 
     with Store(out).locked():
         results = paper.sweep_coding(runs, options, Means(jobs or count_cores()))
         write_csv(out / "coding-runs.csv", results.drop(columns=paper.DELAYS))
-    plot, _ = save_plot(lambda: paper.plot_coding(results), out, "coding")
+    plot = make_drawing(lambda: paper.plot_coding(results))
+    plot.save(out, "coding")
     rows = plot.data if as_json else plot.data[plot.data["hops"] == paper.HOPS[-1]]
     show(rows, as_json, f"All hops: {out / 'coding.png'} and {out / 'coding.csv'}")

@@ -23,9 +23,9 @@ _inherited: list[Callable[[], Any]] = []
 
 def start_worker(tasks: Sequence[Callable[[], Any]]) -> None:
     _inherited[:] = tasks
-    for ending in (signal.SIGINT, signal.SIGHUP):  # The parent gets these too, and cleans up.
-        signal.signal(ending, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # Only the parent reports these.
+        if callable(signal.getsignal(ending)):
+            signal.signal(ending, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
@@ -40,7 +40,7 @@ def run_inherited(index: int) -> Any:
 
 
 def run_forked(tasks: Sequence[Callable[[], Result]], jobs: int) -> list[Result]:
-    """The results are in the order of the tasks."""
+    """The results are in the order of the tasks. These may be killed, and so must write nothing."""
     workers = min(jobs, len(tasks), MAX_WORKERS)
     pool = None
     with suppress(OSError):  # Some containers have no semaphores.
@@ -52,7 +52,13 @@ def run_forked(tasks: Sequence[Callable[[], Result]], jobs: int) -> list[Result]
         return [task() for task in tasks]
     try:
         return list(pool.map(run_inherited, range(len(tasks))))
-    except (BrokenProcessPool, OSError) as error:
-        raise UserError(f"a process that draws figures failed; try --jobs 1 ({error})") from error
+    except BaseException as error:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        if isinstance(error, BrokenProcessPool | OSError):
+            raise UserError(
+                f"a process that draws figures failed; try --jobs 1 ({error})"
+            ) from error
+        raise
     finally:
         pool.shutdown(cancel_futures=True)

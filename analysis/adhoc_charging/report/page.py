@@ -4,7 +4,6 @@
 import base64
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import jinja2
@@ -15,42 +14,41 @@ from adhoc_charging.report.contents import plan_report
 from adhoc_charging.report.forking import run_forked
 from adhoc_charging.report.latex import to_latex
 from adhoc_charging.report.section import Section
-from adhoc_charging.report.style import Item, save_plot
+from adhoc_charging.report.style import Drawing, make_drawing
 from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.store import Store
 
 
-def save_item(item: Item, folder: Path, stem: str) -> dict[str, object]:
+def save_item(item: Table | Drawing, folder: Path, stem: str) -> dict[str, object]:
     """Write its files, and return what the page needs of it."""
     if isinstance(item, Table):
         write_atomically(folder / "tables" / f"{stem}.tex", to_latex(item))
         return {"stem": stem, "table": item}
-    plot, png = save_plot(item, folder / "figures", stem)
+    item.save(folder / "figures", stem)
     return {
         "stem": stem,
         "table": None,
-        "title": plot.title,
-        "caption": plot.caption,
-        "png": base64.b64encode(png).decode(),
+        "title": item.title,
+        "caption": item.caption,
+        "png": base64.b64encode(item.png).decode(),
     }
 
 
 def save_sections(
     sections: Sequence[Section], folder: Path, jobs: int
 ) -> list[tuple[Section, list[dict[str, object]]]]:
-    stems = [
-        [stem for stem, item in section.items.items() if callable(item) or item.rows]
-        for section in sections
-    ]
-    tasks = [
-        partial(save_item, section.items[stem], folder, stem)
-        for section, own in zip(sections, stems, strict=True)
-        for stem in own
-    ]
-    saved = iter(run_forked(tasks, jobs))
+    figures = [item for section in sections for item in section.items.values() if callable(item)]
+    drawings = iter(run_forked([partial(make_drawing, figure) for figure in figures], jobs))
     return [
-        (section, list(islice(saved, len(own))))
-        for section, own in zip(sections, stems, strict=True)
+        (
+            section,
+            [
+                save_item(next(drawings) if callable(item) else item, folder, stem)
+                for stem, item in section.items.items()
+                if callable(item) or item.rows
+            ],
+        )
+        for section in sections
     ]
 
 

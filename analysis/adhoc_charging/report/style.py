@@ -85,15 +85,27 @@ def render(figure: Figure, kind: str) -> bytes:
     return content.getvalue()
 
 
-def save_plot(draw: Callable[[], Plot], folder: Path, stem: str) -> tuple[Plot, bytes]:
-    """Write it as PNG, PDF and CSV, and return it with its PNG."""
+@dataclass(frozen=True)
+class Drawing:
+    """A plot as the contents of its files, which can pass between processes."""
+
+    title: str
+    caption: str
+    png: bytes
+    pdf: bytes
+    data: pd.DataFrame
+
+    def save(self, folder: Path, stem: str) -> None:
+        write_atomically(folder / f"{stem}.png", self.png)
+        write_atomically(folder / f"{stem}.pdf", self.pdf)
+        write_csv(folder / f"{stem}.csv", self.data)
+
+
+def make_drawing(draw: Callable[[], Plot]) -> Drawing:
     with styled():
         plot = draw()
         png, pdf = render(plot.figure, "png"), render(plot.figure, "pdf")
-    write_atomically(folder / f"{stem}.png", png)
-    write_atomically(folder / f"{stem}.pdf", pdf)
-    write_csv(folder / f"{stem}.csv", plot.data)
-    return plot, png
+    return Drawing(plot.title, plot.caption, png, pdf, plot.data)
 
 
 def label_data(data: pd.DataFrame, setup: Setup) -> pd.DataFrame:
