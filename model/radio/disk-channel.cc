@@ -84,9 +84,9 @@ DiskChannel::~DiskChannel() = default;
 void
 DiskChannel::NotifyConstructionCompleted()
 {
-    // Few signals are on the air at once, so a search is quickest if it mostly meets one cell.
-    m_signals.Reset(8 * GetSenseRange());
-    m_contenders.Reset(8 * GetSenseRange());
+    // With cells twice the range, a search meets at most four.
+    m_signals.Reset(2 * GetSenseRange());
+    m_contenders.Reset(2 * GetSenseRange());
 }
 
 void

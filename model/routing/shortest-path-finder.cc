@@ -50,15 +50,18 @@ ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
     {
         const Mark& mark = m_marks[next];
         const uint32_t known = mark.search == m_searches ? mark.hops : UINT32_MAX;
-        m_worthwhile[count] = next;
+        m_worthwhile[count].index = next;
         count += hops < known + static_cast<uint64_t>(longest < mark.longest) ? 1 : 0;
+    }
+    for (size_t i = 0; i < count; ++i) // Apart, so that the waits for memory overlap.
+    {
+        m_worthwhile[i].place = m_places.GetPlace(m_worthwhile[i].index, now);
     }
     for (size_t i = 0; i < count; ++i)
     {
-        const uint32_t next = m_worthwhile[i];
+        const auto& [next, there] = m_worthwhile[i];
         Mark& mark = m_marks[next];
         const bool isShorter = mark.search != m_searches || hops < mark.hops;
-        const Vector there = m_places.GetPlace(next, now);
         const double squared = SquaredDistance(here, there);
         if (squared > (isShorter ? m_range * m_range : mark.longest) || !m_takesPart[next])
         {
@@ -72,6 +75,7 @@ ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
             const double hopsLeft = std::min(std::ceil(metres / m_range - 1e-9), 1e9);
             m_open.push_back({hops + static_cast<uint32_t>(hopsLeft), hops, metres, next});
             std::push_heap(m_open.begin(), m_open.end());
+            __builtin_prefetch(m_places.ListNear(next).data()); // For when its turn comes.
         }
     }
 }

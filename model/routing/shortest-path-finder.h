@@ -68,13 +68,13 @@ class ShortestPathFinder
     /// Reach the neighbours of @p node, which has its mark, on the way to the @p goal, @p now.
     void Expand(uint32_t node, const Vector& goal, Nanos now);
 
-    double m_range;                     ///< The longest link
-    std::vector<bool> m_takesPart;      ///< By node
-    DiskNeighbourIndex m_places{true};  ///< The nodes by place
-    std::vector<Mark> m_marks;          ///< By node
-    std::vector<Open> m_open;           ///< A heap, with the most promising in front
-    std::vector<uint32_t> m_worthwhile; ///< Reused by Expand()
-    uint64_t m_searches{0};             ///< So far
+    double m_range;                    ///< The longest link
+    std::vector<bool> m_takesPart;     ///< By node
+    DiskNeighbourIndex m_places{true}; ///< The nodes by place
+    std::vector<Mark> m_marks;         ///< By node
+    std::vector<Open> m_open;          ///< A heap, with the most promising in front
+    std::vector<DiskNeighbourIndex::Neighbour> m_worthwhile; ///< Reused by Expand()
+    uint64_t m_searches{0};                                  ///< So far
 };
 
 } // namespace ns3::charging
