@@ -50,12 +50,24 @@ def install_packages(*requirements: str | Path) -> None:
     building.call("install the Python packages", *command)
 
 
+def make_workshop() -> building.Workshop:
+    tools = VENV / "bin"
+    return building.Workshop(ROOT, BUILD, find_pip(), tools / "cmake", tools / "ninja", "module")
+
+
+def fetch_for_build() -> None:
+    """Install the build's tools and download ns-3, both at once."""
+    workshop = make_workshop()
+    with ThreadPoolExecutor(1) as pool, building.locked(BUILD):
+        tools = pool.submit(install_packages, "cmake>=3.20", "ninja>=1.11", "pip")
+        if not building.find_users_ns3():
+            building.ensure_pypi_ns3(workshop)
+        tools.result()
+
+
 def build_study() -> None:
-    workshop = building.Workshop(
-        ROOT, BUILD, PYTHON, VENV / "bin" / "cmake", VENV / "bin" / "ninja", "module"
-    )
     with building.locked(BUILD):
-        building.ensure_build(workshop, [f"charging-{name}" for name in STUDY_PROGRAMS])
+        building.ensure_build(make_workshop(), [f"charging-{name}" for name in STUDY_PROGRAMS])
 
 
 def ensure_environment(arguments: list[str]) -> None:
@@ -76,7 +88,7 @@ def ensure_environment(arguments: list[str]) -> None:
     def install() -> None:
         is_study = arguments[0] == "study" and "--help" not in arguments
         if is_study:
-            install_packages("cmake>=3.20", "ninja>=1.11", "pip")
+            fetch_for_build()
         with ThreadPoolExecutor(1) as pool:
             packages = pool.submit(
                 install_packages, "--editable", f"{ROOT}[{extra}]" if extra else ROOT

@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The commands that run simulations."""
 
-import importlib
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +21,7 @@ from adhoc_charging.importers.stand_ins import with_stand_ins
 from adhoc_charging.results import experiments
 from adhoc_charging.results.store import Store, read_result
 from adhoc_charging.sweeping import plan, study
-from adhoc_charging.sweeping.grid import parse_grid
+from adhoc_charging.sweeping.grid import Grid, parse_grid
 from adhoc_charging.sweeping.runner import Means, count_cores
 from adhoc_charging.sweeping.study_file import StudyFile, read_study_file
 from adhoc_charging.toolchain import programs
@@ -141,6 +140,36 @@ def sweep_command(words: tuple[str, ...], **given: Any) -> None:
         exit_if_runs_failed(outcome.failures, how["out"])
 
 
+def run_study(
+    changes: Grid, paper: bool, runs: int | None, out: Path, how: dict[str, Any]
+) -> "Outcome | race.Outcome | None":
+    """None after a dry run."""
+    jobs = how["jobs"]
+    if paper or runs or changes.get("protocol") == ["none"]:
+        if how["max_runs"]:
+            raise UserError("--max-runs limits a race, and this is a sweep; use --runs")
+        settings = (study.plan_paper if paper else study.plan_study)(changes, runs, jobs)
+        if paper and not how["scheduler"]:
+            # A run gets slower as its nodes drift to the centre, which a short pilot does not see.
+            minutes = study.estimate_minutes(settings, jobs)
+            click.echo(
+                f"From scratch this takes {minutes} to {3 * minutes} min with {jobs} jobs, judging "
+                "by a short pilot. It can be interrupted and resumed.",
+                err=True,
+            )
+        return run_sweep(settings, out, how)
+    grid = {**study.NETWORK, **changes}
+    ratios = (
+        Ratios().convert(",".join(grid.pop("sign-every")), None, None)
+        if "sign-every" in grid
+        else None
+    )
+    questions = [
+        {**q, "sign_every": ratios} if ratios else q for q in study.list_questions(changes)
+    ]
+    return run_race("manet", grid, questions, out, how)
+
+
 @click.command("study", context_settings=WITH_SCENARIO_OPTIONS)
 @click.option(
     "--paper", is_flag=True, help="The study's Fig. 7 as published: 802.11b, AODV, 120 runs."
@@ -166,41 +195,18 @@ def study_command(
     Options of the scenario manet replace the built-in values, as in --device mine.csv or
     --radius 100,250. Without any, the quick experiments run too.
     """
+    has_experiments = not (paper or words or how["dry_run"])
+    has_all_cores = not (how["jobs"] or how["scheduler"])
     jobs = how["jobs"] = how["jobs"] or count_cores()
     out = out or Path("results/paper" if paper else "results")
     changes = parse_grid(words, read_schema("manet"))
-    outcome: Outcome | race.Outcome | None
-    if paper or runs or changes.get("protocol") == ["none"]:
-        if how["max_runs"]:
-            raise UserError("--max-runs limits a race, and this is a sweep; use --runs")
-        settings = (study.plan_paper if paper else study.plan_study)(changes, runs, jobs)
-        if paper and not how["scheduler"]:
-            # A run gets slower as its nodes drift to the centre, which a short pilot does not see.
-            minutes = study.estimate_minutes(settings, jobs)
-            click.echo(
-                f"From scratch this takes {minutes} to {3 * minutes} min with {jobs} jobs, judging "
-                "by a short pilot. It can be interrupted and resumed.",
-                err=True,
-            )
-        outcome = run_sweep(settings, out, how)
-    else:
-        grid = {**study.NETWORK, **changes}
-        ratios = (
-            Ratios().convert(",".join(grid.pop("sign-every")), None, None)
-            if "sign-every" in grid
-            else None
-        )
-        questions = [
-            {**q, "sign_every": ratios} if ratios else q for q in study.list_questions(changes)
-        ]
-        outcome = run_race("manet", grid, questions, out, how)
+    with (
+        experiments.run_longest_beside(out) if has_experiments and has_all_cores else nullcontext()
+    ):
+        outcome = run_study(changes, paper, runs, out, how)
+    if has_experiments:
+        experiments.run_experiments(experiments.QUICK, out, Means(jobs, scheduler=how["scheduler"]))
     if outcome:
-        if not (paper or words):
-            with ThreadPoolExecutor(1) as pool:  # One long experiment leaves a core idle.
-                pool.submit(importlib.import_module, "adhoc_charging.report.page")
-                experiments.run_experiments(
-                    experiments.QUICK, out, Means(jobs, scheduler=how["scheduler"])
-                )
         if not outcome.runs.frame.empty:
             show_report(out, outcome.runs, jobs)
         exit_if_runs_failed(outcome.failures, out)

@@ -3,8 +3,8 @@
 
 import itertools
 import json
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
 from adhoc_charging.results.store import FORMAT, describe_code, read_result
 from adhoc_charging.sweeping.jobs import Job
-from adhoc_charging.sweeping.runner import Means, run_for_results
+from adhoc_charging.sweeping.runner import Means, run_beside, run_for_results
 from adhoc_charging.toolchain.programs import Json, ask
 
 VOICE_LINE = ["--radio=disk", "--relays=2", "--traffic=voip", "--packets=1000", "--crypto=modelled"]
@@ -132,6 +132,8 @@ EXPERIMENTS = {
 }
 QUICK = ("demonstrator", "cheats", "signing", "newcomer")
 """Those that are part of the built-in study."""
+LONGEST = "demonstrator"
+"""One program, which takes longer than all other quick ones together."""
 
 
 def load_experiments(folder: Path) -> dict[str, Json]:
@@ -139,17 +141,26 @@ def load_experiments(folder: Path) -> dict[str, Json]:
     return {name: read_result(path) for name, path in paths.items() if path.exists()}
 
 
-def run_experiments(names: Sequence[str], folder: Path, means: Means) -> None:
-    """Run those that the folder lacks, and store each as soon as it is whole."""
-    config = ask("line", ["--check", "--protocol=none"])["config"]
-    code = describe_code(config)
-    stored = load_experiments(folder)
-    for name, result in stored.items():
+def require_same_code(folder: Path) -> str:
+    """Describe today's code, and refuse a folder with experiments of another."""
+    code = describe_code(ask("line", ["--check", "--protocol=none"])["config"])
+    for name, result in load_experiments(folder).items():
         if result.get("code") != code:
             raise UserError(
                 f"{folder} would mix the experiment {name} of {result.get('code')} with {code}; "
                 "choose another --out"
             )
+    return code
+
+
+def save_experiment(folder: Path, name: str, code: str, summary: Json) -> None:
+    text = json.dumps({"format": FORMAT, "code": code, **summary}, indent=1)
+    write_atomically(folder / "experiments" / f"{name}.json", text)
+
+
+def run_experiments(names: Sequence[str], folder: Path, means: Means) -> None:
+    """Run those that the folder lacks, and store each as soon as it is whole."""
+    code, stored = require_same_code(folder), load_experiments(folder)
     missing = {name: EXPERIMENTS[name] for name in names if name not in stored}
     wanted = [(name, job) for name, experiment in missing.items() for job in experiment.jobs]
     finished: dict[str, dict[int, Json]] = {name: {} for name in missing}
@@ -158,8 +169,16 @@ def run_experiments(names: Sequence[str], folder: Path, means: Means) -> None:
             name, _ = wanted[index]
             finished[name][index] = result
             if len(finished[name]) == len(missing[name].jobs):
-                summary = missing[name].summarize(
-                    [done for _, done in sorted(finished[name].items())]
-                )
-                text = json.dumps({"format": FORMAT, "code": code, **summary}, indent=1)
-                write_atomically(folder / "experiments" / f"{name}.json", text)
+                in_order = [done for _, done in sorted(finished[name].items())]
+                save_experiment(folder, name, code, missing[name].summarize(in_order))
+
+
+@contextmanager
+def run_longest_beside(folder: Path) -> Iterator[None]:
+    """Alone it would leave cores idle. It is stored only once the block has accepted the folder."""
+    if LONGEST in load_experiments(folder):
+        yield
+        return
+    with run_beside(LONGEST) as wait_for_result:
+        yield
+        save_experiment(folder, LONGEST, require_same_code(folder), wait_for_result())

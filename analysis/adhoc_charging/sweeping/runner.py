@@ -3,9 +3,9 @@
 
 import json
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from adhoc_charging.errors import UserError
@@ -62,17 +62,37 @@ def run_jobs(jobs: Sequence[Job], means: Means, bar_after: float = 0) -> Endings
             progress.advance()
 
 
+def require_result(job: Job, ending: Ending, warned: set[str]) -> Json:
+    """Its messages are shown, unless they are among those already `warned` of."""
+    if ending.result is None:
+        cause = explain_failure(ending.status, ending.messages)
+        raise UserError(cause or f"a run of charging-{job.program} {ending.failure}")
+    if ending.messages and ending.messages not in warned:
+        warned.add(ending.messages)
+        say(ending.messages.rstrip())
+    result: Json = json.loads(ending.result)
+    return result
+
+
 def run_for_results(jobs: Sequence[Job], means: Means) -> Generator[tuple[int, Json], None, None]:
     """For callers that need every result: the first failure is an error, and stops the rest."""
-    warnings = set()
+    warned: set[str] = set()
     with closing(run_jobs(jobs, means)) as endings:
         for index, ending in endings:
-            if ending.result is None:
-                cause = explain_failure(ending.status, ending.messages)
-                raise UserError(
-                    cause or f"a run of charging-{jobs[index].program} {ending.failure}"
-                )
-            if ending.messages and ending.messages not in warnings:
-                warnings.add(ending.messages)
-                say(ending.messages.rstrip())
-            yield index, json.loads(ending.result)
+            yield index, require_result(jobs[index], ending, warned)
+
+
+@contextmanager
+def run_beside(program: str) -> Iterator[Callable[[], Json]]:
+    """Start one of the module's programs, and give a function that waits for its result.
+
+    The program ends with the block at the latest.
+    """
+    find_program(program)  # A build is not to go on beside the block's.
+    job, children = Job(program), Children()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            ending = pool.submit(children.run, job, None)
+            yield lambda: require_result(job, ending.result(), set())
+        finally:
+            children.stop()

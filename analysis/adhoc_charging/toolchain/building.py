@@ -32,8 +32,8 @@ class Workshop:
 
     source: Path
     folder: Path
-    python: Path
-    """One that has pip."""
+    pip: Sequence[str]
+    """The command that starts it."""
     cmake: Path
     ninja: Path
     build_name: str
@@ -59,7 +59,7 @@ def find_workshop() -> Workshop:
     return Workshop(
         source,
         find_folder(),
-        Path(sys.executable),
+        [sys.executable, "-m", "pip"],
         Path(importlib.import_module("cmake").CMAKE_BIN_DIR, "cmake"),
         Path(importlib.import_module("ninja").BIN_DIR, "ninja"),
         "module" if os.environ.get(BUILD_VARIABLE) else f"module-{shorten_hash(str(source))}",
@@ -126,9 +126,7 @@ def ensure_pypi_ns3(workshop: Workshop) -> Path:
         ]
         call(
             "install ns-3",
-            workshop.python,
-            "-m",
-            "pip",
+            *workshop.pip,
             "install",
             "--quiet",
             *only_libraries,
