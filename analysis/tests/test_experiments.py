@@ -1,9 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
+import os
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
 
+from adhoc_charging.cli import simulating
 from adhoc_charging.errors import UserError
 from adhoc_charging.results import experiments
+from adhoc_charging.sweeping.jobs import Job
 from adhoc_charging.sweeping.runner import Means, run_beside
 
 
@@ -36,13 +42,36 @@ def test_an_experiment_beside_other_work_does_not_join_those_of_other_code(short
     assert list(experiments.load_experiments(tmp_path)) == ["signing"]
 
 
-def test_a_program_beside_a_block_ends_when_the_block_fails():
-    with pytest.raises(KeyError), run_beside("demonstrator") as wait_for_result:
+def test_a_running_job_ends_when_the_block_beside_it_fails(tmp_path):
+    started, script = tmp_path / "started", tmp_path / "endless"
+    os.mkfifo(started)
+    script.write_text(f"#!/bin/sh\necho $$ > {started}\nexec sleep 600\n")
+    script.chmod(0o755)
+    with suppress(KeyError), run_beside(Job(script)):
+        process = Path("/proc", started.read_text().strip())
+        assert process.exists()
         raise KeyError
-    with pytest.raises(
-        UserError, match=r"charging-demonstrator (was stopped|ended with status -9)"
-    ):
-        wait_for_result()
+    assert not process.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "beside"),
+    [([], ["cheats"]), (["--jobs=2"], []), (["--scheduler=unused"], []), (["--nodes=9"], [])],
+)
+def test_only_a_study_that_has_all_cores_runs_an_experiment_beside_its_race(
+    short_longest, monkeypatch, tmp_path, options, beside
+):
+    monkeypatch.setattr(simulating, "run_study", lambda *_: None)
+    monkeypatch.setattr(experiments, "run_experiments", lambda *_: None)
+    simulating.study_command.main([f"--out={tmp_path}", *options], standalone_mode=False)
+    assert list(experiments.load_experiments(tmp_path)) == beside
+
+
+@pytest.mark.parametrize(
+    "command", ["study --out", "experiment cheats --out", "simulate line --device"]
+)
+def test_a_path_that_the_system_refuses_gets_one_message(cli, tmp_path, command):
+    assert "File name too long" in cli.refusal(command, tmp_path / ("x" * 300))
 
 
 def test_a_study_without_scenario_options_adds_the_quick_experiments(cli, tmp_path):

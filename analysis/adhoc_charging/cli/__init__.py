@@ -53,10 +53,13 @@ def main() -> None:
         click.echo(f"error: {describe(error)}", err=True)
         sys.exit(programs.USER_MISTAKE)
     except Exception as error:
-        if not follows_interrupt(error):
-            raise
-        click.echo("interrupted; finished runs are kept", err=True)
-        sys.exit(INTERRUPTED)
+        if follows_interrupt(error):
+            click.echo("interrupted; finished runs are kept", err=True)
+            sys.exit(INTERRUPTED)
+        if isinstance(error, OSError) and error.filename:  # Even asking if a file exists may fail.
+            click.echo(f"error: cannot use {error.filename}: {error.strerror}", err=True)
+            sys.exit(programs.USER_MISTAKE)
+        raise
 
 
 def follows_interrupt(error: BaseException) -> bool:

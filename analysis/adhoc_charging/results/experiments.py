@@ -175,10 +175,16 @@ def run_experiments(names: Sequence[str], folder: Path, means: Means) -> None:
 
 @contextmanager
 def run_longest_beside(folder: Path) -> Iterator[None]:
-    """Alone it would leave cores idle. It is stored only once the block has accepted the folder."""
+    """Run the longest experiment while the block runs, since alone it would leave cores idle.
+
+    It is stored afterwards, because the block may refuse the folder.
+    """
     if LONGEST in load_experiments(folder):
         yield
         return
-    with run_beside(LONGEST) as wait_for_result:
+    experiment = EXPERIMENTS[LONGEST]
+    [job] = experiment.jobs
+    with run_beside(job) as wait_for_result:
         yield
-        save_experiment(folder, LONGEST, require_same_code(folder), wait_for_result())
+        code = require_same_code(folder)
+        save_experiment(folder, LONGEST, code, experiment.summarize([wait_for_result()]))

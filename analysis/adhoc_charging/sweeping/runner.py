@@ -31,9 +31,14 @@ def count_cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def run_locally(jobs: Sequence[Job], means: Means) -> Endings:
+def build_programs(jobs: Sequence[Job]) -> None:
+    """A build that fails is then one error at once, and not one for each run."""
     for name in {job.program for job in jobs if isinstance(job.program, str)}:
-        find_program(name)  # A build that fails is then one error, and not one for each run.
+        find_program(name)
+
+
+def run_locally(jobs: Sequence[Job], means: Means) -> Endings:
+    build_programs(jobs)
     children = Children()
     pool = ThreadPoolExecutor(means.jobs)
     try:
@@ -83,13 +88,13 @@ def run_for_results(jobs: Sequence[Job], means: Means) -> Generator[tuple[int, J
 
 
 @contextmanager
-def run_beside(program: str) -> Iterator[Callable[[], Json]]:
-    """Start one of the module's programs, and give a function that waits for its result.
+def run_beside(job: Job) -> Iterator[Callable[[], Json]]:
+    """Start a job, and give a function that waits for its result.
 
-    The program ends with the block at the latest.
+    The job ends with the block at the latest.
     """
-    find_program(program)  # A build is not to go on beside the block's.
-    job, children = Job(program), Children()
+    build_programs([job])
+    children = Children()
     with ThreadPoolExecutor(1) as pool:
         try:
             ending = pool.submit(children.run, job, None)
