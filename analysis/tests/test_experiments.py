@@ -42,6 +42,12 @@ def test_an_experiment_beside_other_work_does_not_join_those_of_other_code(short
     assert list(experiments.load_experiments(tmp_path)) == ["signing"]
 
 
+def test_a_study_refuses_experiments_of_other_code_before_it_stores_a_run(cli, tmp_path):
+    experiments.save_experiment(tmp_path, "signing", "release 0.1", {"rows": []})
+    assert "would mix" in cli.refusal("study --max-runs 1 --out", tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["experiments"]
+
+
 def test_a_running_job_ends_when_the_block_beside_it_fails(tmp_path):
     started, script = tmp_path / "started", tmp_path / "endless"
     os.mkfifo(started)
@@ -77,6 +83,7 @@ def test_a_path_that_the_system_refuses_gets_one_message(cli, tmp_path, command)
 def test_a_study_without_scenario_options_adds_the_quick_experiments(cli, tmp_path):
     cli("study --dry-run --out", tmp_path / "dry")
     assert not (tmp_path / "dry").exists()
-    cli("study --max-runs 1 --out", tmp_path)
+    messages = cli("study --max-runs 1 --out", tmp_path).stderr
+    assert all(name in messages for name in experiments.QUICK)
     assert set(experiments.load_experiments(tmp_path)) == set(experiments.QUICK)
     assert (tmp_path / "figures/newcomer.png").exists()

@@ -131,7 +131,7 @@ def test_runs_that_vary_l_get_no_report(cli, tmp_path):
 def test_a_folder_that_is_busy_or_no_folder_is_refused(cli, tmp_path):
     with Store(tmp_path).locked():
         assert "another sweep" in cli.refusal(f"{LINE} --runs 1 --out", tmp_path)
-    assert "as a results folder" in cli.refusal(f"{LINE} --runs 1 --out", tmp_path / ".lock")
+    assert "folder: it is a file" in cli.refusal(f"{LINE} --runs 1 --out", tmp_path / ".lock")
 
 
 def sabotage_run_2(folder, action):

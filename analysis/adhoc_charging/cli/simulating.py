@@ -200,6 +200,8 @@ def study_command(
     jobs = how["jobs"] = how["jobs"] or count_cores()
     out = out or Path("results/paper" if paper else "results")
     changes = parse_grid(words, read_schema("manet"))
+    if has_experiments:
+        experiments.require_same_code(out)  # Before any run joins a folder that will be refused.
     with (
         experiments.run_longest_beside(out) if has_experiments and has_all_cores else nullcontext()
     ):

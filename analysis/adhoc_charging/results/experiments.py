@@ -12,6 +12,7 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
 from adhoc_charging.results.store import FORMAT, describe_code, read_result
 from adhoc_charging.sweeping.jobs import Job
+from adhoc_charging.sweeping.progress import say
 from adhoc_charging.sweeping.runner import Means, run_beside, run_for_results
 from adhoc_charging.toolchain.programs import Json, ask
 
@@ -162,6 +163,8 @@ def run_experiments(names: Sequence[str], folder: Path, means: Means) -> None:
     """Run those that the folder lacks, and store each as soon as it is whole."""
     code, stored = require_same_code(folder), load_experiments(folder)
     missing = {name: EXPERIMENTS[name] for name in names if name not in stored}
+    if missing:
+        say(f"Experiments: {', '.join(missing)}")
     wanted = [(name, job) for name, experiment in missing.items() for job in experiment.jobs]
     finished: dict[str, dict[int, Json]] = {name: {} for name in missing}
     with closing(run_for_results([job for _, job in wanted], means)) as results:
@@ -187,4 +190,5 @@ def run_longest_beside(folder: Path) -> Iterator[None]:
     with run_beside(job) as wait_for_result:
         yield
         code = require_same_code(folder)
+        say(f"Experiment: {LONGEST}")
         save_experiment(folder, LONGEST, code, experiment.summarize([wait_for_result()]))

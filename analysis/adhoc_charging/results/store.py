@@ -118,9 +118,8 @@ class Store:
             self.folder.mkdir(parents=True, exist_ok=True)
             lock = (self.folder / ".lock").open("w")
         except OSError as error:
-            raise UserError(
-                f"cannot use {self.folder} as a results folder: {error.strerror}"
-            ) from error
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise UserError(f"cannot use {self.folder} as a results folder: {cause}") from error
         with lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
