@@ -148,6 +148,12 @@ BundlePolicy::Accept(const Datagram& datagram, const Member& /* sender */)
     return true;
 }
 
+void
+BundlePolicy::Thin(const Flow& flow)
+{
+    m_expected.erase(flow); // A bundle leaves all at once, so the next packet starts another.
+}
+
 SigningPolicy::Basis
 BundlePolicy::GetBasis() const
 {

@@ -24,6 +24,7 @@ class BundlePolicy : public SigningPolicy
     bool ProvesEveryPacket() const override;
     bool Prove(Ptr<Datagram> datagram, std::function<void()> proven) override;
     bool Accept(const Datagram& datagram, const Member& sender) override;
+    void Thin(const Flow& flow) override;
     Effort Draw(Operation operation, uint32_t bytes) const override;
     Basis GetBasis() const override;
 

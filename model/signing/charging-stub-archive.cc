@@ -23,6 +23,7 @@ StubArchive::Add(const Datagram& datagram, Time minAge)
     AppendSerialized(entry.bytes, datagram.header);
     AppendSerialized(entry.bytes, *datagram.extension);
     AppendBytes(entry.bytes, datagram.digest);
+    entry.bytes.shrink_to_fit(); // Every node on the route keeps it for minutes.
     auto& entries = m_flows[datagram.flow];
     entries.insert_or_assign(entries.end(), datagram.header.sequence, std::move(entry));
     while (entries.size() > STUBS_KEPT && now - entries.begin()->second.since >= minAge)
