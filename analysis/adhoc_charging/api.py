@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.stand_ins import with_stand_ins
+from adhoc_charging.outputs import claim_file
 from adhoc_charging.sweeping import plan
 from adhoc_charging.sweeping.grid import make_grid
 from adhoc_charging.sweeping.runner import Means, count_cores
@@ -93,6 +94,8 @@ def plot(
     from adhoc_charging.results.runs import load_runs, require_runs
 
     if x and y and name == "recommendation":
+        if out:
+            claim_file(Path(out))
         lines = [by] if isinstance(by, str) else list(by)
         found = find_curves(require_runs(Path(folder)), x, y, lines, where or {})
         if out:

@@ -2,6 +2,7 @@
 """Writing files so that a crash or a spreadsheet does no harm."""
 
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,16 +13,31 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def to_bytes(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+def as_text(name: str) -> str:
+    """A file's name in one line of Unicode, whatever bytes it has."""
+    return os.fsencode(name).decode(errors="replace").replace("\n", " ").replace("\r", " ")
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Leave the file either whole or as it was."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    """Leave the file either whole or as it was. It keeps its mode, and a link stays a link."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():  # Such as /dev/stdout.
+            path.write_bytes(to_bytes(content))
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(to_bytes(content))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from error
     finally:
@@ -42,7 +58,3 @@ def format_csv(frame: "pd.DataFrame") -> str:
         else frame
     )
     return safe.to_csv(index=False, float_format="%.15g")
-
-
-def write_csv(path: Path, frame: "pd.DataFrame") -> None:
-    write_atomically(path, format_csv(frame))

@@ -39,7 +39,7 @@ FORBIDDEN = {
 }
 
 PYTHON_ORDER = [
-    *("errors", "files", "columns", "toolchain", "importers"),
+    *("errors", "files", "outputs", "scratch", "columns", "toolchain", "schemes", "importers"),
     *("costs", "equations", "key_sizes", "membership"),
     *("sweeping", "results", "questions", "estimate", "decide", "prices"),
     *("report", "papers", "api", "__init__", "cli"),

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The commands about cost tables, and about this machine's build."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ from adhoc_charging.cli.options import Number
 from adhoc_charging.columns import align
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
+from adhoc_charging.outputs import claim_file
 from adhoc_charging.toolchain import ns3_tree, programs
 
 
@@ -26,8 +26,8 @@ def devices(device: str | None, out: Path | None) -> None:
     """List the built-in cost tables, or show one table or file as it is understood."""
     if out and device is None:
         raise UserError("--out saves one table; name it, as in: devices FILE --out CLEAN.csv")
-    if out and device and out.resolve() == Path(device).resolve():
-        raise UserError(f"--out would overwrite {device}; choose another name")
+    if out and device:
+        claim_file(out, [device])
     tables = costs.read_tables(device)
     if out:
         write_atomically(out, costs.format_table(*tables.values()))
@@ -52,10 +52,7 @@ def devices(device: str | None, out: Path | None) -> None:
 @click.option("--coding", is_flag=True, help="Time the operations of network coding instead.")
 def measure(out: Path, schemes: str, seconds: float, coding: bool) -> None:
     """Time this machine's libcrypto, and write a cost table for --device. Keep the machine idle."""
-    if out.is_dir() or not os.access(
-        next(p for p in out.absolute().parents if p.exists()), os.W_OK
-    ):
-        raise UserError(f"cannot write {out}: it is a folder, or its folder is not writable")
+    claim_file(out)
     if coding and schemes:
         raise UserError("--schemes is for signatures, and does not go with --coding")
     program = programs.find_program("coding" if coding else "measure")

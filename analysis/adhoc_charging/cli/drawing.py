@@ -8,11 +8,19 @@ import click
 
 from adhoc_charging.cli.options import folder_argument, jobs_option
 from adhoc_charging.errors import UserError
+from adhoc_charging.outputs import claim_file
 from adhoc_charging.results import experiments
+from adhoc_charging.results.store import Store
 from adhoc_charging.sweeping.runner import count_cores
 
 if TYPE_CHECKING:
     from adhoc_charging.results.runs import Runs
+
+
+def claim_report(folder: Path) -> None:
+    """For a command that runs first. The names of the other figures follow from its runs."""
+    first = [f"figures/recommendation.{kind}" for kind in ("png", "pdf", "csv")]
+    Store(folder).claim("report.html", *first)
 
 
 def show_report(folder: Path, runs: "Runs", jobs: int | None = None) -> None:
@@ -57,6 +65,7 @@ def plot(
     from adhoc_charging.results.curves import find_curves
     from adhoc_charging.results.runs import require_runs
 
+    claim_file(out)
     conditions = {}
     for condition in where:
         name, equals, value = condition.partition("=")

@@ -10,6 +10,7 @@ import click
 from adhoc_charging import costs
 from adhoc_charging.cli.options import POSITIVE, Number, jobs_option, json_option
 from adhoc_charging.columns import align
+from adhoc_charging.outputs import OutputFolder
 from adhoc_charging.sweeping.runner import Means, count_cores
 
 if TYPE_CHECKING:
@@ -70,7 +71,9 @@ def handshakes(
     path = paper.Path(hops, hop_ms, link_rate)
     data = paper.price_exchanges(name, rows, path)
     if out:
-        make_drawing(lambda: paper.plot_exchanges(data, name, path)).save(out, "handshakes")
+        make_drawing(lambda: paper.plot_exchanges(data, name, path)).save(
+            OutputFolder(out), "handshakes"
+        )
     show(data, as_json)
 
 
@@ -92,7 +95,9 @@ def sms(message_bytes: int, header_bytes: int, out: Path | None, as_json: bool) 
 
     data = paper.price_messages(message_bytes, header_bytes)
     if out:
-        make_drawing(lambda: paper.plot_messages(data, message_bytes)).save(out, "sms")
+        make_drawing(lambda: paper.plot_messages(data, message_bytes)).save(
+            OutputFolder(out), "sms"
+        )
     verdicts = [
         f"{library}: "
         + "; ".join(
@@ -112,15 +117,17 @@ def sms(message_bytes: int, header_bytes: int, out: Path | None, as_json: bool) 
 @click.argument("options", nargs=-1, type=click.UNPROCESSED, metavar="[OPTIONS OF charging-coding]")
 def coding(runs: int, out: Path, jobs: int | None, as_json: bool, options: tuple[str, ...]) -> None:
     """Sweep secure network coding over hops and modulus size, and plot the download delay."""
-    from adhoc_charging.files import write_csv
+    from adhoc_charging.files import format_csv
     from adhoc_charging.papers import coding as paper
-    from adhoc_charging.report.figures.style import make_drawing
+    from adhoc_charging.report.figures.style import make_drawing, name_files
     from adhoc_charging.results.store import Store
 
+    folder = OutputFolder(out)
+    folder.claim(["coding-runs.csv", *name_files("coding")])
     with Store(out).locked():
         results = paper.sweep_coding(runs, options, Means(jobs or count_cores()))
-        write_csv(out / "coding-runs.csv", results.drop(columns=paper.DELAYS))
+        folder.write("coding-runs.csv", format_csv(results.drop(columns=paper.DELAYS)))
     plot = make_drawing(lambda: paper.plot_coding(results))
-    plot.save(out, "coding")
+    plot.save(folder, "coding")
     rows = plot.data if as_json else plot.data[plot.data["hops"] == paper.HOPS[-1]]
     show(rows, as_json, f"All hops: {out / 'coding.png'} and {out / 'coding.csv'}")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from adhoc_charging.cli.drawing import show_report
+from adhoc_charging.cli.drawing import claim_report, show_report
 from adhoc_charging.cli.options import POSITIVE, Ratios, combine, jobs_option
 from adhoc_charging.cli.racing import run_race
 from adhoc_charging.errors import UserError
@@ -97,6 +97,7 @@ def run_sweep(
     from adhoc_charging.results.runs import load_runs
 
     if how["dry_run"]:
+        Store(out).claim()
         missing, summary = sweeps.find_missing(settings, out, load_runs(out))
         for setting in settings:
             count = sum(run.setting is setting for run in missing)
@@ -201,6 +202,7 @@ def study_command(
     has_all_cores = not (how["jobs"] or how["scheduler"])
     jobs = how["jobs"] = how["jobs"] or count_cores()
     out = out or Path("results/paper" if paper else "results")
+    claim_report(out)
     changes = parse_grid(words, read_schema("manet"))
     if has_experiments:
         experiments.require_same_code(out)  # Before any run joins a folder that will be refused.
@@ -231,6 +233,7 @@ def experiment(names: tuple[str, ...], out: Path, jobs: int | None) -> None:
     """Run some fixed experiments, or all, and add them to the report."""
     from adhoc_charging.results.runs import load_runs
 
+    claim_report(out)
     with Store(out).locked():
         experiments.run_experiments(
             names or list(experiments.EXPERIMENTS), out, Means(jobs or count_cores())

@@ -12,7 +12,7 @@ from adhoc_charging.decide.verdict import Verdict
 from adhoc_charging.questions.candidates import vary_strength
 from adhoc_charging.questions.networks import Network
 from adhoc_charging.questions.question import Question
-from adhoc_charging.questions.storage import save_questions
+from adhoc_charging.questions.storage import load_questions, save_questions
 from adhoc_charging.results.csv_files import csv_files_on_failure, write_csv_files
 from adhoc_charging.results.runs import RunReader, Runs
 from adhoc_charging.results.store import Store
@@ -84,6 +84,8 @@ class Race:
 
     def run(self, command: str) -> Outcome:
         store, reader = Store(self._folder), self._readers[self._folder]
+        store.claim()
+        load_questions(self._folder)  # Another's file of that name is refused.
         with store.locked():
             runs = reader.read()
             for track in self._tracks:  # A folder of other code is refused before it is touched.

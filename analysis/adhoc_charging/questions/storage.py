@@ -42,7 +42,7 @@ def load_questions(folder: Path) -> list[Question]:
             for entry in (read_result(path)["questions"] if path.exists() else [])
         ]
     except (UserError, AttributeError, KeyError, TypeError, ValueError) as error:
-        raise UserError(f"{path} is damaged; delete it, and repeat the race") from error
+        raise UserError(f"{path} is damaged, or is not from a race; move it away") from error
 
 
 def save_questions(folder: Path, questions: Sequence[Question]) -> None:

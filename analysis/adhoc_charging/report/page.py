@@ -11,10 +11,10 @@ from pathlib import Path
 import jinja2
 
 from adhoc_charging.columns import Table
-from adhoc_charging.files import write_atomically
+from adhoc_charging.outputs import OutputFolder
 from adhoc_charging.prices import break_even
 from adhoc_charging.report.contents import plan_report
-from adhoc_charging.report.figures.style import Drawing, make_drawing
+from adhoc_charging.report.figures.style import Drawing, make_drawing, name_files
 from adhoc_charging.report.forking import run_forked
 from adhoc_charging.report.latex import to_latex
 from adhoc_charging.report.sections.section import Section
@@ -22,6 +22,7 @@ from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.store import Store
 from adhoc_charging.toolchain.programs import as_typed
 
+PAGE = "report.html"
 MEDIA_TYPES = {"png": "image/png", "pdf": "application/pdf", "csv": "text/csv", "tex": "text/plain"}
 
 
@@ -30,13 +31,13 @@ def embed(kind: str, content: bytes) -> str:
     return f"data:{MEDIA_TYPES[kind]};base64,{base64.b64encode(content).decode()}"
 
 
-def save_item(item: Table | Drawing, folder: Path, stem: str) -> dict[str, object]:
+def save_item(item: Table | Drawing, folder: OutputFolder, stem: str) -> dict[str, object]:
     """Write its files, and return what the page needs of it."""
     if isinstance(item, Table):
         latex = to_latex(item).encode(errors="replace")
-        write_atomically(folder / "tables" / f"{stem}.tex", latex)
+        folder.write(f"tables/{stem}.tex", latex)
         return {"table": item, "files": {f"{stem}.tex": embed("tex", latex)}}
-    item.save(folder / "figures", stem)
+    item.save(folder, f"figures/{stem}")
     return {
         "table": None,
         "title": item.title,
@@ -69,8 +70,14 @@ def split_out(word: str) -> list[str]:
 
 
 def save_sections(
-    sections: Sequence[Section], folder: Path, jobs: int
+    sections: Sequence[Section], folder: OutputFolder, jobs: int
 ) -> list[tuple[Section, list[dict[str, object]]]]:
+    folder.claim(
+        name
+        for section in sections
+        for stem, item in section.items.items()
+        for name in (name_files(f"figures/{stem}") if callable(item) else [f"tables/{stem}.tex"])
+    )
     figures = [item for section in sections for item in section.items.values() if callable(item)]
     drawings = iter(run_forked([partial(make_drawing, figure) for figure in figures], jobs))
     return [
@@ -88,7 +95,9 @@ def save_sections(
 
 def write_report(folder: Path, runs: Runs, jobs: int = 1) -> list[str]:
     """Write report.html, figures/ and tables/, and return the answer as lines of text."""
-    report, store = plan_report(folder, runs), Store(folder)
+    store, output = Store(folder), OutputFolder(folder)
+    store.claim(PAGE)
+    report = plan_report(folder, runs)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("adhoc_charging", "report"),
         autoescape=True,
@@ -96,7 +105,7 @@ def write_report(folder: Path, runs: Runs, jobs: int = 1) -> list[str]:
         trim_blocks=True,
     )
     answer, *rest = save_sections(
-        [report.answer, *report.sections, *report.appendices], folder, jobs
+        [report.answer, *report.sections, *report.appendices], output, jobs
     )
     sections, appendices = rest[: len(report.sections)], rest[len(report.sections) :]
     page = environment.get_template("report.html.j2").render(
@@ -108,5 +117,5 @@ def write_report(folder: Path, runs: Runs, jobs: int = 1) -> list[str]:
         failures=store.count_failures(),
         run_count=len(runs.frame),
     )
-    write_atomically(folder / "report.html", page)
+    output.write(PAGE, page)
     return report.answer.sentences + report.answer.notes

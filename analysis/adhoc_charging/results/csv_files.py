@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.files import defuse, write_atomically, write_csv
+from adhoc_charging.files import defuse, format_csv
+from adhoc_charging.outputs import OutputFolder
 from adhoc_charging.results.measures import NO_CREDIT, find_distances
 from adhoc_charging.results.runs import PATH, Runs, require_runs
 from adhoc_charging.results.setups import show_value, spell_out_defaults
@@ -55,8 +56,8 @@ def format_nodes(runs: Runs) -> str:
 
 
 def write_csv_files(folder: Path, runs: Runs) -> None:
-    write_csv(folder / "runs.csv", runs.scalars)
-    write_atomically(folder / "nodes.csv", format_nodes(runs))
+    OutputFolder(folder).write("runs.csv", format_csv(runs.scalars))
+    OutputFolder(folder).write("nodes.csv", format_nodes(runs))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 """A folder of results: one JSON file for each finished run."""
 
 import fcntl
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ import orjson
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
+from adhoc_charging.outputs import OutputFolder, holds_results
 from adhoc_charging.toolchain.programs import Json
 
 FORMAT = 1
@@ -80,6 +82,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._commands = folder / "commands.txt"
+        self._lock = folder / ".lock"
 
     def paths(self) -> list[Path]:
         # macOS leaves hidden "._" companions beside copied files.
@@ -107,15 +110,25 @@ class Store:
 
     def note_command(self, command: str) -> None:
         """In their order, since what a race runs depends on what it finds."""
-        if (commands := self.commands())[-1:] != [command]:
-            write_atomically(self._commands, "".join(f"{line}\n" for line in [*commands, command]))
+        if self.commands()[-1:] != [command]:
+            earlier = self._commands.read_bytes() if self._commands.exists() else b""
+            lines = [*earlier.splitlines(), os.fsencode(command), b""]
+            write_atomically(self._commands, b"\n".join(lines))
+
+    def claim(self, *more: str) -> None:
+        """Refuse, before any work, a folder in which sweeps would overwrite another's files."""
+        OutputFolder(self.folder).claim(["runs.csv", "nodes.csv", *more])
+        if self.commands() and not (holds_results(self.folder) or self._lock.exists()):
+            raise UserError(
+                f"{self._commands} is not from a sweep; move it away, or choose another folder"
+            )
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep a second sweep out; the lock ends with the process, however that ends."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            lock = (self.folder / ".lock").open("w")
+            lock = self._lock.open("a")
         except OSError as error:
             cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
             raise UserError(f"cannot use {self.folder} as a results folder: {cause}") from error
@@ -124,7 +137,7 @@ class Store:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise UserError(f"another sweep is writing to {self.folder}") from None
-            for leftover in self.folder.glob("*/.*.part"):  # Of a sweep that was killed.
+            for leftover in self.folder.glob("runs/.*-run*.json.*.part"):  # Of a killed sweep.
                 leftover.unlink(missing_ok=True)
             yield
 

@@ -116,6 +116,7 @@ def run_missing(
 def sweep(settings: Sequence[Setting], folder: Path, means: Means, command: str) -> Outcome:
     """Run what the folder lacks, and write its CSV files."""
     store = Store(folder)
+    store.claim()
     with store.locked():
         reader = RunReader(folder)
         stored = reader.read()

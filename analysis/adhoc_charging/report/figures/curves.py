@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLoca
 from adhoc_charging.columns import Table
 from adhoc_charging.costs import signature_costs
 from adhoc_charging.errors import UserError
-from adhoc_charging.files import write_atomically, write_csv
+from adhoc_charging.files import format_csv, write_atomically
 from adhoc_charging.report.figures.style import (
     FAMILY_COLOURS,
     MARKERS,
@@ -238,7 +238,7 @@ def tabulate_curves(curves: Curves) -> Table:
 def save_curves(curves: Curves, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == ".csv":
-        write_csv(path, curves.data)
+        write_atomically(path, format_csv(curves.data))
     elif suffix == ".tex":
         write_atomically(path, to_latex(tabulate_curves(curves), "table"))
     elif suffix in PICTURES:

@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -20,7 +19,8 @@ from matplotlib.text import Text
 
 from adhoc_charging.columns import Table
 from adhoc_charging.costs import Cost, Pair
-from adhoc_charging.files import format_csv, write_atomically
+from adhoc_charging.files import format_csv
+from adhoc_charging.outputs import OutputFolder
 from adhoc_charging.results.setups import Setup
 
 SMALL_POINTS = 7
@@ -95,9 +95,15 @@ class Drawing:
     """By their suffix."""
     data: pd.DataFrame
 
-    def save(self, folder: Path, stem: str) -> None:
+    def save(self, folder: OutputFolder, stem: str) -> None:
+        folder.claim(name_files(stem))
         for kind, content in self.files.items():
-            write_atomically(folder / f"{stem}.{kind}", content)
+            folder.write(f"{stem}.{kind}", content)
+
+
+def name_files(stem: str) -> list[str]:
+    """Those of a drawing."""
+    return [f"{stem}.{kind}" for kind in ("png", "pdf", "csv")]
 
 
 def make_drawing(draw: Callable[[], Plot]) -> Drawing:
