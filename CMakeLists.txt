@@ -18,7 +18,6 @@ if(NOT OPENSSL_FOUND)
 endif()
 
 include(utils/cmake/generated-header.cmake)
-include(utils/cmake/moved-headers.cmake)
 
 build_lib(
   LIBNAME adhoc-charging
@@ -36,6 +35,7 @@ build_lib(
     helper/scenario/charging-broadcast-traffic.cc
     helper/scenario/charging-cheat-list.cc
     helper/scenario/charging-command-line.cc
+    helper/scenario/charging-degrees.cc
     helper/scenario/charging-deployment.cc
     helper/scenario/charging-device-mix.cc
     helper/scenario/charging-experiment.cc
@@ -66,7 +66,6 @@ build_lib(
     helper/source-routing-helper.cc
     helper/statistics/charging-attribute-log.cc
     helper/statistics/charging-broadcast-log.cc
-    helper/statistics/charging-cost-json.cc
     helper/statistics/charging-flow-reporter.cc
     helper/statistics/charging-flow-tag.cc
     helper/statistics/charging-json.cc
@@ -99,17 +98,14 @@ build_lib(
     model/coding/coding-generation.cc
     model/coding/coding-peer.cc
     model/coding/coding-protection.cc
-    model/cost/charging-cost-parser.cc
-    model/cost/charging-cost-reader.cc
+    model/cost/charging-clean-file.cc
     model/cost/charging-cost-table.cc
     model/cost/charging-cost.cc
     model/cost/charging-cpu-energy-model.cc
     model/cost/charging-cpu.cc
-    model/cost/charging-csv.cc
+    model/cost/charging-csv-row.cc
     model/cost/charging-energy-load.cc
-    model/cost/charging-openssl-speed.cc
     model/cost/charging-scheme.cc
-    model/cost/charging-text-file.cc
     model/crypto/charging-big-int.cc
     model/crypto/charging-certificate.cc
     model/crypto/charging-hash.cc
@@ -200,6 +196,7 @@ build_lib(
     helper/scenario/charging-bench.h
     helper/scenario/charging-broadcast-traffic.h
     helper/scenario/charging-cheat-list.h
+    helper/scenario/charging-degrees.h
     helper/scenario/charging-deployment.h
     helper/scenario/charging-device-mix.h
     helper/scenario/charging-experiment.h
@@ -230,7 +227,6 @@ build_lib(
     helper/source-routing-helper.h
     helper/statistics/charging-attribute-log.h
     helper/statistics/charging-broadcast-log.h
-    helper/statistics/charging-cost-json.h
     helper/statistics/charging-flow-reporter.h
     helper/statistics/charging-flow-tag.h
     helper/statistics/charging-json.h
@@ -269,17 +265,14 @@ build_lib(
     model/coding/coding-generation.h
     model/coding/coding-peer.h
     model/coding/coding-protection.h
-    model/cost/charging-cost-parser.h
-    model/cost/charging-cost-reader.h
+    model/cost/charging-clean-file.h
     model/cost/charging-cost-table.h
     model/cost/charging-cost.h
     model/cost/charging-cpu-energy-model.h
     model/cost/charging-cpu.h
-    model/cost/charging-csv.h
+    model/cost/charging-csv-row.h
     model/cost/charging-energy-load.h
-    model/cost/charging-openssl-speed.h
     model/cost/charging-scheme.h
-    model/cost/charging-text-file.h
     model/crypto/charging-big-int.h
     model/crypto/charging-certificate.h
     model/crypto/charging-hash.h

@@ -12,12 +12,12 @@ NS3_MODULES = [
 # They include OpenSSL or serve the tests, so users' programs must not see them.
 PRIVATE_HEADERS = ["**/charging-openssl.h"]
 
-
+SCHEMES = "model/cost/schemes.csv"
 DIGESTED = [
     f"{folder}/**/*.{suffix}"
     for folder in ("examples", "helper", "model")
     for suffix in ("cc", "h")
-]
+] + [SCHEMES]
 
 
 def configure(conf):
@@ -50,6 +50,7 @@ def write_generated_header(bld):
     values = {
         "charging_version": re.search(r'^version = "(.*)"', project, re.MULTILINE).group(1),
         "charging_ns3_version": bld.srcnode.find_node("VERSION").read().strip(),
+        "charging_schemes": bld.path.find_node(SCHEMES).read(),
         "charging_tables": "".join(
             f'{{"{name_table(table)}", R"csv({table.read()})csv"}},' for table in tables
         ),

@@ -26,11 +26,19 @@ ChooseSchemes(const std::string& list)
     std::vector<std::string> missing;
     for (const Scheme& scheme : GetKnownSchemes())
     {
+        if (!scheme.securityBits) // Most sizes of RSA.
+        {
+            continue;
+        }
         const bool isThere = HasOpenSslScheme(scheme);
-        (isThere ? names : missing).push_back(scheme.name);
         if (isThere)
         {
             available.push_back(scheme);
+            names.push_back(scheme.name);
+        }
+        else if (!scheme.algorithm.empty())
+        {
+            missing.push_back(scheme.name);
         }
     }
     if (list.empty())

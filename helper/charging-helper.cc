@@ -159,13 +159,15 @@ ChargingHelper::SetDevice(const std::string& device)
 {
     m_design.device = CostTable::Load(device);
     m_design.isDeviceNew = true;
-    for (const auto& entry : m_network->devices)
+    const auto getFileName = [](const CostTable& table) {
+        return std::filesystem::path(table.GetName()).filename();
+    };
+    for (const auto& [name, table] : m_network->devices)
     {
-        if (std::error_code noFile;
-            std::filesystem::equivalent(entry.first, m_design.device->GetName(), noFile))
+        if (getFileName(*table) == getFileName(*m_design.device) &&
+            CostTableToJson(*table) == CostTableToJson(*m_design.device))
         {
-            m_design.device =
-                CostTable::Load(entry.first); // One file under two spellings is one device.
+            m_design.device = table; // One file under two spellings is one device.
         }
     }
 }

@@ -5,6 +5,7 @@
 #include "ns3/charging-error.h"
 #include "ns3/charging-key-pair.h"
 #include "ns3/charging-layer.h"
+#include "ns3/charging-result.h"
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/ipv4.h"
 #include "ns3/ipv6.h"
@@ -156,6 +157,20 @@ ResolveSharedScheme(const std::vector<Ptr<const CostTable>>& devices,
         }
     }
     return first;
+}
+
+void
+RequireOwnNames(const std::vector<Ptr<const CostTable>>& tables,
+                std::map<std::string, Ptr<const CostTable>> earlier)
+{
+    for (const auto& table : std::set(tables.begin(), tables.end()))
+    {
+        const auto known = earlier.try_emplace(table->GetName(), table).first->second;
+        if (known != table && CostTableToJson(*known) != CostTableToJson(*table))
+        {
+            throw ConfigError("two different cost tables go by the name " + table->GetName());
+        }
+    }
 }
 
 void

@@ -42,6 +42,10 @@ std::pair<Scheme, CryptoMode> ResolveSharedScheme(const std::vector<Ptr<const Co
                                                   CryptoMode wanted,
                                                   const Scheme* earlier);
 
+/// @throws ConfigError if two of the @p tables and the @p earlier ones differ but have one name.
+void RequireOwnNames(const std::vector<Ptr<const CostTable>>& tables,
+                     std::map<std::string, Ptr<const CostTable>> earlier);
+
 /// Say so if signatures of @p scheme are made in another @p mode than the @p wanted one.
 void WarnIfModelled(const Scheme& scheme, CryptoMode mode, CryptoMode wanted);
 

@@ -95,6 +95,7 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
         }
     }
     design.device->GetKeyedHashCost();
+    RequireOwnNames(tables, devices);
 
     if (!registry)
     {

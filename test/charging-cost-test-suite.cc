@@ -2,13 +2,14 @@
 
 #include "charging-test.h"
 
-#include "ns3/charging-cost-parser.h"
+#include "ns3/charging-cost-table.h"
 #include "ns3/charging-cpu.h"
 #include "ns3/charging-scheme.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
 
 #include <cmath>
+#include <fstream>
 
 namespace ns3::charging::test
 {
@@ -23,8 +24,9 @@ const std::string HEADER = "scheme,sign_ms,verify_ms\n";
 std::string
 Summarize(const std::string& text)
 {
+    const auto table = CostTable::Parse({"t.csv", text});
     std::ostringstream summary;
-    for (const auto& cost : ParseCosts("t.csv", text))
+    for (const auto& cost : table->GetRows())
     {
         summary << cost.scheme << " " << cost.signMs.value_or(-1) << " "
                 << cost.verifyMs.value_or(-1) << ";";
@@ -36,7 +38,7 @@ Ptr<Cpu>
 MakeCpu(const std::string& table)
 {
     auto cpu = CreateObject<Cpu>();
-    cpu->SetCostTable(Create<CostTable>("t", ParseCosts("t", table)));
+    cpu->SetCostTable(CostTable::Parse({"t", table}));
     return cpu;
 }
 
@@ -49,19 +51,47 @@ CHARGING_TEST(ZaurusHasTheStudysFigures)
     EXPECT(table->GetKeyedHashCost() == nullptr);
 }
 
-CHARGING_TEST(TablesAsPeopleWriteThemGiveTheSameCosts)
+CHARGING_TEST(ACleanTableMayHaveCommentsQuotesAndAnyOrder)
 {
     for (const char* text : {
              "scheme,sign_ms,verify_ms\nrsa-1024,1078.5,4.3",
-             "My PDA\n\n# \"draft\nScheme;Sign (ms);Verify (ms);\n;;\nRSA 1024;1.078,5;4,3;\n",
-             "scheme,sign_ms,verify_ms\n,[ms],ms\nrsa-1024,1078.5 ms,4.3ms\nTotal,1078.5,4.3",
-             "verify_ms\tSCHEME\tsign_ms\n 4.3 \t rsa_1024 \t1.0785e3\nMeasured in May\n",
-             "\"scheme\",\"sign_ms\",\"verify_ms\",source\n\"RSA1024\",\"1,078.5\",\"4.3\",\"a,\nb "
-             "\"\"c\"\"\"\n",
+             "#My \"PDA\r\nverify_ms,scheme,sign_ms\r\n\r\n# May\r\n4.3, RSA 1024 ,1.0785e3\r\n",
+             "scheme,sign_ms,verify_ms,source\n\"rsa-1024\",1078.5,4.3,\"a, #2 \"\"c\"\"\"\n",
          })
     {
         Given(text);
         EXPECT_EQ(Summarize(text), "rsa-1024 1078.5 4.3;");
+    }
+    EXPECT_EQ(Summarize(HEADER + "'=a,1,"), "=a 1 -1;");
+}
+
+CHARGING_TEST(AFileMustBeInUtf8AndMayGoByAnotherName)
+{
+    const std::string path = CreateTempDirFilename("table.csv");
+    std::ofstream(path) << "\uFEFF# converted from: Zoë.txt\r\n" << HEADER << "a,1,2\n";
+    EXPECT_EQ(CostTable::Load(path)->GetName(), "Zoë.txt");
+    EXPECT_REFUSED(RequireNoInput(path), "which this program reads");
+    for (const char* bytes :
+         {"\xEB,1,2", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"})
+    {
+        std::ofstream(path) << HEADER << bytes;
+        EXPECT_REFUSED(CostTable::Load(path), "line 2: this is not text in UTF-8");
+    }
+}
+
+CHARGING_TEST(AHybridHasBothTimesAndSizesAndTheGreaterStrength)
+{
+    const auto table = CostTable::Parse({"t",
+                                         "scheme,sign_ms,verify_ms,sign_sd_ms,sign_mj\n"
+                                         "rsa-2048,10,1,3,5\nml-dsa-65,2,0.5,4,"});
+    const Cost& cost = table->GetSignatureCost("RSA2048+ML-DSA-65");
+    EXPECT_EQ(cost.scheme, "rsa-2048+ml-dsa-65");
+    EXPECT(cost.signMs == 12 && cost.verifyMs == 1.5 && cost.signSdMs == 5 && !cost.signMj);
+    EXPECT(cost.signatureBytes == 256 + 3309 && cost.securityBits == 192);
+    EXPECT_EQ(table->GetRows().size(), 2);
+    for (const char* other : {"rsa-2048+rsa-2048", "rsa-2048+ed25519", "rsa-2048+"})
+    {
+        EXPECT_REFUSED(table->GetSignatureCost(other), "unknown scheme");
     }
 }
 
@@ -76,6 +106,9 @@ CHARGING_TEST(SchemesAreKnownByTheirUsualNames)
         {"ed25519", {"Ed 25519", "EdDSA (Ed25519)", "EdDSA-25519"}},
         {"ml-dsa-44", {"mldsa44", "ML_DSA_44"}},
         {"fn-dsa-512", {"Falcon-512", "falcon512"}},
+        {"ecdsa-brainpoolp256r1", {"brainpoolP256r1", "ECDSA-brainpool256r1"}},
+        {"slh-dsa-sha2-128s", {"SLH_DSA_PURE_SHA2_128S"}},
+        {"ecdsa-256+ml-dsa-44", {"P-256 + ML-DSA-4x4"}},
         {"dilithium3", {"Dilithium 3", "CRYSTALS-Dilithium3"}},
     };
     for (const auto& [scheme, names] : schemes)
@@ -86,7 +119,7 @@ CHARGING_TEST(SchemesAreKnownByTheirUsualNames)
             EXPECT_EQ(CanonicalScheme(name), scheme);
         }
     }
-    for (const char* other : {"secp256k1", "ECDSA-brainpoolP256r1", "K-163", "EdDSA", "Ed448"})
+    for (const char* other : {"K-163", "EdDSA", "ECKCDSA-secp256r1", "SPHINCS+-SHA2-128s"})
     {
         Given(other);
         EXPECT(!FindScheme(CanonicalScheme(other)));
@@ -94,46 +127,38 @@ CHARGING_TEST(SchemesAreKnownByTheirUsualNames)
     EXPECT_EQ(FindScheme("dilithium3").value_or(Scheme()).signatureBytes, 3293);
 }
 
-CHARGING_TEST(TheFileDecidesWhatThreeDecimalsMean)
-{
-    EXPECT_EQ(Summarize(HEADER + "a,5.006,1"), "a 5.006 1;");
-    EXPECT_EQ(Summarize("scheme;sign_ms;verify_ms\na;5,006;0,141"), "a 5.006 0.141;");
-    EXPECT_REFUSED(Summarize("scheme;sign_ms;verify_ms\na;2.408;4,3"),
-                   "line 2, column 2: sign_ms '2.408' is ambiguous");
-    EXPECT_REFUSED(Summarize(HEADER + "a,\"4,500\",15"), "is ambiguous");
-}
-
-CHARGING_TEST(BadTablesAreRefusedWithThePlace)
+CHARGING_TEST(AnyOtherTableIsRefusedWithItsLineAndTheCommandThatHelps)
 {
     const std::pair<std::string, std::string> cases[] = {
-        {HEADER + "a,1,-2", "t.csv, line 2, column 3: verify_ms '-2' is negative"},
-        {HEADER + "\na,nan,2", "line 3, column 2: sign_ms 'nan' is not a finite number"},
-        {HEADER + "a,5 us,2", "'5 us' is not a finite number"},
-        {HEADER + "a,1e999,2", "not a finite number"},
-        {HEADER + "a,1e9,2", "above the limit"},
-        {HEADER + "rsa-512,1,2\nRSA 512,1,2", "line 3, column 1: rsa-512 is already on line 2"},
-        {HEADER + "P-256,1,2\necdsa-256,1,2", "'P-256' and 'ecdsa-256' name one scheme"},
-        {"algorithm,sign/s,verify/s\na,1,2", "devices FILE --out CLEAN.csv"},
-        {HEADER + "a,5,7,17,9", "more cells than headings"},
-        {HEADER + "a;5;17", "separated like the header"},
-        {HEADER + ",1,2", "needs a name"},
-        {HEADER + "a,\"1,2", "never closed"},
-        {HEADER, "no rows"},
-        {"scheme,sign_ms,Sign ms,verify_ms\n", "sign_ms appears twice"},
-        {"scheme,sign_us,verify_ms\na,1,2", "sign_ms is missing"},
+        {HEADER + "a,1,-2", "t.csv, line 2: verify_ms '-2' is not a number from 0"},
+        {HEADER + "\na,nan,2", "line 3: sign_ms 'nan' is not a number"},
+        {HEADER + "a,5 us,2", "'5 us' is not a number"},
+        {HEADER + "a,\"2,500\",2", "'2,500' is not a number"},
+        {HEADER + "a,1e9,2", "'1e9' is not a number"},
+        {HEADER + "a,5,7,17,9", "one cell for each heading"},
+        {HEADER + "a;5;17", "one cell for each heading"},
+        {HEADER + "a,1,#N/A", "one cell for each heading"},
+        {HEADER + "#REF!,1,2", "one cell for each heading"},
+        {HEADER + "a,1,\"2", "one cell for each heading"},
+        {HEADER + ",1,2", "a name of 1 to 100 bytes"},
+        {HEADER, "ends before its first row"},
+        {"scheme,sign_ms,sign_ms,verify_ms\n", "the headings must be"},
+        {"scheme,sign_ms,verify_ms,sign_uj\na,1,2,3", "the headings must be"},
         {"scheme,sign_ms,verify_ms,signature_bytes\na,1,2,2.5", "not a whole number"},
-        {"", "no header row"},
     };
+    EXPECT_REFUSED(Summarize(HEADER + "P-256,1,2\necdsa-256,1,2"), "two rows for ecdsa-256");
     for (const auto& bad : cases)
     {
         Given(bad.first);
         EXPECT_REFUSED(Summarize(bad.first), bad.second);
+        EXPECT_REFUSED(Summarize(bad.first), "adhoc-charging convert 't.csv' --out CLEAN");
     }
 }
 
 CHARGING_TEST(AnEmptyFigureIsAnErrorOnlyWhenAskedFor)
 {
-    const CostTable table("t", ParseCosts("t", HEADER + "rsa-512,1,\nrsa-704,1,2\nhmac-sha256,,1"));
+    const auto parsed = CostTable::Parse({"t", HEADER + "rsa-512,1,\nrsa-704,1,2\nhmac-sha256,,1"});
+    const CostTable& table = *parsed;
     EXPECT_EQ(table.GetSignatureCost("rsa-704").scheme, "rsa-704");
     EXPECT_REFUSED(table.GetSignatureCost("rsa-512"), "no verify_ms for rsa-512");
     EXPECT_REFUSED(table.GetSignatureCost("dsa"),

@@ -26,9 +26,12 @@ GetSchemes()
 {
     std::vector<Scheme> schemes;
     for (const Scheme& scheme : GetKnownSchemes())
-    { // Larger keys take seconds to make, and OpenSSL 3.0 has no lattice schemes.
-        const bool isLattice = scheme.name.find("-dsa-") != std::string::npos;
-        if (scheme.modulusBits <= 2240 && (!isLattice || KeyPair::IsRealAvailable(scheme)))
+    { // Large keys and SLH-DSA's small signatures take seconds, and RSA's other sizes add nothing.
+        const bool isSlow = scheme.modulusBits > 2240 || scheme.name.back() == 's';
+        const bool isInEveryOpenSsl =
+            !scheme.algorithm.empty() && scheme.algorithm.find("-DSA") == std::string::npos;
+        if (scheme.securityBits && !isSlow &&
+            (isInEveryOpenSsl || KeyPair::IsRealAvailable(scheme)))
         {
             schemes.push_back(scheme);
         }
@@ -100,7 +103,9 @@ CHARGING_TEST(HashesGiveThePublishedTestVectors)
 
 CHARGING_TEST(BothModesAcceptOnlyTheOwnersExactSignature)
 {
-    for (const auto& scheme : GetSchemes())
+    auto schemes = GetSchemes();
+    schemes.push_back(FindScheme("ed25519+ecdsa-256").value());
+    for (const auto& scheme : schemes)
     {
         for (auto mode : {CryptoMode::REAL, CryptoMode::MODELLED})
         {
@@ -129,10 +134,12 @@ CHARGING_TEST(TheOpensslCommandVerifiesOurSignatures)
     const std::string stem = CreateTempDirFilename("openssl");
     for (const auto& scheme : GetSchemes())
     {
-        const bool isDer = scheme.algorithm == "EC" || scheme.algorithm == "DSA";
+        const bool isDer = !scheme.curve.empty() || scheme.algorithm == "DSA";
         const std::string command = "openssl pkeyutl -verify -rawin -pubin -inkey '" + stem +
                                     ".pem' -sigfile '" + stem + ".sig' -in '" + stem + ".msg'" +
-                                    (isDer || scheme.algorithm == "RSA" ? " -digest sha256" : "") +
+                                    (scheme.algorithm == "SM2"            ? " -digest sm3"
+                                     : isDer || scheme.algorithm == "RSA" ? " -digest sha256"
+                                                                          : "") +
                                     " >/dev/null 2>&1";
         Given(scheme.name, command);
         const auto keys = KeyPair::Make(scheme, CryptoMode::REAL, 1);

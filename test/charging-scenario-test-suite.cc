@@ -2,6 +2,7 @@
 
 #include "charging-test.h"
 
+#include "ns3/charging-degrees.h"
 #include "ns3/charging-goodput.h"
 #include "ns3/charging-layout-file.h"
 #include "ns3/charging-movement-file.h"
@@ -53,7 +54,7 @@ ShowStays(const std::vector<std::string>& commands)
         file += "$ns_ at " + command + "\n";
     }
     std::ostringstream text;
-    for (const Itinerary& node : ParseMovement("f", file).itineraries)
+    for (const Itinerary& node : ParseMovement({"f", file}).itineraries)
     {
         for (const auto& stay : node.stays)
         {
@@ -94,7 +95,7 @@ CHARGING_TEST(NodesMoveAsUnderNs3sOwnHelper)
     const NodeContainer theirs(2);
     Ns2MobilityHelper(path).Install(theirs.Begin(), theirs.End());
     const auto ours = CreateObject<Node>();
-    Traveller::Install(ours, ParseMovement("f", text).itineraries.at(0));
+    Traveller::Install(ours, ParseMovement({"f", text}).itineraries.at(0));
     for (double seconds : {0.5, 3.0, 7.0, 30.0, 42.0, 60.0})
     {
         Given(seconds, "s");
@@ -114,9 +115,9 @@ CHARGING_TEST(StepsMayComeInAnyOrderAndMayBeJumps)
     Traveller::Install(
         node,
         ParseMovement(
-            "f",
-            "$ns_ at 20 \"$node_(0) set X_ 99\"\n$ns_ at 0 \"$node_(0) setdest 0 10 1\"\n" +
-                TWO_NODES)
+            {"f",
+             "$ns_ at 20 \"$node_(0) set X_ 99\"\n$ns_ at 0 \"$node_(0) setdest 0 10 1\"\n" +
+                 TWO_NODES})
             .itineraries.at(0));
     EXPECT_EQ(PositionAt(node, 4), Vector(0, 4, 0));
     EXPECT_EQ(PositionAt(node, 21), Vector(99, 10, 0));
@@ -138,39 +139,35 @@ CHARGING_TEST(WhatNs3WouldSkipIsRefusedWithItsLine)
           std::pair("$node_(2) set X_ 1", "line 5: node 2 has no position"),
           std::pair("$ns_ at 1 \"$node_(0) switch of\"", "f, line 5: it is neither")})
     {
-        EXPECT_REFUSED(ParseMovement("f", TWO_NODES + line), cause);
+        EXPECT_REFUSED(ParseMovement({"f", TWO_NODES + line}), cause);
     }
-    EXPECT_REFUSED(ParseMovement("f", ""), "fewer than two nodes");
+    EXPECT_REFUSED(ParseMovement({"f", ""}), "fewer than two nodes");
 }
 
-CHARGING_TEST(ALayoutIsReadHoweverItIsSaved)
+CHARGING_TEST(ACleanLayoutHasPlacesNamesAndDevices)
 {
-    for (const char* text : {"x,y\n1.5,-2\n300,4.125\n",
-                             "My layout\n\nY (m);X (m);Note\n-2;1,5;gate\n4,125;300;\n",
-                             "# comment\nnode\tx\ty\tz\n1\t300\t4.125\t0\n0\t1.5\t-2\t0",
-                             "x (km),y_m\n0.0015,-2\n0.3,4.125\n",
-                             "node,x,y\n,km,cm\n1,0.0015,-200\n2,300 m,412.5\nTotal,0.3,2\n",
-                             "```csv\nx,y\n1.5,-2\n300,4.125\n```\n",
-                             "| x | y |\n|---|--:|\n| 1.5 | -2 |\n| 300 | 4.125 |\n"})
-    {
-        Given(text);
-        EXPECT_EQ(Show(ParseLayout("f", text)), "1.5:-2:0 300:4.125:0 ");
-    }
+    const auto nodes =
+        ParseLayout({"f", "name,y,x,device\ngate,-2,1.5,Pi4\n,4.125,300,../a.csv\n"}, "site/north");
+    EXPECT_EQ(Show(nodes), "1.5:-2:0 300:4.125:0 ");
+    EXPECT_EQ(nodes.at(0).label + " " + nodes.at(1).label, "gate 1");
+    EXPECT_EQ(nodes.at(0).device + " " + nodes.at(1).device, "Pi4 site/a.csv");
+    EXPECT_REFUSED(ParseLayout({"f", "x (km),y\n1,2\n3,4\n"}, ""), "adhoc-charging convert 'f'");
+    EXPECT_REFUSED(ParseLayout({"f", "x,y\n1,2\n3,\n"}, ""), "line 3: y is empty");
+    EXPECT_REFUSED(ParseLayout({"f", "x,y\n1,2\n"}, ""), "from 2 to 10000 nodes, not 1");
 }
 
-CHARGING_TEST(ABadLayoutIsRefusedWithLineAndColumn)
+CHARGING_TEST(DegreesAreJudgedByMostNodes)
 {
-    EXPECT_REFUSED(ParseLayout("f", "1,2\n3,4\n"), "no header row");
-    EXPECT_REFUSED(ParseLayout("f", "node,x\n1,2\n3,4\n"), "line 1: the column y is missing");
-    EXPECT_REFUSED(ParseLayout("f", "x (km),y\nm,m\n1,2\n3,4\n"), "line 2, column x: its unit");
-    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\n"), "from 2 to 10000 nodes, not 1");
-    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\n3\n"), "line 3, column y: it is empty");
-    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\nnan,4\n"), "line 3, column x");
-    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\n3,5,4,5\n"), "line 3 has more cells");
-    EXPECT_REFUSED(ParseLayout("f", "x;y\n1;2\n1,234;4\n"), "line 3, column x");
-    EXPECT_REFUSED(ParseLayout("f", "id,x,y\n0,1,2\n0,3,4\n"), "line 3, column node");
-    EXPECT_REFUSED(ParseLayout("f", "x,y\n1,2\n#REF!,4\n5,6\n"), "line 3: '#REF!' is not a number");
-    EXPECT_REFUSED(ParseLayout("f", "x,y,x\n1,2,3\n1,2,3\n"), "the column x is there twice");
+    const auto check = [](const std::string& text) {
+        const CleanFile file{"f", text};
+        RefuseDegrees(file, ParseLayout(file, ""), true);
+    };
+    const std::string village = "x,y\n15.4395,47.0712\n15.4410,47.0727\n15.4426,47.0742\n";
+    EXPECT_REFUSED(check(village + "0,0\n0,0\n0,0\n-74,40.7\n"), "look like degrees");
+    check("# in metres\n" + village);
+    check(village + "50,0\n100,0\n150,0\n");
+    check("x,y\n200,0\n200.5,0\n");
+    check("x,y\n5,5\n5,5\n5,5\n9,5\n");
 }
 
 /// @return The meter of 10 s of traffic, after 100 bytes have come at each of @p count times.

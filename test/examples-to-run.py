@@ -3,7 +3,6 @@
 
 cpp_examples = [
     ("charging-coding --generations=2 --modulus=64 --polluter=1", "True", "False"),
-    ("charging-costs", "True", "True"),
     ("charging-cheats --packets=10", "True", "False"),
     ("charging-demonstrator --segments=10", "True", "False"),
     ("charging-newcomer --rings=2", "True", "True"),

@@ -12,8 +12,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from adhoc_charging.toolchain import building, cost_reader
-from adhoc_charging.toolchain.prerequisites import SetupError, has_module
+from adhoc_charging.toolchain import building
+from adhoc_charging.toolchain.prerequisites import SetupError, has_module, require_prerequisites
 from adhoc_charging.toolchain.programs import PROGRAMS_VARIABLE
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -21,9 +21,7 @@ BUILD = ROOT / "build"
 VENV = BUILD / "venv"
 PYTHON = VENV / "bin" / "python"
 
-STUDY_PROGRAMS = ("costs", "manet", "line", "demonstrator", "cheats", "newcomer")
-COST_READERS = ("recommend", "devices", "break-even", "report")
-"""Commands that need no program but the reader of cost tables, unless they simulate."""
+STUDY_PROGRAMS = ("manet", "line", "demonstrator", "cheats", "newcomer")
 
 
 def can_lend_pip() -> bool:
@@ -73,7 +71,10 @@ def build_study() -> None:
 def ensure_environment(arguments: list[str]) -> None:
     extra = choose_extra(arguments)
 
+    is_study = arguments[0] == "study" and "--help" not in arguments
+
     def create() -> None:
+        require_prerequisites(to_compile=is_study)
         without_pip = [] if has_module("ensurepip") and not can_lend_pip() else ["--without-pip"]
         building.call(
             "create a virtual environment",
@@ -86,7 +87,6 @@ def ensure_environment(arguments: list[str]) -> None:
         )
 
     def install() -> None:
-        is_study = arguments[0] == "study" and "--help" not in arguments
         if is_study:
             fetch_for_build()
         with ThreadPoolExecutor(1) as pool:
@@ -95,8 +95,6 @@ def ensure_environment(arguments: list[str]) -> None:
             )
             if is_study:
                 build_study()
-            elif arguments[0] in COST_READERS and "--simulate" not in arguments:
-                cost_reader.ensure_reader(ROOT, BUILD)
             packages.result()
 
     # An environment holds absolute paths, so it does not survive a move, or its Python's removal.

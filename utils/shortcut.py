@@ -11,7 +11,7 @@ def needs_python(words: list[str]) -> bool:
     """Any value that names a file may have to be converted or compiled."""
     return any(
         word == "--"
-        or word.startswith("--picture")
+        or word.startswith(("--picture", "--device-mix"))
         or any(map(os.path.exists, (word, word.partition("=")[2])))
         for word in words
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.importers.stand_ins import with_stand_ins
+from adhoc_charging.importers.arguments import prepare_single_run
 from adhoc_charging.outputs import claim_file
 from adhoc_charging.sweeping import plan
 from adhoc_charging.sweeping.grid import make_grid
@@ -34,7 +34,7 @@ def run(scenario: str = "manet", **options: Value | Iterable[Value]) -> dict[str
         if len(values) > 1 and name not in read_schema(scenario).separators:
             raise UserError(f"one run takes one value of {name}; sweep takes a list")
     arguments = [f"--{name}={value}" for name, values in grid.items() for value in values]
-    return programs.ask(scenario, [*with_stand_ins(arguments), "--json"])
+    return programs.ask(scenario, [*prepare_single_run(arguments), "--json"])
 
 
 def sweep(

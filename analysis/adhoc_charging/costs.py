@@ -1,17 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Cost tables, as the simulator's own reader understands them."""
+"""Cost tables, and the schemes in them."""
 
-import csv
-import io
 import itertools
 import re
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.importers.stand_ins import with_stand_ins
-from adhoc_charging.toolchain.programs import Json, ask_costs
+from adhoc_charging.importers import copies
+from adhoc_charging.importers.costs import tables
+from adhoc_charging.schemes import add_hybrids, name_scheme
+from adhoc_charging.toolchain.programs import Json
 
 NOT_SIGNATURE_SCHEMES = {"hmac-sha256", "k-time"}
 
@@ -54,13 +53,16 @@ Pair = tuple[Cost, Cost]
 
 def read_tables(device: str | None = None) -> dict[str, list[Json]]:
     """The rows of one table, or of all built-in ones, by the table's name."""
-    return ask_costs([] if device is None else with_stand_ins([f"--device={device}"]))
+    built_in = [name for name in tables.list_built_in() if "/" not in name]
+    return dict(map(read_table, built_in if device is None else [device]))
 
 
 def read_table(device: str) -> tuple[str, list[Json]]:
     """One built-in table or file, with its name as results give it."""
-    ((name, rows),) = read_tables(device).items()
-    return name, rows
+    if name := copies.find_built_in(str(device)):
+        return name, tables.read_built_in(name)
+    name, rows = copies.read_table(copies.find_table(str(device)))
+    return name, [dict(row) for row in rows]  # The cached ones must stay as they are.
 
 
 def signature_costs(rows: Iterable[Json]) -> list[Cost]:
@@ -79,46 +81,19 @@ def signature_costs(rows: Iterable[Json]) -> list[Cost]:
     ]
 
 
-def list_columns(rows: Sequence[Json]) -> list[str]:
-    """The two times come first, even if the first row lacks one."""
-    names = dict.fromkeys(["scheme", "sign_ms", "verify_ms", *(key for row in rows for key in row)])
-    return sorted(names, key="source".__eq__)
-
-
-def format_table(rows: Sequence[Json]) -> str:
-    """As a CSV file that the simulator reads."""
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list_columns(rows), lineterminator="\n")
-    writer.writeheader()
-    # A row of nothing but a name would be taken for a subheading.
-    writer.writerows(row if len(row) > 1 else {**row, "sign_ms": "n/a"} for row in rows)
-    return text.getvalue()
-
-
-def ask_scheme_name(name: str) -> str:
-    """What the simulator calls a scheme, such as ecdsa-256 for P-256. Only it knows such names."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", errors="replace") as table:
-        table.write(format_table([{"scheme": name, "sign_ms": 1, "verify_ms": 1}]))
-        table.flush()
-        try:
-            return str(read_table(table.name)[1][0]["scheme"])
-        except UserError:  # No table can have a row of that name.
-            return name
-
-
 def find_cost(rows: Sequence[Json], name: str) -> Cost:
     def plain(text: str) -> str:
         return re.sub(r"[\s_-]+", "", text.lower())
 
     named = [row for row in rows if row["scheme"] == name] or [
-        row for row in rows if plain(row["scheme"]) == plain(name)
+        row
+        for row in add_hybrids(rows, [name])
+        if plain(row["scheme"]) == plain(name) or row["scheme"] == name_scheme(name)
     ]
     if not named:
-        usual = ask_scheme_name(name)
-        named = [row for row in rows if row["scheme"] == usual]
-    if not named:
+        names = ", ".join(row["scheme"] for row in rows)
         raise UserError(
-            f"unknown scheme '{name}'; the table has {', '.join(row['scheme'] for row in rows)}"
+            f"unknown scheme '{name}'; the table has {names}, and any two of them as A+B"
         )
     if costs := signature_costs(named):
         return costs[0]

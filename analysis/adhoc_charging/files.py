@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def is_file(name: str) -> bool:
+    return os.path.isfile(name)  # noqa: PTH113 - Path.is_file raises for a name that is too long
+
+
 def to_bytes(content: str | bytes) -> bytes:
     return content.encode(errors="replace") if isinstance(content, str) else content
 

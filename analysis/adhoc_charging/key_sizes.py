@@ -5,6 +5,7 @@ import math
 from typing import Literal, NamedTuple
 
 from adhoc_charging.errors import UserError
+from adhoc_charging.schemes import find_scheme
 
 Family = Literal["ecdsa", "rsa"]
 
@@ -58,8 +59,9 @@ def level_for_year(year: int) -> Level:
 
 
 def signature_bytes(family: Family, bits: int) -> int:
-    """What the module sends: RSA's modulus, or ECDSA's two scalars at the width of the field."""
-    return math.ceil(bits / 8) * (2 if family == "ecdsa" else 1)
+    """What the module sends. For other sizes, RSA's modulus or two scalars of that width."""
+    usual = math.ceil(bits / 8) * (2 if family == "ecdsa" else 1)
+    return int(find_scheme(f"{family}-{bits}").get("signature_bytes", usual))
 
 
 def study_signature_bytes(family: Family, bits: int) -> int:

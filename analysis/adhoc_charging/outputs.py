@@ -38,8 +38,10 @@ def require_writable(path: Path) -> None:
     nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
     if path.is_dir():
         raise UserError(f"cannot write {path}: it is a folder")
-    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
-        raise UserError(f"cannot write {path}: {nearest} is not writable, or is no folder")
+    if not (nearest == path or nearest.is_dir()):
+        raise UserError(f"cannot use {nearest} as a folder: it is a file")
+    if not os.access(nearest, os.W_OK):
+        raise UserError(f"cannot write {path}: {nearest} is not writable")
 
 
 def claim_file(path: Path, reads: Iterable[str | Path] = ()) -> None:

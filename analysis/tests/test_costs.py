@@ -74,7 +74,7 @@ def test_a_table_as_people_save_it_gives_the_clean_result(cli, tmp_path, content
         (b"PK\x03\x04\x00\x00", "save it as CSV"),
         (b"#" * (2**20 + 1), "limit of 1 MiB"),
         (b"scheme,sign_ms,verify_ms\n" + b"a,1,1\n" * 501, "limit of 500 rows"),
-        (b"scheme,sign_ms,verify_ms\na,1," + b"9" * 500_000, "not a finite number"),
+        (b"scheme,sign_ms,verify_ms\na,1," + b"9" * 500_000, "a cell is far too long"),
     ],
     ids=["negative", "spreadsheet", "large", "long", "long-number"],
 )

@@ -89,6 +89,7 @@ def test_table_3_by_year():
 
 def test_lengths_are_the_studys_and_the_simulators(cli, tmp_path):
     assert key_sizes.study_signature_bytes("ecdsa", 163) == 27
+    assert key_sizes.signature_bytes("ecdsa", 160) == 42
     assert key_sizes.study_signature_bytes("rsa", 1024) == 134
     for level in key_sizes.LEVELS:
         for family, bits in (("ecdsa", level.ecdsa_bits), ("rsa", level.rsa_bits)):

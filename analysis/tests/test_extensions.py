@@ -125,11 +125,11 @@ def test_a_job_carries_its_library_to_a_worker(cli, mine, tmp_path, is_users_pro
     grid = {"extension": [str(mine)], "signing": ["Audit"], "sign-every": ["5"]}
     (setting,) = plan_sweep(program, grid, 1, 1)
     job = setting.make_job(1)
-    files = {name: Path(path).read_bytes() for name, path in job.sources.items()}
+    files = {path: Path(path).read_bytes() for path in job.files}
     result = json.loads(Children().run(job, None, files).result)
     assert (list_signs(result)[0], result["config"]["extension"]) == (30, str(mine))
 
-    words = shlex.split(job.repeat_command)
+    words = shlex.split(job.format_repeat(tmp_path))
     command = words if is_users_program else [*cli.command, *words[1:]]
     repeated = subprocess.run([*command, "--json"], cwd=tmp_path, capture_output=True, check=True)
     assert json.loads(repeated.stdout) == result

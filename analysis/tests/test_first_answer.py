@@ -16,10 +16,14 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 @pytest.fixture(scope="module")
 def without_ns3(tmp_path_factory):
-    """An empty build folder. A build of the module would stop at this NS3_DIR."""
+    """An empty build folder, and no compiler. A build of the module would stop at this NS3_DIR."""
     folder = tmp_path_factory.mktemp("build")
     own = {name: value for name, value in os.environ.items() if name != programs.PROGRAMS_VARIABLE}
-    return own | {building.BUILD_VARIABLE: str(folder), "NS3_DIR": str(folder / "nothing")}
+    return own | {
+        building.BUILD_VARIABLE: str(folder),
+        "NS3_DIR": str(folder / "nothing"),
+        "PATH": "",
+    }
 
 
 @pytest.mark.parametrize(
@@ -40,7 +44,6 @@ def test_an_answer_without_ns3_is_the_same(cli, without_ns3, line):
 
 def test_a_mistake_without_ns3_gets_the_same_message(cli, without_ns3, tmp_path):
     (tmp_path / "bad.csv").write_text("scheme,sign_ms,verify_ms\nrsa-1024,-1,2\n")
-    cli("devices", env=without_ns3)  # Compiling the reader prints a line.
     for device in (tmp_path / "bad.csv", "nothing"):
         assert cli("devices", device, status=2, env=without_ns3).stderr == cli.refusal(
             "devices", device
@@ -82,5 +85,10 @@ def test_a_program_is_up_to_date_until_a_source_or_an_option_changes(tmp_path, m
 
 def test_the_shortcut_leaves_files_and_pictures_to_python():
     assert not shortcut.needs_python(["--radius", "100", "--device=zaurus", "--json"])
-    for words in (["--device", __file__], [f"--movement={__file__}"], ["--picture=new.png"]):
+    for words in (
+        ["--device", __file__],
+        [f"--movement={__file__}"],
+        ["--picture=new.png"],
+        ["--device-mix", "1:a.csv"],
+    ):
         assert shortcut.needs_python(words)

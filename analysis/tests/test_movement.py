@@ -2,7 +2,6 @@
 """What traces, layouts, --area and --speed do to a run and to its analysis."""
 
 import gzip
-import subprocess
 
 import pandas as pd
 import pytest
@@ -113,34 +112,10 @@ def test_the_radius_holds_on_rooftops(play, metres, share):
     assert result["sent"] > 0
 
 
-@pytest.mark.parametrize(
-    "layout",
-    [
-        "x (km),y (km)\n0,0\n0.2,0.05\n",
-        "x,y\nkm,m\n0,0\n0.2,50\n",
-        "Our site:\n```csv\nx,y\n0,0\n200,50\n```\n",
-        "node,x,y\n2,200,50\n1,0,0\n",
-    ],
-)
-def test_a_layout_is_read_as_it_was_saved(play, layout):
-    assert column(play(layout, "layout", duration=1), "end_position") == [[0, 0], [200, 50]]
-
-
-def test_a_layout_that_may_be_in_degrees_gets_a_warning(cli, tmp_path):
-    (tmp_path / "l.csv").write_text("x,y\n2.1734,41.3851\n2.1794,41.3851\n")
-    done = cli(f"simulate manet {FAST_WORDS} --duration 1 --layout", tmp_path / "l.csv")
-    assert "longitudes and latitudes" in done.stderr
-
-
 def test_one_nodes_pause_is_no_mark_of_its_entry(play):
     steps = [(30, 1, "setdest 100 0 0"), (40, 1, "setdest 100 50 5")]
     result = play(script({0: (0, 0), 1: (100, 0), 2: (200, 0)}, *steps), warm_up=0, drain=0)
     assert column(result, "present_s") == [60, 60, 60]
-
-
-def test_a_layout_with_a_unit_for_x_alone_is_refused(play):
-    with pytest.raises(adhoc_charging.UserError, match="only one of x and y has a unit"):
-        play("x (km),y\n0,0\n0.2,0.05\n", "layout")
 
 
 @pytest.mark.parametrize(
@@ -175,7 +150,7 @@ def test_every_way_to_run_keeps_the_users_name(cli, tmp_path):
         assert set(runs["movement"]) == {str(track)}
         assert set(runs["places_digest"]) == {result["config"]["places_digest"]}
         assert list(pd.read_csv(tmp_path / folder / "nodes.csv")["label"][:2]) == ["0", "'=van"]
-    assert not any(b"/proc/" in path.read_bytes() for path in tmp_path.rglob("*.*"))
+    assert not any(b"/adhoc-charging-" in path.read_bytes() for path in tmp_path.rglob("*.*"))
 
 
 def test_a_program_with_a_reader_of_its_own_gets_the_file_itself(tmp_path):
@@ -183,25 +158,7 @@ def test_a_program_with_a_reader_of_its_own_gets_the_file_itself(tmp_path):
     (tmp_path / "mine").write_text("#!/bin/sh\n")
     (tmp_path / "mine").chmod(0o700)
     (setting,) = plan_sweep(tmp_path / "mine", {"movement": [str(tmp_path / "track.csv")]}, 1, 1)
-    assert setting.stand_ins == ()
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b'<?xml version="1.0"?>\n<fcd-export/>', "SUMO's FCD, but the program itself reads only"),
-        (b"#3D\n0.0 1.5 2.0 3.0\n", "line 2: this looks like BonnMotion"),
-        (TRACK.encode(), "a timed CSV, but"),
-        (gzip.compress(TRACK.encode()), "compressed with gzip; unpack it"),
-    ],
-    ids=["fcd", "bonnmotion", "csv", "gzip"],
-)
-def test_the_program_alone_names_a_format_that_it_lacks(tmp_path, content, cause):
-    (tmp_path / "trace").write_bytes(content)
-    command = [find_program("manet"), f"--movement={tmp_path}/trace"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 2
-    assert cause in done.stderr
+    assert setting.inputs.stand_ins == {}
 
 
 def test_the_summary_names_the_table_and_the_scheme(cli, tmp_path):

@@ -125,6 +125,19 @@ def test_a_cluster_whose_worker_is_replaced_gives_the_same(cli, home, undisturbe
     assert cli(race, "there", cluster.option, cwd=home).stdout == answer
 
 
+def test_a_worker_gets_the_tables_of_a_layout_and_of_a_mix(cli, tmp_path, cluster):
+    (tmp_path / "board.csv").write_text("scheme;sign/s;verify/s\necdsa-163;500;200\n")
+    (tmp_path / "site.csv").write_text("x,y,device\n0,0,\n100,0,board.csv\n")
+    for nodes in ("--layout site.csv", "--nodes 2 --device-mix 1:board.csv"):
+        cli(
+            f"sweep --radio disk --duration 4 --runs 1 {nodes} --out out",
+            cluster.option,
+            cwd=tmp_path,
+        )
+    results = [json.loads(path.read_text()) for path in tmp_path.glob("out/runs/*.json")]
+    assert [result["nodes"][1]["device"] for result in results] == ["board.csv"] * 2
+
+
 def test_a_worker_gets_the_converted_trace(cli, tmp_path, cluster):
     (tmp_path / "track.csv").write_text("time,node,x,y\n0,a,0,0\n0,b,100,0\n20,b,300,0\n")
     sweep = "sweep --radio disk --duration 4 --runs 1 --movement track.csv --out out"
@@ -147,7 +160,6 @@ class Stalling:
             f'exec "{find_program("line")}" "$@"\n'
         )
         script.chmod(0o755)
-        (folder / "charging-costs").symlink_to(find_program("costs"))
         self.sweep = f"sweep --program {script} --packets 1 --runs 2"
 
     @contextmanager
@@ -281,6 +293,9 @@ def test_a_full_disk_is_named_and_leaves_no_half_file(cli, home, undisturbed):
         resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
 
     done = cli(f"{SWEEP} --out out", cwd=home, status=2, preexec_fn=allow_small_files)
+    assert "cannot convert mine.csv into" in done.stderr
+    built_in = SWEEP.replace("mine.csv", "zaurus")
+    done = cli(f"{built_in} --out out", cwd=home, status=2, preexec_fn=allow_small_files)
     assert "cannot write out/" in done.stderr
     assert [path.name for path in (home / "out").rglob("*")] == [".lock"]
     cli(f"{SWEEP} --out out", cwd=home)

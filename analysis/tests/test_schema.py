@@ -90,7 +90,6 @@ def extended(cli, tmp_path_factory):
     subprocess.run(
         ["c++", folder / "manet.cc", "-o", folder / "charging-manet", *flags], check=True
     )
-    (folder / "charging-costs").symlink_to(find_program("costs"))
     return os.environ | {"ADHOC_CHARGING_PROGRAMS": str(folder)}
 
 

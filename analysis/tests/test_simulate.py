@@ -239,7 +239,7 @@ def test_the_tutorial_writes_a_result(tmp_path):
         ("simulate manet --routing static", "one of aodv, olsr, dsdv"),
         ("simulate manet --min-speed 3", "--min-speed must be"),
         ("simulate manet --rate 100000", "limit of 50 million"),
-        ("simulat", "break-even, compare, devices"),
+        ("simulat", "break-even, compare, convert"),
         ("break-even --devise x", "Choose from --device"),
         ("break-even --pair rsa-512", "two schemes"),
         ("break-even --pair rsa-512,dsa", "unknown scheme 'dsa'"),

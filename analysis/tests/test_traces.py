@@ -7,8 +7,7 @@ import pytest
 
 import adhoc_charging
 from adhoc_charging import UserError
-from adhoc_charging.importers import movement, timed_tables, tracks
-from adhoc_charging.importers.stand_ins import find_stand_in
+from adhoc_charging.importers.places import movement, tracks
 
 QUIET = {"radio": "disk", "routing": "source", "protocol": "none", "flows": 1, "rate": 0.1}
 
@@ -70,7 +69,6 @@ def test_each_format_plays_the_same_however_it_is_stored(saved, text):
     windows = text.replace("\n", "\r\n").encode("utf-16")
     for content in (text, windows, gzip.compress(text.encode()), gzip.compress(windows)):
         assert look(saved(content)) == AFTER_10_S
-    assert (find_stand_in("movement", str(saved(text))) is None) == (text == SCRIPT)
 
 
 @pytest.mark.parametrize(
@@ -140,6 +138,51 @@ def test_bonnmotions_nodes_rest_jump_and_stay(saved):
     ]
 
 
+SAMPLES = [
+    (t, node, 20 + 140 * node + 2 * t, 60 - t / 2) for t in (0, 5, 10, 15) for node in (0, 1)
+]
+AT_10_S = [("0", 10, [40, 55], 0), ("1", 10, [180, 55], 0)]
+
+
+def tabulate(head, row):
+    rows = (row.format(i=i, t=t, n=n, x=x, y=y) for i, (t, n, x, y) in enumerate(SAMPLES))
+    return "\n".join([head, *rows, ""])
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("id,time,node,x,y", "{i},{t},{n},{x},{y}"),
+        ("id,time,name,x,y", "{i},{t},{n},{x},{y}"),
+        ("id,time,name,x,y", "7{n},{t},{n},{x},{y}"),
+        ("0.0 15.0 0.0 800.0 0.0 300.0", "{t}.0 {n} {x} {y}"),
+        ("timestep_time;vehicle_id;vehicle_x;vehicle_y;vehicle_speed", "{t}.00;{n};{x};{y};2"),
+    ],
+    ids=["row id", "row id and name", "id and name", "the one", "sumo"],
+)
+def test_other_tools_tables_are_read(saved, head, row):
+    assert look(saved(tabulate(head, row))) == AT_10_S
+
+
+def test_sumos_table_has_persons_and_empty_timesteps(saved):
+    head = "timestep_time;person_id;person_x;person_y;vehicle_id;vehicle_x;vehicle_y"
+    rows = ["0;;;;;;", "2;;;;a;0;0", "2;a;500;0;;;", "4;;;;a;20;0", "6;;;;;;"]
+    assert look(saved("\n".join([head, *rows]))) == [
+        ("a", 4, [20, 0], 0),
+        ("person a", 2, [500, 0], 0),
+    ]
+
+
+@pytest.mark.parametrize("head", ["# mote, seconds, x, y", "#3D"])
+@pytest.mark.parametrize("blank", [" ", "\t"])
+def test_the_advice_on_a_table_without_headings_works(saved, head, blank):
+    text = tabulate(head, "{n} {t}.0 {x} {y}".replace(" ", blank))
+    with pytest.raises(UserError, match="add a first line") as refusal:
+        look(saved(text))
+    advised = str(refusal.value).split("'")[1]
+    assert look(saved(f"{advised}\n{text}")) == AT_10_S
+
+
 def test_an_edit_of_a_large_file_is_seen(saved):
     padding = "#" * 2**20
     assert look(saved(TABLE + padding)) == AFTER_10_S
@@ -152,10 +195,10 @@ GEO = {"0": ["vehicle a 13.4 52.5", "vehicle b 11.6 48.1"], "1": ["vehicle a 13.
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (fcd(GEO, '<!-- <fcd-output.geo value="true"/> -->'), "line 1: the coordinates are longi"),
-        (fcd(GEO), "seem to be longitudes and latitudes"),
-        ("time,node,x,y\n0,a,13.4,52.5\n0,b,13.41,52.5\n", "seem to be longitudes and latitudes"),
-        ("time,node,lon,lat\n0,a,13.4,52.5\n", "line 1: the column x is missing"),
+        (fcd(GEO), "look like degrees"),
+        ("time,node,x,y\n0,a,13.4,52.5\n0,b,13.41,52.5\n", "look like degrees"),
+        ("time,node,lon\n0,a,13.4\n", "line 1: the column latitude is missing"),
+        ("id,time,car,x,y\n1,0,a,0,0\n2,5,a,9,0\n", "line 1: each row has another id"),
         (FCD[:-30], "the XML is broken or cut short"),
         ("<routes/>", "line 1: <routes> is not SUMO's <fcd-export>"),
         (FCD.replace(' y="-50"', ""), "line 5: the attribute 'y' is missing"),
@@ -184,7 +227,8 @@ GEO = {"0": ["vehicle a 13.4 52.5", "vehicle b 11.6 48.1"], "1": ["vehicle a 13.
         (TABLE.replace("z\n", "z\ns,,m,deg,m\n"), "line 2, column 4: the unit 'deg' is unknown"),
         (TABLE.replace("z\n", "z (yd)\n"), "line 1, column 5: 'z (yd)' has no known unit"),
         (TABLE.replace("z\n", "t\n"), "line 1: the column time is there twice"),
-        ("0,0,0,0\n0,1,100,0\n", "line 1: this is none of ns-2's commands"),
+        ("0,0,0,0\n0,1,100,0\n", "'node,time,x,y' or 'time,node,x,y'"),
+        ("Dear all,\n", "is none of ns-2's commands"),
         (gzip.compress(TABLE.encode(), mtime=0)[:-9], "damaged gzip file"),
         (gzip.compress(f"{SCRIPT}$node_(0) fly".encode(), mtime=0), "line 7: it is neither"),
     ],
@@ -199,7 +243,7 @@ def test_a_doubtful_trace_is_refused_by_its_own_name_and_line(saved, content, ca
 
 
 def test_a_late_change_of_the_decimal_mark_is_refused(saved, monkeypatch):
-    monkeypatch.setattr(timed_tables, "FIRST_ROWS", 1)
+    monkeypatch.setattr(movement, "FIRST_ROWS", 1)
     with pytest.raises(UserError, match=r"line 3, column 3: .* has another decimal mark"):
         look(saved("time\tnode\tx\ty\n0\t0\t1.234\t0\n0\t1\t1.234,5\t0\n"))
 

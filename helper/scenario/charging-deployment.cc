@@ -161,7 +161,7 @@ Deployment::Install(ChargingHelper& charging, const NodeContainer& nodes, const 
 {
     Check(nodes.GetN());
     const auto [accessPoint, others] = SetApart(nodes);
-    InstallDeviceMix(nodes, accessPoint, Join(m_deviceMix), FIRST_DEVICE_STREAM);
+    m_deviceMix = InstallDeviceMix(nodes, accessPoint, Join(m_deviceMix), FIRST_DEVICE_STREAM);
     const bool isDeviceUsed = std::any_of(others.Begin(), others.End(), [](Ptr<Node> node) {
         return !node->GetObject<Cpu>();
     });

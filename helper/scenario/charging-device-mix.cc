@@ -46,7 +46,7 @@ InstallDevice(const NodeContainer& nodes, const std::string& device)
 
 } // namespace
 
-void
+std::vector<std::string>
 InstallDeviceMix(const NodeContainer& nodes,
                  Ptr<Node> accessPoint,
                  const std::string& list,
@@ -67,14 +67,15 @@ InstallDeviceMix(const NodeContainer& nodes,
     }
     if (list == "none")
     {
-        return;
+        return {};
     }
     if (!byDevice.empty())
     {
         throw ConfigError("the layout has a column device, which takes the place of --device-mix");
     }
     NodePicker picker(nodes, accessPoint, stream);
-    for (const std::string& entry : SplitEntries(list))
+    std::vector<std::string> entries = SplitEntries(list);
+    for (std::string& entry : entries)
     {
         const size_t colon = entry.find(':');
         if (colon == std::string::npos || !picker.IsValid(entry.substr(0, colon)))
@@ -90,11 +91,13 @@ InstallDeviceMix(const NodeContainer& nodes,
                               "leave the last share to --device");
         }
         InstallDevice(*picked, entry.substr(colon + 1));
+        entry = entry.substr(0, colon + 1) + CostTable::Load(entry.substr(colon + 1))->GetName();
         if (picked->GetN() == 0 && std::stod(entry) > 0)
         {
             std::cerr << "warning: --device-mix " << entry << " is less than half a node\n";
         }
     }
+    return entries;
 }
 
 } // namespace ns3::charging

@@ -15,12 +15,13 @@ namespace ns3::charging
  * @param accessPoint One of them, which no share has; or null.
  * @param list "none", or entries WHO:DEVICE joined by "+", where WHO is a node or a share.
  * @param stream The first random stream. Each share takes one.
+ * @return The list's entries, with each table under the name that results give it.
  * @throws ConfigError if an entry is wrong, or a node would get two devices.
  */
-void InstallDeviceMix(const NodeContainer& nodes,
-                      Ptr<Node> accessPoint,
-                      const std::string& list,
-                      int64_t stream);
+std::vector<std::string> InstallDeviceMix(const NodeContainer& nodes,
+                                          Ptr<Node> accessPoint,
+                                          const std::string& list,
+                                          int64_t stream);
 
 } // namespace ns3::charging
 

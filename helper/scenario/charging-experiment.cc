@@ -202,10 +202,6 @@ Experiment::Prepare(double messages)
     {
         network.pcapPrefix.clear();
     }
-    if (!m_resultFile.empty())
-    {
-        RequireWritableFolder(m_resultFile);
-    }
     m_charging.SetProtocol(m_protocol);
     m_messages.Check(network, m_protocol);
     m_charging.SetScheme(m_scheme);
@@ -248,6 +244,10 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     }
     deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
     RequireFewReceptions(nodes.GetN(), connections);
+    if (!m_resultFile.empty()) // All files have been read by now.
+    {
+        RequireWritable(m_resultFile);
+    }
     if (m_check)
     {
         Json settings = m_charging.Describe();

@@ -6,6 +6,7 @@
 
 #include "ns3/charging-behaviour.h"
 #include "ns3/charging-build-info.h"
+#include "ns3/charging-clean-file.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-hash.h"
 #include "ns3/charging-layer.h"
@@ -49,6 +50,7 @@ ReadLibrary(const std::string& path)
     {
         throw ConfigError("cannot read " + path + ": " + std::strerror(errno));
     }
+    NoteInput(path);
     std::ostringstream bytes;
     bytes << file.rdbuf();
     return bytes.str();

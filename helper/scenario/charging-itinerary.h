@@ -53,7 +53,7 @@ struct Itinerary
     std::string label;                   ///< What the file calls the node
     std::vector<Waypoint> waypoints;     ///< In order, joined by straight lines; at least one
     std::vector<Stay> stays{{0, NEVER}}; ///< In order
-    std::string device;                  ///< Its cost table, if the file names one
+    std::string device;                  ///< The name or path of its cost table, if it has one
 };
 
 } // namespace ns3::charging

@@ -5,17 +5,18 @@
 
 #include "charging-itinerary.h"
 
+#include "ns3/charging-clean-file.h"
+
 namespace ns3::charging
 {
 
 /**
- * @param file Its name, for messages.
- * @param text CSV with the columns x and y, and optionally z, node and device. A device's path
- *             starts at the folder of @p file.
- * @return The nodes, by their numbers or else in the order of the rows.
- * @throws ConfigError naming the file, line and column of what is wrong.
+ * @param file Clean CSV with the columns x and y, and optionally z, name and device.
+ * @param folder Where a device's path starts.
+ * @return The nodes, in the order of the rows.
+ * @throws ConfigError naming the file and line of what is wrong.
  */
-std::vector<Itinerary> ParseLayout(const std::string& file, const std::string& text);
+std::vector<Itinerary> ParseLayout(const CleanFile& file, const std::string& folder);
 
 } // namespace ns3::charging
 

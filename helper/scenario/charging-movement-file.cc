@@ -74,7 +74,9 @@ ReadNode(std::string_view word)
 void
 SplitCommand(std::string_view line, Words& words)
 {
-    const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == '"' || c == ';'; };
+    const auto isBlank = [](char c) {
+        return c == ' ' || c == '\t' || c == '\r' || c == '"' || c == ';';
+    };
     line = line.substr(0, line.find('#'));
     words.clear();
     for (size_t at = 0; at < line.size(); ++at)
@@ -89,26 +91,6 @@ SplitCommand(std::string_view line, Words& words)
             words.push_back(line.substr(start, at - start));
         }
     }
-}
-
-/// @return What to say of a file whose first @p line is no command.
-std::string
-ExplainOtherFormat(std::string_view line)
-{
-    const auto has = [line](std::string_view part) {
-        return line.find(part) != std::string_view::npos;
-    };
-    const bool hasOnlyNumbers =
-        line.find_first_not_of("0123456789.eE+- \t") == std::string_view::npos;
-    const char* format = line[0] == '<'               ? "XML, such as SUMO's FCD"
-                         : hasOnlyNumbers && has(" ") ? "BonnMotion's waypoints"
-                         : has("time") && has("node") ? "a timed CSV"
-                                                      : nullptr;
-    return format ? std::string("this looks like ") + format +
-                        ", but the program itself reads only ns-2's commands; give the file by its "
-                        "name to adhoc-charging simulate or sweep, which convert it"
-                  : "this is none of ns-2's commands; adhoc-charging simulate and sweep also take "
-                    "SUMO's FCD, BonnMotion's movements, and CSV under the heading time,node,x,y";
 }
 
 /// Collects the commands of a file, line by line.
@@ -157,10 +139,6 @@ class MovementReader
         else if (verb == "label" && !seconds && line.find('"') < line.rfind('"'))
         {
             Find(number).script.label = line.substr(0, line.rfind('"')).substr(line.find('"') + 1);
-        }
-        else if (m_drafts.empty() && line.find('$') == std::string_view::npos)
-        {
-            throw ConfigError(ExplainOtherFormat(line));
         }
         else
         {
@@ -230,8 +208,9 @@ class MovementReader
 } // namespace
 
 Trace
-ParseMovement(const std::string& file, const std::string& text)
+ParseMovement(const CleanFile& file)
 {
+    const std::string& text = file.text;
     MovementReader reader;
     size_t number = 0;
     try
@@ -245,9 +224,9 @@ ParseMovement(const std::string& file, const std::string& text)
     }
     catch (const ConfigError& error)
     {
-        throw ConfigError(file + ", line " + std::to_string(number) + ": " + error.what());
+        file.Refuse(number, error.what());
     }
-    return reader.Finish(file);
+    return reader.Finish(file.name);
 }
 
 } // namespace ns3::charging

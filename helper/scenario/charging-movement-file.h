@@ -5,6 +5,8 @@
 
 #include "charging-itinerary.h"
 
+#include "ns3/charging-clean-file.h"
+
 namespace ns3::charging
 {
 
@@ -20,12 +22,11 @@ struct Trace
  * it skips what it cannot read, puts a node without a position at the origin, needs the steps in
  * order, and keeps a vehicle in the network before and after its trip.
  *
- * @param file Its name, for messages.
- * @param text The file's text.
+ * @param file The commands.
  * @return The trace.
  * @throws ConfigError naming the file and line of what is wrong.
  */
-Trace ParseMovement(const std::string& file, const std::string& text);
+Trace ParseMovement(const CleanFile& file);
 
 } // namespace ns3::charging
 

@@ -2,13 +2,14 @@
 
 #include "charging-movement.h"
 
+#include "charging-degrees.h"
 #include "charging-layout-file.h"
 #include "charging-network-builder.h"
 #include "charging-traveller.h"
 
 #include "ns3/charging-error.h"
 #include "ns3/charging-hash.h"
-#include "ns3/charging-text-file.h"
+#include "ns3/charging-result.h"
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
 #include "ns3/mobility-helper.h"
@@ -16,8 +17,10 @@
 #include "ns3/random-variable-stream.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <iomanip>
 #include <iostream>
+#include <map>
 #include <sstream>
 
 namespace ns3::charging
@@ -26,6 +29,7 @@ namespace ns3::charging
 namespace
 {
 
+constexpr size_t MAX_LAYOUT_MIB = 2; // Converting a user's 1 MiB may add digits.
 constexpr size_t MAX_MOVEMENT_MIB = 512;
 
 /// Each node has its own streams, so its walk does not depend on any other's.
@@ -58,11 +62,19 @@ MakeDigest(const std::vector<Itinerary>& itineraries)
             {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(numbers[0])});
     };
     std::string digests;
+    std::map<std::string, std::string> tables{{"", ""}};
     for (const Itinerary& itinerary : itineraries)
     {
-        digests +=
-            itinerary.label + digestOf(itinerary.waypoints) + digestOf(itinerary.stays) +
-            itinerary.device.substr(itinerary.device.rfind('/') + 1); // Wherever the folder is.
+        if (tables.count(itinerary.device) == 0)
+        {
+            const auto table = CostTable::Load(itinerary.device);
+            std::ostringstream content; // Wherever the table's folder is.
+            content << std::filesystem::path(table->GetName()).filename();
+            CostTableToJson(*table).Write(content);
+            tables[itinerary.device] = Fingerprint(content.str());
+        }
+        digests += itinerary.label + digestOf(itinerary.waypoints) + digestOf(itinerary.stays) +
+                   tables.at(itinerary.device);
     }
     return Fingerprint(digests);
 }
@@ -110,7 +122,7 @@ Movement::AddOptions(Options& options)
     add("pause", "Seconds of rest at each waypoint", m_pause, 0.0, 1e6).In("s");
     options
         .AddFile("layout",
-                 "A CSV file with the columns x, y and maybe device, for nodes that stand still",
+                 "A CSV file with x and y, or latitude and longitude, for nodes that stand still",
                  m_layoutFile)
         .Unrecorded();
     options
@@ -239,9 +251,9 @@ NodeContainer
 Movement::ReadNodes()
 {
     const bool isLayout = m_options->WasGiven("layout");
-    const NamedText named = isLayout ? NamedText{m_layoutFile, ReadTextFile(m_layoutFile)}
-                                     : ReadNamedText(m_movementFile, MAX_MOVEMENT_MIB);
-    const std::string& file = m_fileName = named.name;
+    const CleanFile clean = isLayout ? CleanFile::Read(m_layoutFile, MAX_LAYOUT_MIB)
+                                     : CleanFile::Read(m_movementFile, MAX_MOVEMENT_MIB);
+    const std::string& file = m_fileName = clean.name;
     for (const char* other : {"mobility",
                               "side",
                               "area",
@@ -260,14 +272,15 @@ Movement::ReadNodes()
     std::vector<Itinerary> itineraries;
     if (isLayout)
     {
-        itineraries = ParseLayout(file, named.text);
+        itineraries = ParseLayout(clean, std::filesystem::path(m_layoutFile).parent_path());
     }
     else
     {
-        Trace trace = ParseMovement(file, named.text);
+        Trace trace = ParseMovement(clean);
         itineraries = std::move(trace.itineraries);
         m_traceStart = trace.start;
     }
+    RefuseDegrees(clean, itineraries, isLayout);
     if (m_traceStart > 0)
     {
         std::ostringstream seconds; // Or the stream would keep the precision.

@@ -244,7 +244,7 @@ CheckNetworkSettings(const NetworkSettings& settings)
     CheckMtu(settings);
     if (!settings.pcapPrefix.empty())
     {
-        RequireWritableFolder(settings.pcapPrefix); // ns-3 would abort.
+        RequireWritable(settings.pcapPrefix + "-0-0.pcap"); // ns-3 would abort.
     }
 }
 

@@ -5,6 +5,7 @@
 #include "charging-options.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-clean-file.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-hash.h"
 #include "ns3/charging-result.h"
@@ -172,12 +173,6 @@ Options::AddList(const std::string& name, const std::string& help, std::vector<s
     });
 }
 
-void
-Options::LeaveUnrecorded()
-{
-    m_options.back().Unrecorded();
-}
-
 Option&
 Options::AddText(const std::string& name, const std::string& help, std::string& value)
 {
@@ -288,7 +283,9 @@ Options::GetSettings() const
             {
                 std::ostringstream content;
                 content << std::ifstream(*option.m_path, std::ios::binary).rdbuf();
-                settings[key + "_digest"] = Fingerprint(content.str());
+                std::string text = content.str();
+                settings[key] = TakeName(text, *option.m_path);
+                settings[key + "_digest"] = Fingerprint(text);
             }
         }
     }

@@ -69,10 +69,6 @@ class Options
                     const std::string& help,
                     std::vector<std::string>& values);
 
-    /// Let GetSettings() leave out the option that was added last, as Option::Unrecorded() does.
-    /// Released examples call it.
-    void LeaveUnrecorded();
-
     /// Add --@p name, described by @p help, for a free @p value that GetSettings() leaves out.
     Option& AddText(const std::string& name, const std::string& help, std::string& value);
 

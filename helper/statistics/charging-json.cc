@@ -2,6 +2,8 @@
 
 #include "charging-json.h"
 
+#include "ns3/charging-clean-file.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -18,9 +20,15 @@ Quote(const std::string& text)
 {
     const char* const hexDigits = "0123456789abcdef";
     std::string quoted = "\"";
-    for (unsigned char c : text)
+    for (size_t at = 0, valid = 0; at < text.size(); ++at)
     {
-        if (c < ' ')
+        valid = at < valid ? valid : at + CountValidUtf8(std::string_view(text).substr(at));
+        const auto c = static_cast<unsigned char>(text[at]);
+        if (at == valid) // A file's name may have any bytes.
+        {
+            quoted += "\uFFFD";
+        }
+        else if (c < ' ')
         {
             quoted += {'\\', 'u', '0', '0', hexDigits[c / 16], hexDigits[c % 16]};
         }

@@ -2,8 +2,6 @@
 
 #include "charging-result.h"
 
-#include "charging-cost-json.h"
-
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-scheme.h"
@@ -322,7 +320,26 @@ StatisticsToJson(const Statistics& statistics, const Registry& registry)
 Json
 CostTableToJson(const CostTable& table)
 {
-    return CostsToJson(table.GetRows());
+    Json rows = Json::Array();
+    for (const Cost& given : table.GetRows())
+    {
+        const Cost cost = FillInScheme(given);
+        Json row;
+        row["scheme"] = cost.scheme;
+        for (const auto& column : GetCostColumns())
+        {
+            if (cost.*column.field)
+            {
+                row[column.name] = cost.*column.field;
+            }
+        }
+        if (!cost.source.empty())
+        {
+            row["source"] = cost.source;
+        }
+        rows.Append(row);
+    }
+    return rows;
 }
 
 Json
@@ -346,10 +363,14 @@ AttributesToJson(const Object& object)
 }
 
 void
-RequireWritableFolder(const std::string& path)
+RequireWritable(const std::string& path)
 {
+    RequireNoInput(path);
     const auto folder = std::filesystem::path(path).parent_path() / ".";
-    if (access(folder.c_str(), W_OK) != 0)
+    std::error_code error;
+    const bool isDevice = std::filesystem::is_other(path, error); // As /dev/stdout may be.
+    if ((!isDevice && access(folder.c_str(), W_OK) != 0) ||
+        (access(path.c_str(), W_OK) != 0 && errno != ENOENT))
     {
         throw ConfigError("cannot write " + path + ": " + std::strerror(errno));
     }
@@ -359,12 +380,17 @@ void
 WriteJsonFile(const std::string& path, const Json& json)
 {
     namespace fs = std::filesystem;
+    RequireWritable(path);
     // Renaming would replace a link, or a device such as /dev/stdout.
     std::error_code error;
     const auto status = fs::symlink_status(path, error);
     const bool inPlace = fs::exists(status) && !fs::is_regular_file(status);
-    const std::string draft = inPlace ? path : path + ".part";
+    const std::string draft = inPlace ? path : path + "." + std::to_string(getpid()) + ".part";
     std::ofstream file(draft);
+    if (fs::is_regular_file(status))
+    {
+        fs::permissions(draft, status.permissions(), error);
+    }
     json.Write(file);
     file.close();
     if (!file || (!inPlace && std::rename(draft.c_str(), path.c_str()) != 0))

@@ -30,8 +30,9 @@ Json ValueToJson(const AttributeValue& value, Ptr<const AttributeChecker> checke
 /// @return The attributes of @p object, with "SignEvery" as "sign_every" and times in seconds.
 Json AttributesToJson(const Object& object);
 
-/// @throws ConfigError unless a file can be made at @p path, so that no run is wasted.
-void RequireWritableFolder(const std::string& path);
+/// @throws ConfigError unless a file can be made at @p path, and is none that the program
+/// has read. So no run is wasted.
+void RequireWritable(const std::string& path);
 
 /**
  * Write @p json so that @p path holds all of it or stays as it was.

@@ -33,4 +33,10 @@ GetBuiltInTables()
     return NS3_CHARGING_TABLES;
 }
 
+std::string
+GetSchemesTable()
+{
+    return NS3_CHARGING_SCHEMES;
+}
+
 } // namespace ns3::charging

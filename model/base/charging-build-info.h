@@ -21,6 +21,9 @@ std::string GetNs3Version();
 /// @return The text of each CSV file in the folders "tables", by name without the extension.
 const std::map<std::string, std::string>& GetBuiltInTables();
 
+/// @return The text of model/cost/schemes.csv.
+std::string GetSchemesTable();
+
 } // namespace ns3::charging
 
 #endif // CHARGING_BUILD_INFO_H

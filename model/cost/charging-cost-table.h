@@ -3,11 +3,13 @@
 #ifndef CHARGING_COST_TABLE_H
 #define CHARGING_COST_TABLE_H
 
+#include "charging-clean-file.h"
 #include "charging-cost.h"
 
 #include "ns3/ptr.h"
 #include "ns3/simple-ref-count.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,11 +24,15 @@ class CostTable : public SimpleRefCount<CostTable>
 {
   public:
     /**
-     * @param device The name of a built-in table, or the path of a CSV file.
+     * @param device The name of a built-in table, or the path of a clean CSV file.
      * @return The table.
-     * @throws ConfigError naming the file, line and column of what is wrong.
+     * @throws ConfigError naming the file and line of what is wrong.
      */
     static Ptr<const CostTable> Load(const std::string& device);
+
+    /// @internal
+    /// @return The table in @p file, with its schemes under their canonical names.
+    static Ptr<const CostTable> Parse(const CleanFile& file);
 
     /// @return The built-in tables of signatures. Those of other operations have a slash in their
     /// name.
@@ -44,7 +50,7 @@ class CostTable : public SimpleRefCount<CostTable>
     /// @return The rows in the file's order.
     const std::vector<Cost>& GetRows() const;
 
-    /// @return The row of @p scheme, or null.
+    /// @return The row of @p scheme, which may be a hybrid A+B of two rows, or null.
     const Cost* Find(const std::string& scheme) const;
 
     /**
@@ -61,8 +67,9 @@ class CostTable : public SimpleRefCount<CostTable>
     const Cost* GetKeyedHashCost() const;
 
   private:
-    std::string m_name;       ///< The built-in name or the path
-    std::vector<Cost> m_rows; ///< The rows
+    std::string m_name;                            ///< The built-in name or the path
+    std::vector<Cost> m_rows;                      ///< The rows
+    mutable std::map<std::string, Cost> m_hybrids; ///< Those that were asked for
 };
 
 } // namespace ns3::charging

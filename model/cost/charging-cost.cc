@@ -2,95 +2,11 @@
 
 #include "charging-cost.h"
 
-#include "charging-scheme.h"
-
-#include <cctype>
-#include <map>
-#include <string_view>
+#include <algorithm>
+#include <cmath>
 
 namespace ns3::charging
 {
-
-namespace
-{
-
-/// "ecdsa-(p-256)" becomes "ecdsap256".
-std::string
-WithoutSeparators(const std::string& name)
-{
-    std::string letters;
-    for (char c : name)
-    {
-        if (std::string_view("-/()[]").find(c) == std::string_view::npos)
-        {
-            letters += c;
-        }
-    }
-    return letters;
-}
-
-/// @return The names of an ECDSA scheme's own curve. Another curve of its size is another scheme.
-std::vector<std::string>
-ListCurveNames(const Scheme& scheme)
-{
-    const std::string bits = scheme.name.substr(scheme.name.find('-') + 1);
-    if (bits == "192" || bits == "224" || bits == "256" || bits == "384" || bits == "521")
-    {
-        return {scheme.curve, "secp" + bits + "r1", "p" + bits, "nistp" + bits};
-    }
-    if (bits == "233")
-    {
-        return {scheme.curve, "b233", "nistb233"};
-    }
-    return {scheme.curve};
-}
-
-/// @return The schemes by their usual names, which are in lower case and without separators.
-std::map<std::string, std::string>
-ListUsualNames()
-{
-    std::map<std::string, std::string> names{{"es256", "ecdsa-256"},
-                                             {"es384", "ecdsa-384"},
-                                             {"es512", "ecdsa-521"},
-                                             {"eddsa25519", "ed25519"},
-                                             {"eddsaed25519", "ed25519"},
-                                             {"ed25519eddsa", "ed25519"},
-                                             {"eddsacurve25519", "ed25519"},
-                                             {"edwards25519", "ed25519"},
-                                             {"sshed25519", "ed25519"},
-                                             {"falcon512", "fn-dsa-512"},
-                                             {"falcon1024", "fn-dsa-1024"}};
-    for (const char* name : {"dilithium2", "dilithium3", "dilithium5"})
-    {
-        names[name] = names[std::string("crystals") + name] = name;
-    }
-    for (const Scheme& scheme : GetKnownSchemes())
-    {
-        const std::string plain = WithoutSeparators(scheme.name);
-        names[plain] = scheme.name;
-        if (scheme.modulusBits > 0)
-        {
-            names[plain + "bit"] = names[plain + "bits"] = scheme.name;
-        }
-        if (scheme.curve.empty())
-        {
-            continue;
-        }
-        for (const std::string& curve : ListCurveNames(scheme))
-        {
-            for (const char* family : {"", "ec", "ecc", "ecdsa", "ecdsasha2"})
-            {
-                for (const char* suffix : {"", "ecdsa", "sha256", "sha384", "sha512"})
-                {
-                    names[family + curve + suffix] = scheme.name;
-                }
-            }
-        }
-    }
-    return names;
-}
-
-} // namespace
 
 const std::vector<CostColumn>&
 GetCostColumns()
@@ -111,28 +27,58 @@ GetCostColumns()
     return columns;
 }
 
-std::string
-CanonicalScheme(const std::string& name)
+Cost
+FillInScheme(Cost cost)
 {
-    std::string canonical;
-    bool pendingDash = false;
-    for (unsigned char c : name)
+    if (const auto known = FindScheme(cost.scheme))
     {
-        if (std::isspace(c) || c == '_' || c == '-')
+        cost.signatureBytes = cost.signatureBytes.value_or(known->signatureBytes);
+        if (!cost.securityBits)
         {
-            pendingDash = !canonical.empty();
-            continue;
+            cost.securityBits = known->securityBits;
         }
-        if (pendingDash || (std::isdigit(c) && (canonical == "rsa" || canonical == "ecdsa")))
-        {
-            canonical += '-';
-        }
-        canonical += static_cast<char>(std::tolower(c));
-        pendingDash = false;
     }
-    static const auto usualNames = ListUsualNames();
-    const auto usual = usualNames.find(WithoutSeparators(canonical));
-    return usual == usualNames.end() ? canonical : usual->second;
+    return cost;
+}
+
+Cost
+CombineCosts(const Cost& first, const Cost& second)
+{
+    const Cost a = FillInScheme(first);
+    const Cost b = FillInScheme(second);
+    Cost both;
+    both.scheme = a.scheme + "+" + b.scheme;
+    for (const auto field :
+         {&Cost::signMs, &Cost::verifyMs, &Cost::signMj, &Cost::verifyMj, &Cost::signatureBytes})
+    {
+        const auto x = a.*field;
+        const auto y = b.*field;
+        both.*field = x && y ? std::optional(*x + *y) : std::nullopt;
+    }
+    for (const auto field : {&Cost::signSdMs, &Cost::verifySdMs})
+    {
+        if (a.*field || b.*field)
+        {
+            both.*field = std::hypot((a.*field).value_or(0), (b.*field).value_or(0));
+        }
+    }
+    if (a.perByteUs || b.perByteUs)
+    {
+        both.perByteUs = a.perByteUs.value_or(0) + b.perByteUs.value_or(0);
+    }
+    const auto certify = [](const Cost& part) {
+        const auto known = FindScheme(part.scheme);
+        return part.certificateBytes || !known
+                   ? part.certificateBytes
+                   : known->publicKeyBytes + part.signatureBytes.value_or(0);
+    };
+    if (const auto x = certify(a), y = certify(b);
+        x && y && (a.certificateBytes || b.certificateBytes))
+    {
+        both.certificateBytes = *x + *y;
+    }
+    both.securityBits = std::max(a.securityBits, b.securityBits);
+    return both;
 }
 
 } // namespace ns3::charging

@@ -3,6 +3,8 @@
 #ifndef CHARGING_COST_H
 #define CHARGING_COST_H
 
+#include "charging-scheme.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,8 +44,11 @@ struct CostColumn
 /// @return Every numeric column.
 const std::vector<CostColumn>& GetCostColumns();
 
-/// @return @p name in the form that tables use: "RSA 1024" becomes "rsa-1024".
-std::string CanonicalScheme(const std::string& name);
+/// @return @p cost with the size and strength that the module knows, where it gives none.
+Cost FillInScheme(Cost cost);
+
+/// @return The row of a hybrid, which signs and verifies with both @p first and @p second.
+Cost CombineCosts(const Cost& first, const Cost& second);
 
 } // namespace ns3::charging
 

@@ -2,42 +2,113 @@
 
 #include "charging-scheme.h"
 
+#include "charging-csv-row.h"
+
+#include "ns3/charging-build-info.h"
+#include "ns3/charging-error.h"
+
+#include <algorithm>
+#include <cctype>
+#include <regex.h>
+
 namespace ns3::charging
 {
 
 namespace
 {
 
-/// A signature is two scalars as long as the base point's order; a key is a compressed point.
-Scheme
-Ecdsa(uint32_t fieldBits, uint32_t signatureBytes, uint32_t securityBits, const char* curve)
+/// What schemes.csv says.
+struct Catalogue
 {
-    return {"ecdsa-" + std::to_string(fieldBits),
-            signatureBytes,
-            (fieldBits + 7) / 8 + 1,
-            securityBits,
-            "EC",
-            curve};
+    std::vector<Scheme> schemes;
+    std::vector<std::string> otherNames; ///< For each scheme, a regular expression or nothing
+};
+
+Catalogue
+ReadCatalogue()
+{
+    const CleanFile file{"schemes.csv", GetSchemesTable()};
+    const std::vector<std::string> columns{"scheme",
+                                           "signature_bytes",
+                                           "public_key_bytes",
+                                           "security_bits",
+                                           "algorithm",
+                                           "curve",
+                                           "modulus_bits",
+                                           "other_names",
+                                           "caveat"};
+    Catalogue catalogue;
+    for (const CsvRow& row : CsvRow::ReadAll(file, columns, columns.size()))
+    {
+        const auto count = [&row](const char* column) -> std::optional<uint32_t> {
+            return row.GetNumber(column, 1, UINT16_MAX);
+        };
+        catalogue.schemes.push_back({row.GetText("scheme"),
+                                     count("signature_bytes").value_or(0),
+                                     count("public_key_bytes").value_or(0),
+                                     count("security_bits"),
+                                     row.GetText("algorithm"),
+                                     row.GetText("curve"),
+                                     count("modulus_bits").value_or(0)});
+        catalogue.otherNames.push_back(row.GetText("other_names"));
+    }
+    return catalogue;
 }
 
-/// The exponent is always 65537, so a key is its modulus.
-Scheme
-Rsa(uint32_t bits, std::optional<uint32_t> securityBits)
+const Catalogue&
+GetCatalogue()
 {
-    return {"rsa-" + std::to_string(bits), bits / 8, bits / 8, securityBits, "RSA", "", bits};
+    static const Catalogue catalogue = ReadCatalogue();
+    return catalogue;
 }
 
-/// The subgroup has twice the bits of the strength. A key is one number, without its group.
-Scheme
-Dsa(uint32_t bits, uint32_t securityBits)
+/// "ecdsa-(p-256)" becomes "ecdsap256".
+std::string
+WithoutSeparators(std::string name)
 {
-    return {"dsa-" + std::to_string(bits),
-            securityBits / 2,
-            bits / 8,
-            securityBits,
-            "DSA",
-            "",
-            bits};
+    const auto separates = [](char c) {
+        return std::string_view("-/,()[]").find(c) != std::string_view::npos;
+    };
+    name.erase(std::remove_if(name.begin(), name.end(), separates), name.end());
+    return name;
+}
+
+/// std::regex would add seconds to the build, and milliseconds to a run.
+bool
+Matches(const std::string& text, const std::string& expression)
+{
+    regex_t compiled;
+    if (regcomp(&compiled, ("^(" + expression + ")$").c_str(), REG_EXTENDED | REG_NOSUB) != 0)
+    {
+        throw ConfigError("schemes.csv: '" + expression + "' is no regular expression");
+    }
+    const bool matches = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
+    regfree(&compiled);
+    return matches;
+}
+
+/// @return The scheme of which the dashed @p name is a spelling or another name, or else @p name.
+std::string
+FindUsualName(const std::string& name)
+{
+    const auto& [schemes, otherNames] = GetCatalogue();
+    const std::string plain = WithoutSeparators(name);
+    for (const Scheme& scheme : schemes)
+    {
+        const std::string own = WithoutSeparators(scheme.name);
+        if (plain == own || plain == own + "bit" || plain == own + "bits")
+        {
+            return scheme.name;
+        }
+    }
+    for (size_t i = 0; i < schemes.size(); ++i)
+    {
+        if (!otherNames[i].empty() && Matches(plain, otherNames[i]))
+        {
+            return schemes[i].name;
+        }
+    }
+    return name;
 }
 
 } // namespace
@@ -45,73 +116,83 @@ Dsa(uint32_t bits, uint32_t securityBits)
 const std::vector<Scheme>&
 GetKnownSchemes()
 {
-    // Strengths are those of SEC 2, NIST SP 800-57 and, for the last five, their NIST categories.
-    static const std::vector<Scheme> schemes{
-        Ecdsa(112, 28, 56, "secp112r1"),
-        Ecdsa(113, 30, 56, "sect113r1"),
-        Ecdsa(128, 32, 64, "secp128r1"),
-        Ecdsa(131, 34, 64, "sect131r1"),
-        Ecdsa(160, 42, 80, "secp160r1"),
-        Ecdsa(163, 42, 80, "sect163r1"),
-        Ecdsa(192, 48, 96, "prime192v1"),
-        Ecdsa(193, 50, 96, "sect193r1"),
-        Ecdsa(224, 56, 112, "secp224r1"),
-        Ecdsa(233, 60, 112, "sect233r1"),
-        Ecdsa(256, 64, 128, "prime256v1"),
-        Ecdsa(384, 96, 192, "secp384r1"),
-        Ecdsa(521, 132, 256, "secp521r1"),
-        Rsa(512, 56),
-        Rsa(704, 64),
-        Rsa(1024, 80),
-        Rsa(1536, 96),
-        Rsa(2048, 112),
-        Rsa(2240, 112),
-        Rsa(3072, 128),
-        Rsa(4096, 128), // No standard rates it; it is at least as strong as 3072 bits.
-        Dsa(1024, 80),
-        Dsa(2048, 112),
-        Dsa(3072, 128),
-        {"ed25519", 64, 32, 128, "ED25519"},
-        {"ml-dsa-44", 2420, 1312, 128, "ML-DSA-44"},
-        {"ml-dsa-65", 3309, 1952, 192, "ML-DSA-65"},
-        {"ml-dsa-87", 4627, 2592, 256, "ML-DSA-87"},
-        {"fn-dsa-512", 666, 897, 128, "FN-DSA-512"},
-        {"fn-dsa-1024", 1280, 1793, 256, "FN-DSA-1024"},
-    };
-    return schemes;
+    return GetCatalogue().schemes;
 }
 
 std::optional<Scheme>
 FindScheme(const std::string& name)
 {
-    for (const auto& scheme : GetKnownSchemes())
+    if (const auto parts = SplitHybrid(name))
     {
-        if (scheme.name == name)
+        const auto first = FindScheme(parts->first);
+        const auto second = FindScheme(parts->second);
+        if (!first || !second)
         {
-            return scheme;
+            return std::nullopt;
         }
+        Scheme hybrid{name,
+                      first->signatureBytes + second->signatureBytes,
+                      first->publicKeyBytes + second->publicKeyBytes,
+                      std::max(first->securityBits, second->securityBits)};
+        hybrid.parts = {*first, *second};
+        return hybrid;
     }
-    // Benchmarks report these, but libcrypto does not make them. Dilithium is that of round 3, and
-    // `openssl speed` times DSA-2048 with a subgroup of only 160 bits.
-    static const Scheme modelled[] = {{"dilithium2", 2420, 1312, 128},
-                                      {"dilithium3", 3293, 1952, 192},
-                                      {"dilithium5", 4595, 2592, 256},
-                                      {"dsa-2048-q160", 40, 256, 80}};
-    for (const auto& scheme : modelled)
+    const auto& schemes = GetKnownSchemes();
+    const auto known = std::find_if(schemes.begin(), schemes.end(), [&name](const Scheme& scheme) {
+        return scheme.name == name;
+    });
+    return known == schemes.end() ? std::nullopt : std::optional(*known);
+}
+
+std::optional<std::pair<std::string, std::string>>
+SplitHybrid(const std::string& name)
+{
+    for (size_t at = 1; at + 1 < name.size() && name.size() <= 2 * MAX_SCHEME_BYTES + 1; ++at)
     {
-        if (scheme.name == name)
+        if (name[at] == '+' && name[at + 1] != '-' && name[at + 1] != '+')
         {
-            return scheme;
-        }
-    }
-    for (uint32_t bits = 512; bits <= 4096; bits += 64)
-    {
-        if (name == "rsa-" + std::to_string(bits))
-        {
-            return Rsa(bits, std::nullopt);
+            return std::pair(name.substr(0, at), name.substr(at + 1));
         }
     }
     return std::nullopt;
+}
+
+std::string
+JoinWithDashes(const std::string& name)
+{
+    std::string dashed;
+    bool pendingDash = false;
+    for (unsigned char c : name)
+    {
+        if (std::isspace(c) || c == '_' || c == '-')
+        {
+            pendingDash = !dashed.empty();
+            continue;
+        }
+        if (pendingDash || (std::isdigit(c) && (dashed == "rsa" || dashed == "ecdsa")))
+        {
+            dashed += '-';
+        }
+        dashed += static_cast<char>(std::tolower(c));
+        pendingDash = false;
+    }
+    return dashed;
+}
+
+std::string
+CanonicalScheme(const std::string& name)
+{
+    if (const auto parts = SplitHybrid(name))
+    {
+        return CanonicalScheme(parts->first) + "+" + CanonicalScheme(parts->second);
+    }
+    static std::map<std::string, std::string> answers;
+    const auto [answer, isNew] = answers.try_emplace(name);
+    if (isNew)
+    {
+        answer->second = FindUsualName(JoinWithDashes(name));
+    }
+    return answer->second;
 }
 
 } // namespace ns3::charging

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace ns3::charging
@@ -32,14 +33,26 @@ struct Scheme
     std::string curve;                    ///< OpenSSL's name of the curve, for ECDSA
     uint32_t modulusBits{0};              ///< Key size, for RSA and DSA
     uint32_t certificateBytes{0};         ///< What certificates are padded to, if a table says
+    std::vector<Scheme> parts;            ///< Of a hybrid, whose signature is both of theirs
 };
 
-/// @return Every scheme that the module knows, but of RSA only the sizes of known strength and
-/// 4096.
+/// The longest name of a scheme.
+constexpr size_t MAX_SCHEME_BYTES = 100;
+
+/// @return The schemes of model/cost/schemes.csv.
 const std::vector<Scheme>& GetKnownSchemes();
 
-/// @return The scheme with the canonical @p name, if the module knows it.
+/// @return The scheme with the canonical @p name, if the module knows it or both its parts.
 std::optional<Scheme> FindScheme(const std::string& name);
+
+/// @return The two sides of a @p name such as "ed25519+ml-dsa-44". "SPHINCS+-SHA2" has none.
+std::optional<std::pair<std::string, std::string>> SplitHybrid(const std::string& name);
+
+/// @return @p name in lower case, with one dash between its words.
+std::string JoinWithDashes(const std::string& name);
+
+/// @return @p name in the form that tables use: "RSA 1024" becomes "rsa-1024".
+std::string CanonicalScheme(const std::string& name);
 
 } // namespace ns3::charging
 

@@ -5,6 +5,8 @@
 #include "charging-hash.h"
 #include "charging-openssl-key-pair.h"
 
+#include <algorithm>
+
 namespace ns3::charging
 {
 
@@ -59,22 +61,71 @@ class ModelledKeyPair : public KeyPair
     KeyedHash m_hash;
 };
 
+/// Two signatures end to end, which must both hold.
+class HybridKeyPair : public KeyPair
+{
+  public:
+    explicit HybridKeyPair(const Scheme& scheme)
+        : m_first(MakeOpenSslKeyPair(scheme.parts.at(0))),
+          m_second(MakeOpenSslKeyPair(scheme.parts.at(1))),
+          m_firstBytes(scheme.parts.at(0).signatureBytes)
+    {
+    }
+
+    Bytes Sign(const Bytes& message) override
+    {
+        Bytes signature = m_first->Sign(message);
+        AppendBytes(signature, m_second->Sign(message));
+        return signature;
+    }
+
+    bool Verify(const Bytes& message, const Bytes& signature) override
+    {
+        const auto middle = signature.begin() + std::min<ptrdiff_t>(m_firstBytes, signature.size());
+        return m_first->Verify(message, {signature.begin(), middle}) &&
+               m_second->Verify(message, {middle, signature.end()});
+    }
+
+    Bytes GetPublicKey() override
+    {
+        Bytes key = m_first->GetPublicKey();
+        AppendBytes(key, m_second->GetPublicKey());
+        return key;
+    }
+
+    std::string GetPublicKeyPem() override
+    {
+        return m_first->GetPublicKeyPem() + m_second->GetPublicKeyPem();
+    }
+
+  private:
+    Ptr<KeyPair> m_first;
+    Ptr<KeyPair> m_second;
+    uint32_t m_firstBytes;
+};
+
 } // namespace
 
 Ptr<KeyPair>
 KeyPair::Make(const Scheme& scheme, CryptoMode mode, uint32_t owner)
 {
-    if (mode == CryptoMode::REAL)
+    if (mode == CryptoMode::MODELLED)
+    {
+        return Create<ModelledKeyPair>(scheme, owner);
+    }
+    if (scheme.parts.empty())
     {
         return MakeOpenSslKeyPair(scheme);
     }
-    return Create<ModelledKeyPair>(scheme, owner);
+    return Create<HybridKeyPair>(scheme);
 }
 
 bool
 KeyPair::IsRealAvailable(const Scheme& scheme)
 {
-    return HasOpenSslScheme(scheme);
+    return scheme.parts.empty()
+               ? HasOpenSslScheme(scheme)
+               : std::all_of(scheme.parts.begin(), scheme.parts.end(), HasOpenSslScheme);
 }
 
 } // namespace ns3::charging

@@ -58,8 +58,8 @@ FindAlgorithm(const std::string& name)
 EVP_PKEY*
 GenerateDsaKey(const Scheme& scheme)
 {
-    static std::map<uint32_t, Owned<EVP_PKEY>> groups;
-    if (groups.count(scheme.modulusBits) == 0)
+    static std::map<std::string, Owned<EVP_PKEY>> groups;
+    if (groups.count(scheme.name) == 0)
     {
         const auto context = FindAlgorithm("DSA");
         EVP_PKEY* group = nullptr;
@@ -70,11 +70,10 @@ GenerateDsaKey(const Scheme& scheme)
                     1 &&
                 EVP_PKEY_paramgen(context.get(), &group) == 1,
             "generate a DSA group");
-        groups.try_emplace(scheme.modulusBits, group, EVP_PKEY_free);
+        groups.try_emplace(scheme.name, group, EVP_PKEY_free);
     }
-    const Owned<EVP_PKEY_CTX> context(
-        EVP_PKEY_CTX_new(groups.at(scheme.modulusBits).get(), nullptr),
-        EVP_PKEY_CTX_free);
+    const Owned<EVP_PKEY_CTX> context(EVP_PKEY_CTX_new(groups.at(scheme.name).get(), nullptr),
+                                      EVP_PKEY_CTX_free);
     EVP_PKEY* key = nullptr;
     return context && EVP_PKEY_keygen_init(context.get()) == 1 &&
                    EVP_PKEY_keygen(context.get(), &key) == 1
@@ -98,7 +97,8 @@ GenerateKey(const Scheme& scheme)
                : EVP_PKEY_Q_keygen(nullptr, nullptr, scheme.algorithm.c_str());
 }
 
-/// ECDSA, DSA and RSA (PKCS #1 v1.5) sign the SHA-256 digest; newer schemes hash for themselves.
+/// ECDSA, DSA and RSA (PKCS #1 v1.5) sign the SHA-256 digest, and SM2 its own SM3. Newer schemes
+/// hash for themselves.
 class OpenSslKeyPair : public KeyPair
 {
   public:
@@ -162,7 +162,7 @@ class OpenSslKeyPair : public KeyPair
                            "write a public key");
             return key;
         }
-        if (m_scheme.algorithm == "EC")
+        if (!m_scheme.curve.empty())
         {
             EVP_PKEY_set_utf8_string_param(Key(),
                                            OSSL_PKEY_PARAM_EC_POINT_CONVERSION_FORMAT,
@@ -192,12 +192,14 @@ class OpenSslKeyPair : public KeyPair
   private:
     bool IsPairOfScalars() const
     {
-        return m_scheme.algorithm == "EC" || m_scheme.algorithm == "DSA";
+        return !m_scheme.curve.empty() || m_scheme.algorithm == "DSA";
     }
 
     const EVP_MD* GetDigest() const
     {
-        return IsPairOfScalars() || m_scheme.algorithm == "RSA" ? EVP_sha256() : nullptr;
+        return m_scheme.algorithm == "SM2"                        ? EVP_get_digestbyname("SM3")
+               : IsPairOfScalars() || m_scheme.algorithm == "RSA" ? EVP_sha256()
+                                                                  : nullptr;
     }
 
     EVP_PKEY* Key()
@@ -226,7 +228,7 @@ BareOperations
 PrepareBareOperations(const Scheme& scheme)
 {
     const Bytes digest(32, 1);
-    if (scheme.curve.empty() && scheme.modulusBits == 0)
+    if (scheme.algorithm != "EC" && scheme.modulusBits == 0)
     { // These take no digest, and a context serves one operation.
         const auto keys = MakeOpenSslKeyPair(scheme);
         return {[=] { keys->Sign(digest); },

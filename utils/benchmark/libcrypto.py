@@ -13,7 +13,7 @@ from utils.benchmark.measure import measure, require
 OPENSSL_NAMES = {
     "rsa-1024": "rsa1024",
     "rsa-2048": "rsa2048",
-    "dsa-2048": "dsa2048",
+    "dsa-2048-q160": "dsa2048",
     "ecdsa-256": "ecdsap256",
     "ecdsa-384": "ecdsap384",
     "ed25519": "ed25519",

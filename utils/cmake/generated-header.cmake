@@ -1,4 +1,4 @@
-# Writes ns3/charging-generated.h: the two versions, and the text of the built-in cost tables.
+# Writes ns3/charging-generated.h: the two versions, and the text of the built-in tables.
 
 set(project_file ${CMAKE_CURRENT_SOURCE_DIR}/pyproject.toml)
 file(STRINGS ${project_file} version_line REGEX "^version = ")
@@ -16,13 +16,19 @@ foreach(table_file ${table_files})
   string(APPEND charging_tables "{\"${table_name}\", R\"csv(${table_text})csv\"},")
 endforeach()
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${project_file} ${table_files})
+set(schemes_file ${CMAKE_CURRENT_SOURCE_DIR}/model/cost/schemes.csv)
+file(READ ${schemes_file} charging_schemes)
+
+set_property(
+  DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${project_file} ${table_files} ${schemes_file}
+)
 configure_file(
   utils/charging-generated.h.in ${CMAKE_HEADER_OUTPUT_DIRECTORY}/charging-generated.h @ONLY
 )
 
 # The digest is made during the build, so that an edit does not make CMake configure all of ns-3.
 file(GLOB_RECURSE digested CONFIGURE_DEPENDS examples/*.cc helper/*.cc helper/*.h model/*.cc model/*.h)
+list(APPEND digested ${schemes_file})
 set(digest_header ${CMAKE_HEADER_OUTPUT_DIRECTORY}/charging-source-digest.h)
 add_custom_command(
   OUTPUT ${digest_header}

@@ -96,8 +96,7 @@ function(build_lib)
        CONTENT "${all_headers}"
   )
 
-  # A folder for each version, so that a user's program keeps the library that it was built for.
-  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${charging_version})
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   add_precompiled_headers()
   add_batches(SOURCES ${ARG_SOURCE_FILES} LIBRARIES ${ARG_LIBRARIES_TO_LINK})
 

@@ -9,7 +9,15 @@ import sys
 
 import click
 
-from adhoc_charging.cli import devices, drawing, papers, questions, recommending, simulating
+from adhoc_charging.cli import (
+    converting,
+    devices,
+    drawing,
+    papers,
+    questions,
+    recommending,
+    simulating,
+)
 from adhoc_charging.cli.repeats import WarningGroup
 from adhoc_charging.errors import UserError
 from adhoc_charging.toolchain import programs
@@ -25,6 +33,7 @@ INTERRUPTED = 130
         *drawing.COMMANDS,
         *questions.COMMANDS,
         *devices.COMMANDS,
+        converting.convert,
         papers.papers,
     ],
 )

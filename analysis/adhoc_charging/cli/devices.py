@@ -13,6 +13,7 @@ from adhoc_charging.cli.options import Number
 from adhoc_charging.columns import align
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
+from adhoc_charging.importers.costs.tables import format_table
 from adhoc_charging.outputs import claim_file
 from adhoc_charging.toolchain import ns3_tree, programs
 
@@ -30,7 +31,7 @@ def devices(device: str | None, out: Path | None) -> None:
         claim_file(out, [device])
     tables = costs.read_tables(device)
     if out:
-        write_atomically(out, costs.format_table(*tables.values()))
+        write_atomically(out, format_table(*tables.values()))
     if device is None:
         click.echo(
             align(

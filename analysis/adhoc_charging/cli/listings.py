@@ -7,8 +7,9 @@ from functools import partial
 
 from adhoc_charging.cli.shortlist import Shortlist
 from adhoc_charging.columns import align
-from adhoc_charging.costs import Cost, list_columns
+from adhoc_charging.costs import Cost
 from adhoc_charging.equations import break_even_reached, break_even_relays, discovery_operations
+from adhoc_charging.importers.costs.tables import list_columns
 from adhoc_charging.toolchain.programs import Json
 
 NAMED_LEFT_OUT = 10

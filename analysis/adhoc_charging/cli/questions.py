@@ -199,12 +199,15 @@ def prices(folder: Path, confirm: bool, jobs: int | None, as_json: bool) -> None
     from adhoc_charging.prices.economy import list_economies
     from adhoc_charging.results.runs import require_runs
 
-    economies = list_economies(require_runs(folder))
+    runs = require_runs(folder)
+    economies = list_economies(runs)
     if not economies:
         raise UserError(
             f"{folder} has no charged runs; add scp or sprite to the sweep's --protocol"
         )
-    failures = break_even.confirm(economies, folder, Means(jobs or count_cores())) if confirm else 0
+    failures = (
+        break_even.confirm(economies, folder, runs, Means(jobs or count_cores())) if confirm else 0
+    )
     economies = break_even.add_confirmations(economies, folder)
     click.echo(
         (price_tables.format_json if as_json else price_tables.format_text)(economies, folder)

@@ -215,6 +215,7 @@ def recommend(
     # Where some runs have the named settings, the folder's other networks are not in question.
     found = [network for network in found if not network.is_supposed] or found
     if scheme:
+        found = [networks.admit_hybrids(network, scheme.split(",")) for network in found]
         devices = [one for network in found for one in network.devices]
         names = (
             find_cost(d.table, name.strip()).scheme for name in scheme.split(",") for d in devices

@@ -17,7 +17,7 @@ from adhoc_charging.cli.drawing import claim_report, show_report
 from adhoc_charging.cli.options import POSITIVE, Ratios, combine, jobs_option
 from adhoc_charging.cli.racing import run_race
 from adhoc_charging.errors import UserError
-from adhoc_charging.importers.stand_ins import with_stand_ins
+from adhoc_charging.importers.arguments import prepare_single_run
 from adhoc_charging.questions.question import Question
 from adhoc_charging.results import experiments
 from adhoc_charging.results.store import Store, read_result
@@ -66,7 +66,8 @@ def simulate(words: tuple[str, ...], picture: Path | None) -> None:
         raise UserError(
             f"{f'unknown scenario {words[0]!r}' if words else 'no scenario'}; use {usage}"
         )
-    command = [str(programs.find_program(words[0])), *with_stand_ins(words[1:])]
+    arguments = prepare_single_run(words[1:], *filter(None, [picture]))
+    command = [str(programs.find_program(words[0])), *arguments]
     if picture:
         simulate_and_draw(command, picture)
     else:

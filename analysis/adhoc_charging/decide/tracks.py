@@ -15,7 +15,13 @@ from adhoc_charging.questions.candidates import Key, complete, list_candidates, 
 from adhoc_charging.questions.networks import Network
 from adhoc_charging.questions.policies import EVERY, POLICY_SIGN_EVERY, Level
 from adhoc_charging.questions.question import NO_ENERGY, Question
-from adhoc_charging.results.fleet import count_devices, list_costs, list_devices, name_devices
+from adhoc_charging.results.fleet import (
+    count_devices,
+    list_costs,
+    list_devices,
+    name_devices,
+    price_hybrids,
+)
 from adhoc_charging.results.runs import KEY, Runs
 from adhoc_charging.results.setups import MAX_SETUPS
 from adhoc_charging.sweeping.grid import Grid, combine
@@ -141,6 +147,7 @@ def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: i
     (first,) = plan_settings(scenario, {**grid, "scheme": sized[:1]}, 1, jobs)
     config = {key: value for key, value in first.description["config"].items() if value is not None}
     devices = list_devices(count_devices(first.description), first.description["cost_tables"])
+    devices = price_hybrids(devices, question.schemes or ())
     if policies and question.protocol != "none":  # By the names that results give them.
         named = {**grid, "scheme": sized[:1], "signing": policies}
         settings = plan_settings(scenario, named, 1, jobs, warn=False)

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Other tools' files, turned into the formats that the module's programs read."""
+"""The one lenient reader: every file of a user becomes a clean one, which C++ reads."""

@@ -36,8 +36,7 @@ UNITS = {
 
 
 def split_words(text: str) -> list[str]:
-    # The last is the byte that is the micro sign in Windows-1252.
-    plain = re.sub("[\u00b5\u03bc\udcb5]", "u", text.lower()).replace("/", " per ")
+    plain = re.sub("[\u00b5\u03bc]", "u", text.lower()).replace("/", " per ")
     return re.findall(r"[^\s_()\[\]{}.,:*`'\"-]+", plain)
 
 

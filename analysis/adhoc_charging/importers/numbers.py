@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Numbers with either decimal mark, by the rules of the C++ reader."""
+"""Numbers with either decimal mark."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ FORMS = {
 
 def split_unit(cell: str) -> tuple[str, str]:
     """A cell's number, and the text after it."""
-    plain = re.sub("[\u2019\udc92]", "'", cell).replace("\udca0", " ")
+    plain = cell.replace("\u2019", "'")
     found = re.match(r".*\d", plain)
     return (found[0], plain[found.end() :].strip()) if found else ("", plain)
 

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.ticker import NullLocator
 
 from adhoc_charging.errors import UserError
+from adhoc_charging.importers.arguments import prepare_single_run
 from adhoc_charging.report.figures.style import (
     MARKERS,
     OTHER_COLOURS,
@@ -35,6 +36,7 @@ def sweep_coding(runs: int, options: Sequence[str], means: Means) -> pd.DataFram
     for name in (*SWEPT, "run", "json", "schema", "measure", "polluter"):
         if any(option.partition("=")[0] == f"--{name}" for option in options):
             raise UserError(f"--{name} is not for this sweep; the example charging-coding takes it")
+    options = prepare_single_run(options)
     by_hops = itertools.product(SCHEMES, BLOCKS, HOPS, MODULI[-1:])
     by_modulus = itertools.product(("nhash", "nsig"), BLOCKS, HOPS[-1:], MODULI[:-1])
     jobs = [

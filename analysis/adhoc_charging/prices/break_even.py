@@ -9,8 +9,8 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.prices.economy import Economy, list_economies
 from adhoc_charging.questions.commands import repeat_options, spell_options
 from adhoc_charging.results.intervals import estimate
-from adhoc_charging.results.runs import load_runs
-from adhoc_charging.results.sweeps import sweep
+from adhoc_charging.results.runs import Runs, load_runs
+from adhoc_charging.results.sweeps import require_same_files, sweep
 from adhoc_charging.sweeping.plan import plan_settings
 from adhoc_charging.sweeping.runner import Means
 from adhoc_charging.toolchain.programs import SCENARIOS, as_typed
@@ -32,7 +32,7 @@ def format_command(folder: Path) -> str:
     return as_typed(["prices", str(folder), "--confirm"])
 
 
-def confirm(economies: Sequence[Economy], folder: Path, means: Means) -> int:
+def confirm(economies: Sequence[Economy], folder: Path, stored: Runs, means: Means) -> int:
     """Return how many runs failed."""
     settings = {}
     for economy in filter(can_confirm, economies):
@@ -48,6 +48,7 @@ def confirm(economies: Sequence[Economy], folder: Path, means: Means) -> int:
             "there is no break-even reward to confirm; it needs SCP, a built-in scenario, and "
             "routes with relays"
         )
+    require_same_files(list(settings.values()), folder, stored)
     return sweep(list(settings.values()), folder / FOLDER, means, format_command(folder)).failures
 
 

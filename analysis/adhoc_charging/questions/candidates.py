@@ -11,6 +11,7 @@ from adhoc_charging.questions.networks import Network
 from adhoc_charging.questions.policies import COST_ROWS, FALLBACKS, Level
 from adhoc_charging.questions.question import Question
 from adhoc_charging.results.fleet import find_row
+from adhoc_charging.schemes import find_caveat
 
 TOO_WEAK = "too weak"
 TOO_LARGE = "too large"
@@ -109,10 +110,8 @@ def check_scheme(cost: Cost, question: Question) -> Flaw | None:
         return Flaw(TOO_WEAK, f"{cost.security_bits} bits, and {needed} are needed")
     if limit is not None and not 0 < size <= limit:
         return Flaw(TOO_LARGE, f"{size or 'unknown'} bytes, and {limit} are allowed")
-    if cost.scheme.startswith("dsa-") and not question.schemes:
-        return Flaw(
-            NOT_APPROVED, "FIPS 186-5 no longer approves DSA; name it in --scheme to use it"
-        )
+    if (caveat := find_caveat(cost.scheme)) and not question.schemes:
+        return Flaw(NOT_APPROVED, f"{caveat}; name it in --scheme to use it")
     return None
 
 

@@ -12,9 +12,10 @@ from adhoc_charging.costs import Cost, read_table
 from adhoc_charging.errors import UserError
 from adhoc_charging.questions.conditions import Conditions, read_conditions
 from adhoc_charging.questions.policies import EVERY, Level
-from adhoc_charging.results.fleet import Device, list_costs, name_devices
+from adhoc_charging.results.fleet import Device, list_costs, name_devices, price_hybrids
 from adhoc_charging.results.measures import ratio
 from adhoc_charging.results.setups import Setup, is_signed, label_size, select_route_runs
+from adhoc_charging.schemes import add_hybrids
 from adhoc_charging.sweeping.plan import file_name
 from adhoc_charging.toolchain.programs import BROADCASTS, Json
 
@@ -92,6 +93,10 @@ class Network:
         )
 
 
+def admit_hybrids(network: Network, names: Sequence[str]) -> Network:
+    return replace(network, devices=price_hybrids(network.devices, names))
+
+
 def suppose_line(relays: float, device: str, changes: Json) -> Network:
     config = {"scenario": "line", **changes}
     devices = (Device(*read_table(device), 1),)
@@ -110,7 +115,8 @@ def suppose(network: Network, device: str | None, changes: Json) -> Network:
         config.pop("delay_budget", None)
     devices = network.devices
     if device:  # As in a scenario, it is that of the nodes which have none of their own.
-        name, table = read_table(device)
+        name, rows = read_table(device)
+        table = add_hybrids(rows, [cost.scheme for cost in network.costs])
         usual = config.get("device") if len(devices) > 1 else devices[0].name
         devices = tuple(Device(name, table, d.nodes) if d.name == usual else d for d in devices)
         config["device"] = name

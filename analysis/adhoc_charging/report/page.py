@@ -114,6 +114,7 @@ def write_report(folder: Path, runs: Runs, jobs: int = 1) -> list[str]:
         appendices=appendices,
         code=runs.provenance.code,
         commands=list_commands(folder),
+        copies=sorted(runs.provenance.copies.items()),
         failures=store.count_failures(),
         run_count=len(runs.frame),
     )

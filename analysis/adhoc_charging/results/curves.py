@@ -141,7 +141,7 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
             and not name.endswith("_digest")
             and shared[name].nunique() > 1
         ],
-        [row for rows in runs.provenance.cost_tables.values() for row in rows],
+        [row for rows in runs.provenance.priced_tables.values() for row in rows],
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from adhoc_charging.costs import Cost, signature_costs
+from adhoc_charging.schemes import add_hybrids
 from adhoc_charging.toolchain.programs import Json
 
 CPU_QUEUE_FULL = "cpu-queue-full"
@@ -71,6 +72,11 @@ def list_devices(counts: Mapping[str, int], tables: Mapping[str, list[Json]]) ->
     """The commonest first."""
     order = sorted(counts, key=lambda name: (-counts[name], name))
     return tuple(Device(name, tables[name], counts[name]) for name in order)
+
+
+def price_hybrids(devices: Sequence[Device], names: Sequence[str]) -> tuple[Device, ...]:
+    """With a row for each of the names that is a hybrid."""
+    return tuple(replace(device, table=add_hybrids(device.table, names)) for device in devices)
 
 
 def name_devices(devices: Sequence[Device]) -> str:

@@ -292,6 +292,6 @@ def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
         )
         part = part.assign(**{ONE_NETWORK: 1})
         setups.append(
-            Setup(title, part, runs.provenance.cost_tables, runs.settings, choose_axis(part))
+            Setup(title, part, runs.provenance.priced_tables, runs.settings, choose_axis(part))
         )
     return setups

@@ -12,9 +12,11 @@ import orjson
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
 from adhoc_charging.outputs import OutputFolder, holds_results
+from adhoc_charging.schemes import add_hybrids
 from adhoc_charging.toolchain.programs import Json
 
 FORMAT = 1
+INPUTS = "inputs"
 
 DIGESTS = {
     "layout": "places_digest",
@@ -55,6 +57,15 @@ class Provenance:
         self.code: str | None = None
         self._digests: dict[tuple[str, str], str] = {}
         self.cost_tables: dict[str, list[Json]] = {}
+        self.copies: dict[str, str] = {}
+        """Where the folder keeps each file that its runs read."""
+        self._schemes: set[str] = set()
+
+    @property
+    def priced_tables(self) -> dict[str, list[Json]]:
+        """With a row for each hybrid that ran."""
+        schemes = sorted(self._schemes)
+        return {name: add_hybrids(rows, schemes) for name, rows in self.cost_tables.items()}
 
     def find_conflict(self, result: Json) -> str | None:
         """Take note of a result, and say how it contradicts the earlier ones if it does."""
@@ -68,6 +79,9 @@ class Provenance:
                 return f"two different files named {file[1]}"
         if "cost_tables" not in result and "program_digest" in config:
             return None  # A user's program, which has yet to run.
+        self.copies |= result.get("copies", {})
+        if "+" in (config.get("scheme") or ""):
+            self._schemes.add(config["scheme"])
         code = describe_code(config)
         self.code = self.code or code
         if code != self.code:

@@ -5,15 +5,17 @@ import json
 import sys
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from adhoc_charging.costs import read_table
 from adhoc_charging.errors import UserError
+from adhoc_charging.files import is_file
 from adhoc_charging.results.csv_files import csv_files_on_failure, write_csv_files
-from adhoc_charging.results.runs import KEY, RunReader, Runs, run_name
-from adhoc_charging.results.store import Provenance, Store
+from adhoc_charging.results.runs import RunReader, Runs, run_name
+from adhoc_charging.results.store import INPUTS, Provenance, Store
 from adhoc_charging.sweeping.jobs import Ending
-from adhoc_charging.sweeping.plan import Setting, settings_key
+from adhoc_charging.sweeping.plan import Setting, is_unchanged, settings_key
 from adhoc_charging.sweeping.progress import say
 from adhoc_charging.sweeping.runner import Means, run_jobs
 
@@ -43,21 +45,29 @@ def list_wanted(settings: Sequence[Setting]) -> list[Wanted]:
     ]
 
 
-def as_stored(setting: Setting, stored: Runs) -> Setting:
-    if not isinstance(setting.scenario, Path) or stored.frame.empty:
-        return setting
-    former = replace(setting, knows_files_by_path=True)
-    return former if stored.frame[KEY].eq(former.key).any() else setting
+def require_same_files(settings: Sequence[Setting], folder: Path, stored: Runs) -> None:
+    for setting in settings:
+        if conflict := stored.provenance.find_conflict(setting.description):
+            raise UserError(f"{folder} would mix results of {conflict}; choose another --out")
+    # A user's program may name a table in its source, where no option shows it.
+    if any(isinstance(setting.scenario, Path) for setting in settings):
+        for name, rows in stored.provenance.cost_tables.items():
+            if (
+                name not in stored.provenance.copies
+                and is_file(name)
+                and read_table(name)[1] != rows
+            ):
+                raise UserError(
+                    f"{folder} has results of another cost table named {name}; choose another --out"
+                )
 
 
 def find_missing(
     settings: Sequence[Setting], folder: Path, stored: Runs
 ) -> tuple[list[Wanted], str]:
     """The runs that the folder lacks, and a sentence on them."""
-    for setting in settings:
-        if conflict := stored.provenance.find_conflict(setting.description):
-            raise UserError(f"{folder} would mix results of {conflict}; choose another --out")
-    wanted = list_wanted([as_stored(setting, stored) for setting in settings])
+    require_same_files(settings, folder, stored)
+    wanted = list_wanted(settings)
     missing = [run for run in wanted if run.name not in stored.names]
     return missing, f"{len(wanted)} runs, of which {len(wanted) - len(missing)} are already stored"
 
@@ -76,10 +86,16 @@ def accept(wanted: Wanted, ending: Ending, provenance: Provenance) -> Ending:
         return Ending(None, "wrote something other than a result")
     if isinstance(setting.scenario, Path):
         result["config"] = (
-            setting.description["config"] | result["config"] | {"scenario": setting.scenario.name}
+            setting.description["config"]
+            | result["config"]
+            | {"scenario": setting.description["config"]["scenario"]}
         )
         result |= {"sweep_key": setting.key, "inputs": setting.description["inputs"]}
-        ending, is_as_checked = Ending(json.dumps(result)), True
+        is_as_checked = is_unchanged(setting)
+    if setting.inputs.copies:
+        result["copies"] = {copy.name: f"{INPUTS}/{copy.place}" for copy in setting.inputs.copies}
+    if setting.inputs.copies or isinstance(setting.scenario, Path):
+        ending = Ending(json.dumps(result))
     conflict = provenance.find_conflict(result)
     if conflict or not is_as_checked:
         raise UserError(
@@ -98,13 +114,15 @@ def run_missing(
 ) -> int:
     """Return how many failed."""
     jobs = [wanted.setting.make_job(wanted.run) for wanted in missing]
+    for job in jobs:
+        job.inputs.keep_in(store.folder / INPUTS)
     failures = 0
     with closing(run_jobs(jobs, means, bar_after)) as endings:
         for index, raw in endings:
             ending = accept(missing[index], raw, provenance)
             if ending.result is None:
                 failures += 1
-                repeat = jobs[index].repeat_command
+                repeat = jobs[index].format_repeat(store.folder / INPUTS)
                 failure = f"a run {ending.failure}; repeat it with: {repeat}\n{ending.messages}"
                 store.save_failure(missing[index].name, failure)
                 say(f"warning: {failure.strip()}")

@@ -106,14 +106,14 @@ def connect(address: str) -> Any:
 def submit(client: Any, jobs: Sequence[Job], timeout: float | None) -> list[Any]:
     sweep = uuid.uuid4().hex
     # As a task, unlike scattered data, a file outlives the worker that has it.
-    paths = dict.fromkeys(path for job in jobs for path in job.sources.values())
+    paths = dict.fromkeys(path for job in jobs for path in job.files)
     contents = {path: client.submit(bytes, read_file(path), pure=False) for path in paths}
     return [
         client.submit(
             run_on_worker,
             job,
             timeout,
-            {name: contents[path] for name, path in job.sources.items()},
+            {path: contents[path] for path in job.files},
             key=f"run-{sweep}-{index}",
             priority=-index,
         )

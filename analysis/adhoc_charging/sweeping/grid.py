@@ -3,11 +3,11 @@
 
 import itertools
 import math
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from adhoc_charging.errors import UserError
+from adhoc_charging.files import is_file
 from adhoc_charging.toolchain.programs import SCENARIOS
 from adhoc_charging.toolchain.schema import Schema, read_schema
 
@@ -82,10 +82,6 @@ def parse_grid(words: Sequence[str], schema: Schema) -> dict[str, list[str]]:
             raise UserError(f"--{name} is given twice; list its values with commas")
         grid[name] = values
     return grid
-
-
-def is_file(name: str) -> bool:
-    return os.path.isfile(name)  # noqa: PTH113 - Path.is_file raises for a name that is too long
 
 
 def find_other_scenarios_option(grid: Grid, schema: Schema) -> tuple[str, str] | None:

@@ -7,22 +7,19 @@ import os
 import shlex
 import signal
 import subprocess
-import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from adhoc_charging.errors import UserError
+from adhoc_charging.importers.arguments import Inputs
+from adhoc_charging.scratch import FORKING, guarded_scratch
 from adhoc_charging.toolchain.programs import as_typed, find_program
 
 MESSAGE_CHARACTERS = 2000
-
-GUARD = 'read group && { read _; kill -s KILL -- "-$group"; }; rm -rf -- "$0"'
-"""It reads a process group, and then waits for the end of its input."""
-
-FORKING = threading.Lock()
-"""A program cannot start while it is open for writing, even in the fork of another thread."""
+RESULT = "result.json"
 
 
 @dataclass(frozen=True)
@@ -31,33 +28,33 @@ class Job:
     """One of the module's, such as "manet", or a user's."""
     arguments: tuple[str, ...] = ()
     run: int | None = None
-    files: tuple[str, ...] = ()
-    """Those that it reads, which a cluster's worker need not have."""
-    stand_ins: tuple[tuple[str, str], ...] = ()
-    """Pairs of a user's file and the converted file that the run reads in its place."""
+    inputs: Inputs = field(default_factory=Inputs)
 
     @property
-    def sources(self) -> dict[str, str]:
-        """Where the content of each file that it reads is, on the sweep's machine."""
-        return {name: name for name in self.files} | dict(self.stand_ins)
+    def files(self) -> list[str]:
+        """Those that it reads, which a cluster's worker need not have."""
+        own = [self.program] if isinstance(self.program, Path) else []
+        return [*map(str, [*own, *self.inputs.clean]), *self.inputs.others]
 
     @property
     def all_arguments(self) -> list[str]:
         option = "RngRun" if isinstance(self.program, Path) else "run"
         return [*self.arguments, *([] if self.run is None else [f"--{option}={self.run}"])]
 
-    @property
-    def repeat_command(self) -> str:
+    def list_arguments(self, clean_folder: Path | None = None) -> list[str]:
+        """As the program takes them, perhaps with the clean files in another folder."""
+        arguments = self.inputs.replace(self.all_arguments)
+        if clean_folder and self.inputs.clean:
+            old, new = f"{self.inputs.clean[0].parent}/", f"{clean_folder}/"
+            return [argument.replace(old, new) for argument in arguments]
+        return arguments
+
+    def format_repeat(self, clean_folder: Path) -> str:
+        """The command that repeats it. A user's program can neither convert nor compile."""
         if isinstance(self.program, Path):
-            arguments = with_libraries(self.all_arguments, self.stand_ins)
+            arguments = self.list_arguments(clean_folder)
             return shlex.join([str(self.program), *arguments, "--result=result.json"])
         return as_typed(["simulate", self.program, *self.all_arguments])
-
-
-def with_libraries(arguments: Iterable[str], stand_ins: Iterable[tuple[str, str]]) -> list[str]:
-    """For a user's program that is called directly, and so cannot compile an extension."""
-    compiled = {f"--extension={name}": f"--extension={path}" for name, path in stand_ins}
-    return [compiled.get(argument, argument) for argument in arguments]
 
 
 @dataclass(frozen=True)
@@ -84,20 +81,20 @@ class Children:
         """`files` stand in for those of the same names, which a worker need not have."""
         try:
             with guarded_scratch() as (scratch, guard):
-                return self._run_in(scratch, guard, job, timeout, unpack(files or {}, scratch))
+                return self._run_in(scratch, guard, job, timeout, unpack(job, files or {}, scratch))
         except (OSError, UserError) as error:
             return Ending(None, f"could not start: {error}")
 
     def _run_in(
         self,
         scratch: Path,
-        guard: Callable[[int], object],
+        guard: IO[str],
         job: Job,
         timeout: float | None,
-        copies: Mapping[str, str],
+        moved: Mapping[str, str],
     ) -> Ending:
-        result, log = scratch / "result.json", scratch / "log"
-        command = make_command(job, result, {**dict(job.stand_ins), **copies})
+        result, log = scratch / RESULT, scratch / "log"
+        command = make_command(job, scratch, moved)
         with self._lock, FORKING, contextlib.ExitStack() as outputs:
             if self._stopped:
                 return Ending(None, "was stopped")
@@ -110,7 +107,7 @@ class Children:
                 stderr=errors,
                 start_new_session=True,  # So that a script's own children end with it.
             )
-            guard(child.pid)
+            print(child.pid, file=guard, flush=True)
             self._children.add(child)
         failure = wait_for(child, timeout)
         with self._lock:
@@ -120,7 +117,7 @@ class Children:
             failure = failure or "wrote nothing to the file that --result names"
             return Ending(None, failure, messages, child.returncode)
         text = result.read_text(encoding="utf-8", errors="replace")
-        for name, copy in copies.items():
+        for name, copy in moved.items():
             text = text.replace(
                 json.dumps(copy, ensure_ascii=False), json.dumps(name, ensure_ascii=False)
             )
@@ -133,45 +130,26 @@ class Children:
                 kill(child)
 
 
-@contextlib.contextmanager
-def guarded_scratch() -> Iterator[tuple[Path, Callable[[int], object]]]:
-    """A folder for one run, and a function to call with the run's process group.
-
-    Both end with the block, or with this process: even SIGKILL closes the pipe to the guard.
-    """
-    with tempfile.TemporaryDirectory(prefix="adhoc-charging-") as scratch:
-        with FORKING:
-            guard = subprocess.Popen(
-                ["/bin/sh", "-c", GUARD, scratch],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                text=True,
-                start_new_session=True,  # Or what kills this process's group would kill it too.
-            )
-        with guard:
-            yield Path(scratch), lambda group: print(group, file=guard.stdin, flush=True)
-
-
-def make_command(job: Job, result: Path, copies: Mapping[str, str]) -> list[str]:
+def make_command(job: Job, scratch: Path, moved: Mapping[str, str]) -> list[str]:
     """The module's programs print their result. A user's writes it to a file."""
-    split = (argument.partition("=") for argument in job.all_arguments)
-    arguments = [name + equals + copies.get(value, value) for name, equals, value in split]
+    split = (word.partition("=") for word in job.list_arguments(scratch if moved else None))
+    arguments = [name + equals + moved.get(value, value) for name, equals, value in split]
     if isinstance(job.program, Path):
-        return [copies.get(str(job.program), str(job.program)), *arguments, f"--result={result}"]
+        program = moved.get(str(job.program), str(job.program))
+        return [program, *arguments, f"--result={scratch / RESULT}"]
     return [str(find_program(job.program)), *arguments, "--json"]
 
 
-def unpack(files: Mapping[str, bytes], folder: Path) -> dict[str, str]:
-    """Return each file's new path by its old."""
-    copies = {}
+def unpack(job: Job, files: Mapping[str, bytes], folder: Path) -> dict[str, str]:
+    """Return each file's new path by its old. Clean files name each other, so keep their names."""
+    moved = {}
     for number, (name, content) in enumerate(files.items()):
-        path = folder / f"file-{number}"
+        path = folder / (Path(name).name if Path(name) in job.inputs.clean else f"file-{number}")
         with FORKING:
             path.write_bytes(content)
         path.chmod(0o700)
-        copies[name] = str(path)
-    return copies
+        moved[name] = str(path)
+    return moved
 
 
 def kill(child: "subprocess.Popen[bytes]") -> None:

@@ -1,20 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """From a sweep's options to the runs that it needs, all checked before the first one starts."""
 
+import functools
 import hashlib
 import json
+import os
+import re
+import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.importers.stand_ins import StandIns, list_stand_ins, with_stand_ins
-from adhoc_charging.sweeping.grid import Grid, combine, is_file, is_ns3_name, is_number
-from adhoc_charging.sweeping.jobs import Job, with_libraries
+from adhoc_charging.files import as_text
+from adhoc_charging.importers.arguments import TABLES, Inputs, is_cost_table, prepare_inputs
+from adhoc_charging.importers.copies import Source, copy_as_it_is, find_source
+from adhoc_charging.sweeping.grid import Grid, combine, is_ns3_name, is_number
+from adhoc_charging.sweeping.jobs import Job
 from adhoc_charging.toolchain import extensions
 from adhoc_charging.toolchain.programs import BROADCASTS, Json, as_typed, ask, call
 from adhoc_charging.toolchain.schema import Schema, read_schema
@@ -71,37 +77,20 @@ class Setting:
     description: Json
     """The start of its results. Of a user's program, only what the sweep adds to `config`."""
     runs: int
-    files: tuple[str, ...] = ()
-    """Those that its runs read."""
-    stand_ins: StandIns = ()
-    knows_files_by_path: bool = False
-    """As release 0.2.0 did for a user's program, whose results keep the key that they got."""
+    inputs: Inputs = field(default_factory=Inputs)
 
     @cached_property
     def key(self) -> str:
-        if isinstance(self.scenario, Path):
-            inputs = self.description["inputs"]
-            arguments = [
-                f"{name}={file_name(value)}#{inputs[value]}"
-                if value in inputs and not self.knows_files_by_path
-                else f"{name}={value}"
-                for name, _, value in (argument.partition("=") for argument in self.arguments)
-            ]
-            return hash_json([self.description["config"]["program_digest"], sorted(arguments)])
-        return settings_key(self.description)
+        if not isinstance(self.scenario, Path):
+            return settings_key(self.description)
+        files = {c.given: f"{file_name(c.name)}#{c.digest}" for c in self.inputs.copies}
+        split = (argument.partition("=") for argument in self.arguments)
+        arguments = sorted(f"{name}={files.get(value, value)}" for name, _, value in split)
+        digest = self.description["config"]["program_digest"]
+        return hash_json([digest, arguments, sorted(set(files.values()))])
 
     def make_job(self, run: int) -> Job:
-        return Job(self.scenario, self.arguments, run, self.files, self.stand_ins)
-
-
-def list_files(arguments: Sequence[str], schema: Schema | None = None) -> tuple[str, ...]:
-    """The values that name files. Without a schema, any value may."""
-    options = (argument[2:].partition("=") for argument in arguments)
-    return tuple(
-        value
-        for name, _, value in options
-        if (not schema or name in schema.files) and is_file(value)
-    )
+        return Job(self.scenario, self.arguments, run, self.inputs)
 
 
 def signs_messages(grid: Grid) -> bool:
@@ -157,14 +146,13 @@ def plan_settings(
     schema = read_schema(scenario)
     combinations = combine({"crypto": ["modelled"], **grid}, runs, schema)
 
-    for arguments in combinations:  # Before the threads, which would each convert and warn.
-        list_stand_ins(arguments)
+    # Before the threads, which would each convert and warn.
+    inputs = {words: prepare_inputs(words, files=schema.files) for words in combinations}
 
     def check(arguments: tuple[str, ...]) -> Setting:
-        words = [*with_stand_ins(arguments), "--check"]
+        words = [*inputs[arguments].replace(arguments), "--check"]
         description = ask(scenario, words, warn=warn and arguments is combinations[0])
-        files = list_files(arguments, schema)
-        return Setting(scenario, arguments, description, runs, files, list_stand_ins(arguments))
+        return Setting(scenario, arguments, description, runs, inputs[arguments])
 
     return drop_repeats(check_all(check, combinations, jobs))
 
@@ -173,51 +161,69 @@ def drop_repeats(settings: Sequence[Setting]) -> list[Setting]:
     return list({setting.key: setting for setting in reversed(settings)}.values())[::-1]
 
 
+def prepare_own_inputs(arguments: Sequence[str], schema: Schema) -> Inputs:
+    """For a user's program, any of whose values may name a file."""
+    values = dict(argument[2:].partition("=")[::2] for argument in arguments)
+    understood = {name for name in TABLES if is_cost_table(values.get(name, ""))}
+    understood |= {"device-mix", extensions.OPTION} & schema.options.keys()
+    # Another reader, such as ns-3's, would skip the switches of a converted trace unnoticed.
+    if {"movement", "layout", "mobility"} <= schema.options.keys():
+        understood |= {"movement", "layout"}
+    return prepare_inputs(arguments, understood, values)
+
+
 def plan_program(program: Path, grid: Grid, runs: int, jobs: int) -> list[Setting]:
     """A user's program does not say what its options amount to, so they are recorded as given."""
     schema = read_schema(program)
-    combinations = combine(grid, runs, schema)
-    libraries = {
-        value: library
-        for value in (grid.get(extensions.OPTION, []) if extensions.OPTION in schema.files else [])
-        if (library := extensions.compile_extension(value))
-    }
-    compiled = tuple((value, str(library.path)) for value, library in libraries.items())
+    inputs = {words: prepare_own_inputs(words, schema) for words in combine(grid, runs, schema)}
 
     def check(arguments: tuple[str, ...]) -> None:
-        call(program.absolute(), [*with_libraries(arguments, compiled), "--schema"], warn=False)
+        call(program.absolute(), [*inputs[arguments].replace(arguments), "--schema"], warn=False)
 
     if schema.options:  # It then refuses a bad option before it prints its schema.
-        check_all(check, combinations, jobs)
+        check_all(check, list(inputs), jobs)
     keys = {name: name if is_ns3_name(name) else name.replace("-", "_") for name in grid}
     shared = {
-        "scenario": program.name,
-        "program_path": str(program.resolve()),
-        "program_digest": digest_file(program),
+        "scenario": as_text(program.name),
+        "program_path": as_text(str(program.resolve())),
+        "program_digest": digest_program(program),
         "program_options": " ".join(keys.values()),
     }
-    inputs = {
-        value: libraries[value].digest if value in libraries else digest_file(Path(value))
-        for values in grid.values()
-        for value in values
-        if is_file(value)
-    }
     settings = []
-    for arguments in combinations:
+    for arguments, own in inputs.items():
         config: Json = dict(shared)
+        names = {copy.given: copy.name for copy in own.copies}
         for argument in arguments:
             name, _, text = argument[2:].partition("=")
             is_numeric = all(map(is_number, grid[name]))
-            config[keys[name]] = float(text) if is_numeric else text
-        description = {"config": config, "inputs": inputs}
-        files = (str(program.absolute()), *list_files(arguments))
-        # Another reader, such as ns-3's, would skip the switches of a converted trace unnoticed.
-        has_reader = {"movement", "layout", "mobility"} <= schema.options.keys()
-        apart = ("--extension=",) if has_reader else ("--extension=", "--movement=")
-        stand_ins = list_stand_ins([a for a in arguments if not a.startswith(apart)])
-        stand_ins += tuple(pair for pair in compiled if f"--extension={pair[0]}" in arguments)
-        settings.append(Setting(program.absolute(), arguments, description, runs, files, stand_ins))
+            config[keys[name]] = float(text) if is_numeric else names.get(text, as_text(text))
+        description = {"config": config, "inputs": {c.name: c.digest for c in own.copies}}
+        settings.append(Setting(program.absolute(), arguments, description, runs, own))
     return drop_repeats(settings)
+
+
+@functools.cache
+def list_libraries(program: Source) -> list[str]:
+    """Those that the system's loader finds for it. A script has none."""
+    listed = subprocess.run(["ldd", program.path], capture_output=True).stdout
+    return [os.fsdecode(path) for path in re.findall(rb"(?m)^\t(?:.* => )?(.*/.*) \(0x", listed)]
+
+
+def digest_program(program: Path) -> str:
+    """With its libraries, which may be built anew while the program's own file stays."""
+    own = find_source(str(program.absolute()))
+    return hash_json(
+        [copy_as_it_is(s).digest for s in (own, *map(find_source, list_libraries(own)))]
+    )
+
+
+def is_unchanged(setting: Setting) -> bool:
+    """Whether a user's program, and the files that it reads in place, are as they were planned."""
+    in_place = [copy for copy in setting.inputs.copies if copy.given in setting.inputs.others]
+    digest: str = setting.description["config"]["program_digest"]
+    return digest_program(Path(setting.scenario)) == digest and all(
+        copy_as_it_is(find_source(copy.given)).digest == copy.digest for copy in in_place
+    )
 
 
 def as_command(
@@ -230,10 +236,3 @@ def as_command(
     options = [f"--{name}={','.join(values)}" for name, values in grid.items()]
     what = f"--program={program}" if program else f"--scenario={scenario}"
     return as_typed(["sweep", what, *options, f"--runs={runs}", f"--out={out}"])
-
-
-def digest_file(path: Path) -> str:
-    try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from error

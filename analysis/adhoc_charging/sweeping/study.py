@@ -95,7 +95,7 @@ def estimate_minutes(settings: Sequence[Setting], jobs: int) -> int:
         pilot = min(PILOT_SECONDS, duration)
         start = time.perf_counter()
         arguments = (*setting.arguments, f"--duration={pilot}")
-        job = Job(setting.scenario, arguments, stand_ins=setting.stand_ins)
+        job = Job(setting.scenario, arguments, inputs=setting.inputs)
         list(run_jobs([job], Means(1), math.inf))
         seconds += (time.perf_counter() - start) * duration / pilot * setting.runs
     return math.ceil(seconds / jobs / 60)

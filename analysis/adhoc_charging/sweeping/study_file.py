@@ -1,22 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A sweep written down in TOML."""
 
-import codecs
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.sweeping.grid import is_file, make_grid
+from adhoc_charging.files import is_file
+from adhoc_charging.importers.arguments import MIX_ENTRY
+from adhoc_charging.importers.text import read_small_text
+from adhoc_charging.sweeping.grid import make_grid
 from adhoc_charging.toolchain.schema import Schema
 
 if sys.version_info >= (3, 11):
     import tomllib
 else:
     import tomli as tomllib
-
-MAX_BYTES = 1 << 20
 
 SWEEP_KEYS: dict[str, tuple[type, ...]] = {
     "scenario": (str,),
@@ -43,25 +43,21 @@ class StudyFile:
             beside = str(self.folder.resolve() / value)
             return beside if is_file(beside) else value
 
+        def resolve_option(name: str, value: str) -> str:
+            if name == "device-mix":
+                return MIX_ENTRY.sub(lambda entry: entry[1] + resolve(entry[2]), value)
+            return resolve(value) if name in schema.files else value
+
         return {
-            name: [resolve(value) for value in values] if name in schema.files else values
-            for name, values in self.grid.items()
+            name: [resolve_option(name, v) for v in values] for name, values in self.grid.items()
         }
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise UserError(f"{path} is larger than the limit of 1 MiB")
-        # Windows editors add a byte-order mark, and PowerShell writes UTF-16.
-        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(content.decode("utf-16" if is_wide else "utf-8-sig"))
+        return tomllib.loads(read_small_text(str(path), path).open().read())
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise UserError(f"{path} is not in UTF-8; save it so") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UserError(f"{path} is not valid TOML: {error}") from error
 

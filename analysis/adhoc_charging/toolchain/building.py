@@ -94,7 +94,6 @@ def once(stamp: Path, inputs: str, message: str, step: Callable[[], None]) -> No
     """Run the step unless it has been completed with the same inputs."""
     if stamp.exists() and stamp.read_text() == inputs:
         return
-    require_prerequisites()
     print(f"{message} ...", file=sys.stderr, flush=True)
     stamp.unlink(missing_ok=True)
     step()
@@ -112,6 +111,7 @@ def ensure_pypi_ns3(workshop: Workshop) -> Path:
     target = workshop.folder / "ns3"
 
     def download() -> None:
+        require_prerequisites()
         if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
             raise SetupError(
                 "ns-3's PyPI build is for Linux on x86-64. Install ns-3 "
@@ -152,6 +152,7 @@ def ensure_build(workshop: Workshop, targets: Sequence[str]) -> Path:
     )
 
     def configure() -> None:
+        require_prerequisites()
         shutil.rmtree(folder, ignore_errors=True)
         generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={workshop.ninja}"]
         call(
@@ -182,7 +183,7 @@ def ensure_build(workshop: Workshop, targets: Sequence[str]) -> Path:
         raise SetupError("the build failed; see the messages above")
     for program in (folder / "bin" / target for target in targets):
         if program.exists() and program.name != "charging-test-runner":  # It has other sources.
-            paths = [str(path) for path in (program, ns3, *folder.glob("lib/*/*.so"))]
+            paths = [str(path) for path in (program, ns3, *folder.glob("lib/*.so"))]
             stamps.note_built(str(workshop.folder), str(workshop.source), paths, sources)
     return folder / "bin"
 

@@ -32,6 +32,8 @@ class Library:
     path: Path
     digest: str
     """Of the source, with the user's own headers."""
+    sources: tuple[Path, ...]
+    """Those files."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,9 @@ def find_or_compile(name: str, content: bytes) -> Library:
 
 def locate(source: Source, folder: Path) -> Library:
     digest = source.digest()
-    return Library(folder / f"{hash_all(source.headers, digest)}.so", digest)
+    path = Path(source.name)
+    files = (Path(os.path.abspath(path.parent / name)) for name in (path.name, *source.headers))  # noqa: PTH100 - A link keeps its name.
+    return Library(folder / f"{hash_all(source.headers, digest)}.so", digest, tuple(files))
 
 
 def find_compiled(name: str, folder: Path) -> Library | None:
@@ -155,4 +159,4 @@ def add_name(library: Library, name: str) -> Library:
     if not named.exists():
         label = os.fsencode(f"\0# compiled from: {library.digest} {name}")
         write_atomically(named, library.path.read_bytes() + label)
-    return Library(named, library.digest)
+    return Library(named, library.digest, library.sources)

@@ -51,15 +51,15 @@ def has_module(name: str) -> bool:
     return importlib.util.find_spec(name) is not None
 
 
-def require_prerequisites() -> None:
+def require_prerequisites(*, to_compile: bool = True) -> None:
     """Name everything that is missing at once."""
     manager = next((name for name in PACKAGES if shutil.which(name)), "apt-get")
     install, compiler_package, openssl_package, pip_package = PACKAGES[manager]
     compiler = find_compiler()
     missing = {}
-    if compiler is None:
+    if to_compile and compiler is None:
         missing[compiler_package] = "a C++ compiler"
-    if not (
+    if to_compile and not (
         has_openssl_headers(compiler) if compiler else os.access("/usr/include/openssl", os.R_OK)
     ):
         missing[openssl_package] = "the headers of OpenSSL 3.0 or later"

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.toolchain import building, cost_reader, ns3_tree, stamps
+from adhoc_charging.toolchain import building, ns3_tree, stamps
 
 SCENARIOS = ("line", "manet")
 BROADCASTS = ("beacon", "flood")
@@ -123,16 +123,6 @@ def ask(name: str, arguments: Sequence[str], *, warn: bool = True) -> Json:
             "to std::cerr, not to std::cout"
         ) from None
     return answer
-
-
-def ask_costs(arguments: Sequence[str]) -> Json:
-    """What charging-costs prints. Until that is built, its reader is compiled without ns-3."""
-    if is_at_hand("costs"):
-        return ask("costs", arguments)
-    source = building.find_source()
-    reader = cost_reader.ensure_reader(source, building.find_folder())
-    tables: Json = json.loads(call(reader, [str(source / "model"), *arguments]))
-    return tables
 
 
 def as_typed(arguments: Sequence[str]) -> str:

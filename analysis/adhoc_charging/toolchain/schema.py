@@ -5,7 +5,7 @@ import functools
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from adhoc_charging.errors import UserError
@@ -36,14 +36,11 @@ class Schema:
     only_with_charging: frozenset[str] = frozenset()
 
 
-ASSUMED = Schema(
+PLAIN = Schema(
     files=frozenset({"device", "access-point-device", "layout", "movement"}),
-    separators={"cheat": "+"},
-    not_for_sweeps=dict.fromkeys(
-        ("json", "pcap", "routes", "check"), "run the program itself for that"
-    ),
+    not_for_sweeps=dict.fromkeys(["pcap"], "run the program itself for that"),
 )
-"""Of a program that prints no schema. It is what release 0.2.0 assumed, and so never grows."""
+"""Of a program on ns-3's own CommandLine, such as the example charging-minimal."""
 
 
 def parse_schema(printed: Json) -> Schema:
@@ -73,11 +70,7 @@ def ask_scenario(name: str) -> Schema:
 
 
 def ask_schema(program: Path) -> Schema:
-    try:
-        printed = json.loads(call(program, ["--schema"], warn=False))
-    except (UserError, ValueError):  # It was built against a release that has no --schema.
-        return ASSUMED
-    return parse_schema(printed)
+    return parse_schema(json.loads(call(program, ["--schema"], warn=False)))
 
 
 def read_schema(program: str | Path) -> Schema:
@@ -89,13 +82,4 @@ def read_schema(program: str | Path) -> Schema:
     if BUILD_VARIABLE in os.environ:  # It may link this checkout, whose sources may have changed.
         build_libraries()
     # Any other program might take --schema for a request to simulate.
-    if OPTIONS_SYMBOL not in program.read_bytes():
-        return ASSUMED
-    schema = ask_schema(program.absolute())
-    # If its source is older than schemas, it declares less than what was assumed of it.
-    return replace(
-        schema,
-        files=ASSUMED.files | schema.files,
-        separators={**ASSUMED.separators, **schema.separators},
-        not_for_sweeps={**ASSUMED.not_for_sweeps, **schema.not_for_sweeps},
-    )
+    return ask_schema(program.absolute()) if OPTIONS_SYMBOL in program.read_bytes() else PLAIN

@@ -33,7 +33,7 @@ Answers = Sequence[Sequence[Answer]]
 
 def list_questions(folder: Path, runs: Runs) -> list[Question]:
     """A race's own. After a sweep, today's strength, or the most that was simulated."""
-    costs = [c for rows in runs.provenance.cost_tables.values() for c in signature_costs(rows)]
+    costs = [c for rows in runs.provenance.priced_tables.values() for c in signature_costs(rows)]
     simulated = [cost for cost in costs if cost.scheme in set(runs.frame["scheme"])]
     strongest = max((cost.security_bits or 0 for cost in simulated or costs), default=0)
     usual = Question(security_bits=min(SAFE_SECURITY_BITS, strongest))

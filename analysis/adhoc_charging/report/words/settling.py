@@ -25,9 +25,8 @@ OPTION_NAMES = {"schemes": "scheme", "delay_budget_ms": "delay_budget"}
 
 
 def takes(scenario: str, name: str, value: float) -> bool:
-    option = find_options(scenario).get(name)
-    # Without the option, the program is of a release that prints no schema.
-    return bool(option and option["min"] <= value <= option["max"])
+    option = find_options(scenario)[name]
+    return bool(option["min"] <= value <= option["max"])
 
 
 def list_open(one: Answer) -> list[Candidate]:
