@@ -61,15 +61,17 @@ def name_scheme(name: str) -> str:
     return "+".join(map(name_part, HYBRID.split(name)))
 
 
+@functools.cache
+def compile_other_names() -> list[tuple[re.Pattern[str], str]]:
+    rows = list_schemes().values()
+    return [(re.compile(r["other_names"]), r["scheme"]) for r in rows if "other_names" in r]
+
+
 def name_part(name: str) -> str:
     dashed = join_with_dashes(name)
-    plain = remove_separators(dashed)
-    others = (
-        scheme
-        for scheme, row in list_schemes().items()
-        if "other_names" in row and re.fullmatch(row["other_names"], plain)
-    )
-    return list_spellings().get(plain) or next(others, dashed)
+    if (plain := remove_separators(dashed)) in list_spellings():
+        return list_spellings()[plain]
+    return next((scheme for form, scheme in compile_other_names() if form.fullmatch(plain)), dashed)
 
 
 def find_scheme(name: str) -> Json:

@@ -17,12 +17,27 @@ namespace ns3::charging
 namespace
 {
 
+constexpr const char* DIGITS = "0123456789";
+
 /// What schemes.csv says.
 struct Catalogue
 {
     std::vector<Scheme> schemes;
     std::vector<std::string> otherNames; ///< For each scheme, a regular expression or nothing
+    std::map<std::string, std::string>
+        spellings; ///< The schemes, by their names without separators
 };
+
+/// "ecdsa-(p-256)" becomes "ecdsap256".
+std::string
+WithoutSeparators(std::string name)
+{
+    const auto separates = [](char c) {
+        return std::string_view("-/,()[]").find(c) != std::string_view::npos;
+    };
+    name.erase(std::remove_if(name.begin(), name.end(), separates), name.end());
+    return name;
+}
 
 Catalogue
 ReadCatalogue()
@@ -51,6 +66,11 @@ ReadCatalogue()
                                      row.GetText("curve"),
                                      count("modulus_bits").value_or(0)});
         catalogue.otherNames.push_back(row.GetText("other_names"));
+        for (const char* ending : {"", "bit", "bits"})
+        {
+            const std::string& name = catalogue.schemes.back().name;
+            catalogue.spellings[WithoutSeparators(name) + ending] = name;
+        }
     }
     return catalogue;
 }
@@ -60,17 +80,6 @@ GetCatalogue()
 {
     static const Catalogue catalogue = ReadCatalogue();
     return catalogue;
-}
-
-/// "ecdsa-(p-256)" becomes "ecdsap256".
-std::string
-WithoutSeparators(std::string name)
-{
-    const auto separates = [](char c) {
-        return std::string_view("-/,()[]").find(c) != std::string_view::npos;
-    };
-    name.erase(std::remove_if(name.begin(), name.end(), separates), name.end());
-    return name;
 }
 
 /// std::regex would add seconds to the build, and milliseconds to a run.
@@ -91,19 +100,18 @@ Matches(const std::string& text, const std::string& expression)
 std::string
 FindUsualName(const std::string& name)
 {
-    const auto& [schemes, otherNames] = GetCatalogue();
+    const auto& [schemes, otherNames, spellings] = GetCatalogue();
     const std::string plain = WithoutSeparators(name);
-    for (const Scheme& scheme : schemes)
+    if (spellings.count(plain) > 0)
     {
-        const std::string own = WithoutSeparators(scheme.name);
-        if (plain == own || plain == own + "bit" || plain == own + "bits")
-        {
-            return scheme.name;
-        }
+        return spellings.at(plain);
     }
-    for (size_t i = 0; i < schemes.size(); ++i)
+    // An expression has its names' first number, so few need to be compiled.
+    const size_t start = std::min(plain.find_first_of(DIGITS), plain.size());
+    const std::string number = plain.substr(start, plain.find_first_not_of(DIGITS, start) - start);
+    for (size_t i = 0; i < schemes.size() && !number.empty(); ++i)
     {
-        if (!otherNames[i].empty() && Matches(plain, otherNames[i]))
+        if (otherNames[i].find(number) != std::string::npos && Matches(plain, otherNames[i]))
         {
             return schemes[i].name;
         }
@@ -186,13 +194,7 @@ CanonicalScheme(const std::string& name)
     {
         return CanonicalScheme(parts->first) + "+" + CanonicalScheme(parts->second);
     }
-    static std::map<std::string, std::string> answers;
-    const auto [answer, isNew] = answers.try_emplace(name);
-    if (isNew)
-    {
-        answer->second = FindUsualName(JoinWithDashes(name));
-    }
-    return answer->second;
+    return FindUsualName(JoinWithDashes(name));
 }
 
 } // namespace ns3::charging

@@ -155,6 +155,8 @@ def join_layout(source: Source, named: tuple[tuple[str, Copy], ...]) -> Copy:
     layout = read_layout(source)
     text = layout.format({cell: table.place for cell, table in named})
     copy = save(source.given, layout.name, [text.encode()], ".csv")
+    if not named:
+        return copy
     meant = layout.format({cell: f"{Path(t.name).name} {t.digest}" for cell, t in named})
     digest = hashlib.sha256(meant.encode()).hexdigest()[:DIGEST_DIGITS]
     return Copy(copy.given, copy.name, digest, copy.path, copy.place, tuple(t for _, t in named))

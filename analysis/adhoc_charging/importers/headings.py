@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What the heading of a column says of its figures."""
 
+import functools
 import re
 from dataclasses import dataclass
 
@@ -40,6 +41,7 @@ def split_words(text: str) -> list[str]:
     return re.findall(r"[^\s_()\[\]{}.,:*`'\"-]+", plain)
 
 
+@functools.lru_cache  # A table has few units, and asks for each in every row.
 def parse_unit(text: str) -> Unit | None:
     words = re.sub(" per (?:op|operation)$", "", " ".join(split_words(text)))
     return next((unit for form, unit in UNITS.items() if re.fullmatch(form, words)), None)

@@ -83,6 +83,8 @@ def format_rows(rows: Iterable[Sequence[object]]) -> str:
     """For ns-3's CsvReader, which unlike the csv module needs quotes around a # too."""
 
     def format_cell(cell: object) -> str:
+        if not isinstance(cell, str) or cell.isalnum():
+            return str(cell)
         text = str(defuse(cell))
         return '"' + text.replace('"', '""') + '"' if re.search('[",#]', text) else text
 

@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.sweeping.cluster import run_on_cluster
 from adhoc_charging.sweeping.jobs import Children, Ending, Job
 from adhoc_charging.sweeping.progress import Progress, say
 from adhoc_charging.toolchain.programs import Json, explain_failure, find_program
@@ -56,11 +55,12 @@ def run_jobs(jobs: Sequence[Job], means: Means, bar_after: float = 0) -> Endings
     """A bar shows the progress once `bar_after` seconds have passed."""
     if not jobs:
         return
-    endings = (
-        run_on_cluster(means.scheduler, jobs, means.timeout)
-        if means.scheduler
-        else run_locally(jobs, means)
-    )
+    if means.scheduler:
+        from adhoc_charging.sweeping.cluster import run_on_cluster  # asyncio is slow to import.
+
+        endings = run_on_cluster(means.scheduler, jobs, means.timeout)
+    else:
+        endings = run_locally(jobs, means)
     with closing(endings), closing(Progress(len(jobs), bar_after)) as progress:
         for ended in endings:
             yield ended

@@ -120,8 +120,8 @@ def is_note(row: Row) -> bool:
     """A lone cell is a subheading or a footnote, unless it is a row with other delimiters."""
     first, *others = filter(None, row.cells)
     is_other_row = len(re.findall("[,;\t]", first)) > 1 and first[-1].isdigit()
-    is_scheme = find_scheme(name_scheme(first[:200]))
-    return row.cells[0].startswith("#") or not (others or is_other_row or is_scheme)
+    is_row = others or is_other_row or find_scheme(name_scheme(first[:200]))
+    return row.cells[0].startswith("#") or not is_row
 
 
 def select_rows(table: Table, names: int, columns: dict[int, Heading]) -> list[Row]:

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.importers.headings import split_words
 from adhoc_charging.importers.places.earth import project
 from adhoc_charging.importers.places.tables import PlaceTable, find_columns, find_header
 from adhoc_charging.importers.places.tracks import (
@@ -20,6 +19,8 @@ from adhoc_charging.importers.places.tracks import (
 from adhoc_charging.importers.rows import TOTALS, Row, format_rows, split_rows, warn_of_unknown
 from adhoc_charging.importers.text import Text
 from adhoc_charging.schemes import tidy_number
+
+WHOLE = re.compile(r"\+?0*([0-9]{1,18})(?:[.,]0*)?")
 
 
 @dataclass(frozen=True)
@@ -50,32 +51,32 @@ class Layout:
 
 def order_nodes(nodes: Sequence[Node], index: int) -> list[tuple[str, Node]]:
     """With their keys: by number if all have one, and else as they come."""
-    keys = [re.sub(r"^\+?0*([0-9]{1,18})(?:[.,]0*)?$", r"\1", n.row.get_text(index)) for n in nodes]
+    cells = (node.row.get_text(index) for node in nodes)
+    keys = [number[1] if (number := WHOLE.fullmatch(cell)) else cell for cell in cells]
     firsts: dict[str, Node] = {}
     for key, node in zip(keys, nodes, strict=True):
         if not key or firsts.setdefault(key, node) is not node:
             raise UserError(f"{node.row.place(index)}: each node needs a number or name of its own")
-    are_numbers = all(re.fullmatch("[0-9]{1,18}", key) for key in keys)
+    are_numbers = all(map(WHOLE.fullmatch, keys))
     return sorted(firsts.items(), key=lambda pair: int(pair[0]) if are_numbers else 0)
 
 
 def read_layout(text: Text) -> Layout:
-    lines = list(text.read_lines())
-    if not (found := find_header(lines)):
+    if not (found := find_header(text.read_lines())):
         raise UserError(
             f"{text.name} has no header row; a layout starts with x,y or with latitude,longitude"
         )
     header, delimiter = found
     columns = find_columns(header, is_timed=False)
     figures = [columns[axis] for axis in "xyz" if axis in columns]
-    below = split_rows(lines[header.line.number :], delimiter)
+    below = split_rows(itertools.islice(text.read_lines(), header.line.number, None), delimiter)
     rows = list(itertools.islice(below, 2 * MAX_NODES))
     if len(rows) == 2 * MAX_NODES:
         raise UserError(f"{text.name} has more than the limit of {MAX_NODES:,} nodes")
     table, recorder = PlaceTable(header, delimiter, rows, figures), Recorder()
     nodes: list[Node] = []
     for row in rows:
-        is_total = " ".join(split_words(next(filter(None, row.cells)))) in TOTALS
+        is_total = next(filter(None, row.cells)).strip("*:").lower() in TOTALS
         if not is_total and (place := table.read(row, figures)):
             try:
                 track = recorder.add(str(len(nodes)), 0, *place, *[0.0] * (3 - len(place)))

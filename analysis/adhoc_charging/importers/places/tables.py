@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What layouts and timed tables share: headings, units, and cells of lengths, degrees and times."""
 
+import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 
@@ -36,6 +37,9 @@ METRES = {
 }
 DEGREES = {"longitude": {"": 1.0, "e": 1.0, "w": -1.0}, "latitude": {"": 1.0, "n": 1.0, "s": -1.0}}
 LONG_TIMES = {"min": 60.0, "minutes": 60.0, "h": 3600.0, "hours": 3600.0}
+HEADER_WITHIN = 200
+"""Lines that are neither blank nor comments."""
+SAME_DIGITS = str.maketrans("23456789", "11111111")
 DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
 
 
@@ -69,12 +73,13 @@ def list_columns(header: Row) -> Iterator[Column]:
                 yield Column(name, index, find_scale(name, unit) if unit else None)
 
 
-def find_header(lines: Sequence[Line]) -> tuple[Row, str] | None:
+def find_header(lines: Iterable[Line]) -> tuple[Row, str] | None:
     """The first of the rows that name the most columns, with its delimiter."""
     found = []
-    worded = [line for line in lines if re.search("(?i)x|y|lat|lon|time|node", line.text)]
+    top = itertools.islice((line for line in lines if line.text), HEADER_WITHIN)
+    worded = [line for line in top if re.search("(?i)x|y|lat|lon|time|node", line.text)]
     for delimiter in f"{DELIMITERS} ":
-        for row in (row for line in worded[:200] for row in split_rows([line], delimiter)):
+        for row in (row for line in worded for row in split_rows([line], delimiter)):
             names = {column.name for column in list_columns(row)}
             has_place = {"x", "y"} <= names or DEGREES.keys() <= names
             if len(names) >= 2 or "timestep_time" in row.cells[: len(row.cells) - 1]:
@@ -134,7 +139,8 @@ class PlaceTable:
         """The first rows decide on the decimal mark, so that a large file is read only once."""
         self._header, self._columns = header, columns
         cells = (row.get(column.index) for row in first_rows for column in columns)
-        self._mark = numbers.find_mark((split_cell(cell)[1] for cell in cells), delimiter)
+        shapes = {cell.translate(SAME_DIGITS) for cell in cells}
+        self._mark = numbers.find_mark((split_cell(cell)[1] for cell in shapes), delimiter)
         self._degrees = [column for column in columns if column.name in DEGREES]
         self.is_geographic = bool(self._degrees)
         self.has_times_of_day = self._has_samples = self._states_metres = False
@@ -155,9 +161,9 @@ class PlaceTable:
 
     def read_cell(self, row: Row, column: Column) -> float:
         cell = row.get(column.index)
-        if self._mark == "." or cell.isdecimal():
+        if self._mark == "." or cell.isdecimal() or (self._mark and "." not in cell):
             try:  # Most cells are this plain, and the rest takes ten times as long.
-                return float(cell) * (column.scale or 1)
+                return float(cell.replace(self._mark or ".", ".")) * (column.scale or 1)
             except ValueError:
                 pass
         place = row.place(column.index)
