@@ -25,7 +25,7 @@ def find_kind(source: Source) -> str:
     lines = [line for line in text.read_lines() if line.text.strip()]
     found = tables.find_header(lines)
     names = {column.name for column in tables.list_columns(found[0])} if found else set()
-    if found and "timestep_time" in found[0].cells:
+    if found and tables.is_sumos(found[0]):
         return "trace"
     if names & {"x", "y", *tables.DEGREES}:
         return "trace" if "time" in names else "layout"
@@ -59,7 +59,7 @@ def convert(file: str, out: Path, kind: str | None) -> None:
         for table in named.values():
             if not (beside := out.with_name(table.place)).exists():
                 write_atomically(beside, table.path.read_bytes())
-            click.echo(f"{beside}: the table {table.name}")
+            click.echo(f"{beside}: the table {table.name}", err=True)
         places = {cell: table.place for cell, table in named.items()}
         write_atomically(out, copies.read_layout(source).format(places))
-    click.echo(f"{out}: the {kind}")
+    click.echo(f"{out}: the {kind}", err=True)

@@ -51,7 +51,7 @@ class Text:
             content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
         )
         best = min(
-            found, key=lambda m: ("\0" in str(m), "\n" not in str(m), ENCODINGS.index(m.encoding))
+            found, key=lambda m: ("\n" not in str(m), "\0" in str(m), ENCODINGS.index(m.encoding))
         )
         self.name, self._content, self._encoding = name, content, best.encoding
         self._has_mark = False

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.places import bonnmotion, sumo, timed_tables
-from adhoc_charging.importers.places.tables import find_header
+from adhoc_charging.importers.places.tables import find_header, is_sumos
 from adhoc_charging.importers.places.tracks import IN_METRES, Trace, says_metres, write_script
 from adhoc_charging.importers.rows import Row, split_rows
 from adhoc_charging.importers.text import MIB, Line, Text, limit, refuse_size
@@ -100,8 +100,7 @@ def read_trace(text: Text) -> Trace:
     head = itertools.islice(text.read_lines(), text.head.count("\n") + 1)
     lines = [line for line in head if line.text.strip()]
     if found := find_header(lines):
-        is_sumos = "timestep_time" in found[0].cells
-        read = sumo.read_fcd_table if is_sumos else timed_tables.read_table
+        read = sumo.read_fcd_table if is_sumos(found[0]) else timed_tables.read_table
         return read(*found, *split_table(text, *found))
     if lines and is_of_the_one(lines) and not bonnmotion.is_named(text.name):
         header = Row(lines[0], ["time", "node", "x", "y"])

@@ -3,12 +3,14 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from xml.parsers import expat
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.places.earth import project
-from adhoc_charging.importers.places.tables import Column, PlaceTable
+from adhoc_charging.importers.places.tables import Column, PlaceTable, name_cells
+from adhoc_charging.importers.places.timed_tables import refuse_look_alikes
 from adhoc_charging.importers.places.tracks import Recorder, Trace, read_clock
 from adhoc_charging.importers.rows import Row
 
@@ -114,7 +116,7 @@ def read_fcd_table(
     header: Row, delimiter: str, first_rows: Sequence[Row], rows: Iterable[Row]
 ) -> Trace:
     """Each kind of node has columns of its own, and an empty timestep has a row."""
-    index = {cell: i for i, cell in enumerate(header.cells)}
+    index = {cell: i for i, cell in enumerate(name_cells(header))}
     time = Column("time", index["timestep_time"], None)
     kinds = {}
     for tag in [tag for tag in PREFIXES if f"{tag}_id" in index]:
@@ -122,6 +124,8 @@ def read_fcd_table(
             raise UserError(f"{header.line.place}: the column {name} is missing")
         axes = [Column(a, index[f"{tag}_{a}"], None) for a in "xyz" if f"{tag}_{a}" in index]
         kinds[tag] = index[f"{tag}_id"], axes
+    if not kinds:
+        raise UserError(f"{header.line.place}: the column vehicle_id is missing")
     columns = [time, *(axis for _, axes in kinds.values() for axis in axes)]
     table, reader, now = PlaceTable(header, delimiter, first_rows, columns), FcdReader(), None
     for row in rows:
@@ -132,10 +136,14 @@ def read_fcd_table(
                 reader.begin_step(*(now := seconds))
             for tag, (node, axes) in kinds.items():
                 if row.get(node) or row.get(axes[0].index):
+                    if not (label := unicodedata.normalize("NFC", row.get_text(node))):
+                        raise ValueError("the node has no name")
                     x, y, *z = (
                         table.read_cell(row, a) for a in axes if a.name != "z" or row.get(a.index)
                     )
-                    reader.add_place(PREFIXES[tag] + row.get_text(node), x, y, sum(z))
+                    reader.add_place(PREFIXES[tag] + label, x, y, sum(z))
         except ValueError as error:
             raise UserError(f"{row.line.place}: {error}") from error
-    return reader.finish(header.line.file)
+    trace = reader.finish(header.line.file)
+    refuse_look_alikes(header.line.file, (track.label for track in trace.tracks))
+    return trace

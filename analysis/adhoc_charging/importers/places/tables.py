@@ -73,6 +73,14 @@ def list_columns(header: Row) -> Iterator[Column]:
                 yield Column(name, index, find_scale(name, unit) if unit else None)
 
 
+def name_cells(header: Row) -> list[str]:
+    return ["_".join(split_words(cell)) for cell in header.cells]
+
+
+def is_sumos(header: Row) -> bool:
+    return "timestep_time" in name_cells(header)
+
+
 def find_header(lines: Iterable[Line]) -> tuple[Row, str] | None:
     """The first of the rows that name the most columns, with its delimiter."""
     found = []
@@ -82,7 +90,7 @@ def find_header(lines: Iterable[Line]) -> tuple[Row, str] | None:
         for row in (row for line in worded for row in split_rows([line], delimiter)):
             names = {column.name for column in list_columns(row)}
             has_place = {"x", "y"} <= names or DEGREES.keys() <= names
-            if len(names) >= 2 or "timestep_time" in row.cells[: len(row.cells) - 1]:
+            if len(names) >= 2 or is_sumos(row):
                 # Among spaces, a title's words may pass for headings.
                 found.append(((has_place, delimiter != " ", len(names)), row, delimiter))
     return max(found, key=lambda entry: entry[0])[1:] if found else None
