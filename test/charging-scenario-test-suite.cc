@@ -200,6 +200,8 @@ CHARGING_TEST(ALatePacketNeverLowersTheGoodput)
 CHARGING_TEST(ABacklogDoesNotCountAsCarriedInTime)
 {
     EXPECT_NEAR(Receive(100, 0.4).GetDatagramRate(), 250, 1e-6);
+    const std::vector<double> burst(15, 16);
+    EXPECT_NEAR(Receive(25, 0.4, burst).GetDatagramRate(), 250, 1e-6);
     EXPECT_NEAR(Receive(100, 0.4).GetTransferRate(10000), 250, 1e-6);
     EXPECT_NEAR(Receive(0, 0, {20, 50}).GetTransferRate(200), 4, 1e-6);
 }

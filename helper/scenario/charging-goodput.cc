@@ -21,11 +21,12 @@ Goodput::Add(uint32_t bytes)
     const Time now = Simulator::Now();
     const Time shortest = Max(m_span / 4, Seconds(1));
     const Time stretch = now - m_stretchStart;
-    if (m_bytes > 0)
+    m_firstArrival = m_bytes > 0 ? m_firstArrival : now;
+    // Once the senders fall silent, the relays have the channel to themselves and are faster.
+    if (m_bytes > 0 && now <= m_firstArrival + m_span)
     {
         m_stretchBytes += bytes;
-        m_bestStretchRate =
-            std::max(m_bestStretchRate, m_stretchBytes / Max(stretch, shortest).GetSeconds());
+        m_bestRate = std::max(m_bestRate, m_stretchBytes / Max(stretch, shortest).GetSeconds());
     }
     if (m_bytes == 0 || stretch >= shortest)
     {
@@ -35,6 +36,7 @@ Goodput::Add(uint32_t bytes)
     m_bytes += bytes;
     m_bytesInSpan += now <= m_start + m_span ? bytes : 0;
     m_lastArrival = now;
+    m_bestRate = std::max(m_bestRate, m_bytes / Max(m_span, now - m_start).GetSeconds());
 }
 
 uint64_t
@@ -52,9 +54,7 @@ Goodput::GetSpan() const
 double
 Goodput::GetDatagramRate() const
 {
-    // A few packets show no stretch, but the rate up to the last arrival has surely been reached.
-    const double toLastArrival = m_bytes / Max(m_span, m_lastArrival - m_start).GetSeconds();
-    return std::clamp(m_bestStretchRate, toLastArrival, m_bytes / m_span.GetSeconds());
+    return std::min(m_bestRate, m_bytes / m_span.GetSeconds());
 }
 
 double

@@ -32,8 +32,8 @@ class Goodput
     Time GetSpan() const;
 
     /**
-     * @return In bytes a second: all bytes over the span, but no more than arrived in the best
-     * stretch that has a quarter of its length, and at least a second.
+     * @return In bytes a second: all bytes over the span, but no more than the best rate from the
+     * start to an arrival, or of a stretch under load that has a quarter of the span and a second.
      */
     double GetDatagramRate() const;
 
@@ -45,14 +45,15 @@ class Goodput
     double GetTransferRate(uint64_t total) const;
 
   private:
-    Time m_start;                ///< Of the traffic
-    Time m_span;                 ///< Its length
-    Time m_lastArrival;          ///< Of any bytes
-    uint64_t m_bytes{0};         ///< In all
-    uint64_t m_bytesInSpan{0};   ///< Of those, before the traffic ended
-    Time m_stretchStart;         ///< The arrival that began the current stretch
-    uint64_t m_stretchBytes{0};  ///< Since that arrival
-    double m_bestStretchRate{0}; ///< In bytes a second
+    Time m_start;               ///< Of the traffic
+    Time m_span;                ///< Its length
+    Time m_firstArrival;        ///< Of any bytes
+    Time m_lastArrival;         ///< Of any bytes
+    uint64_t m_bytes{0};        ///< In all
+    uint64_t m_bytesInSpan{0};  ///< Of those, before the traffic ended
+    Time m_stretchStart;        ///< The arrival that began the current stretch
+    uint64_t m_stretchBytes{0}; ///< Since that arrival
+    double m_bestRate{0};       ///< Of a stretch, or from the start, in bytes a second
 };
 
 } // namespace ns3::charging
