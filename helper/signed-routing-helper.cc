@@ -117,7 +117,8 @@ SignedRoutingHelper::Install(const NodeContainer& nodes)
         if (ResolveScheme(table, m_scheme, CryptoMode::MODELLED).first.signatureBytes >
             MAX_ROUTING_SIGNATURE_BYTES)
         {
-            throw ConfigError("signed routing takes signatures of at most 32,000 bytes");
+            throw ConfigError("signed routing takes signatures of at most 32,000 bytes, and not " +
+                              m_scheme);
         }
     }
     if (nodes.GetN() == 0)

@@ -67,7 +67,7 @@ CHARGING_TEST(ACleanTableMayHaveCommentsQuotesAndAnyOrder)
 
 CHARGING_TEST(AFileMustBeInUtf8AndMayGoByAnotherName)
 {
-    const std::string path = CreateTempDirFilename("table.csv");
+    const std::string path = CreateTempDirFilename("0123456789ab.csv");
     std::ofstream(path) << "\uFEFF# converted from: Zoë.txt\r\n" << HEADER << "a,1,2\n";
     EXPECT_EQ(CostTable::Load(path)->GetName(), "Zoë.txt");
     EXPECT_REFUSED(RequireNoInput(path), "which this program reads");
@@ -108,7 +108,7 @@ CHARGING_TEST(SchemesAreKnownByTheirUsualNames)
         {"fn-dsa-512", {"Falcon-512", "falcon512"}},
         {"ecdsa-brainpoolp256r1", {"brainpoolP256r1", "ECDSA-brainpool256r1"}},
         {"slh-dsa-sha2-128s", {"SLH_DSA_PURE_SHA2_128S"}},
-        {"ecdsa-256+ml-dsa-44", {"P-256 + ML-DSA-4x4"}},
+        {"ecdsa-256+ml-dsa-44", {"P-256+ML-DSA-4x4"}},
         {"dilithium3", {"Dilithium 3", "CRYSTALS-Dilithium3"}},
     };
     for (const auto& [scheme, names] : schemes)

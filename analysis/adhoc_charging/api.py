@@ -94,10 +94,11 @@ def plot(
     from adhoc_charging.results.runs import load_runs, require_runs
 
     if x and y and name == "recommendation":
+        runs = require_runs(Path(folder))
         if out:
-            claim_file(Path(out))
+            claim_file(Path(out), runs.provenance.names)
         lines = [by] if isinstance(by, str) else list(by)
-        found = find_curves(require_runs(Path(folder)), x, y, lines, where or {})
+        found = find_curves(runs, x, y, lines, where or {})
         if out:
             curves.save_curves(found, Path(out))
         with styled():

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Which files a command may replace: those it was told to write, and those it wrote itself."""
 
+import glob
 import hashlib
 import os
 import re
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +17,8 @@ RECORD = ".written"
 """In an output folder, a line with a digest and a name for all that commands wrote there."""
 
 RESULTS = re.compile(
-    r"(?P<folder>.*)/(?:runs\.csv|nodes\.csv|commands\.txt|questions\.json|runs/[^/]+-run\d+\.json"
+    r"(?P<folder>.*)/(?:runs\.csv|nodes\.csv|commands\.txt|questions\.json|\.written"
+    r"|runs/[^/]+-run\d+\.json"
     r"|experiments/\w+\.json|inputs/[0-9a-f]{12}.*)"
 )
 MARKS = {
@@ -55,9 +58,20 @@ def claim_file(path: Path, reads: Iterable[str | Path] = ()) -> None:
                 raise UserError(
                     f"{path} would overwrite {read}, which this command reads; choose another name"
                 )
-    kept = RESULTS.fullmatch(str(path.resolve()))
-    if kept and holds_results(Path(kept["folder"])):
+    spellings = (path.resolve(), path.parent.resolve() / path.name)  # The file may be a link.
+    parts = filter(None, (RESULTS.fullmatch(str(spelling)) for spelling in spellings))
+    if any(holds_results(Path(part["folder"])) for part in parts):
         raise UserError(f"{path} would overwrite a part of the stored results; choose another name")
+
+
+def claim_captures(prefix: str) -> None:
+    """ns-3 chooses the rest of their names."""
+    for name in glob.glob(f"{glob.escape(prefix)}-[0-9]*-[0-9]*.pcap"):  # noqa: PTH207
+        with Path(name).open("rb") as file:
+            if file.read(4) not in (b"", b"\xd4\xc3\xb2\xa1"):
+                raise UserError(
+                    f"{name} would be overwritten, and is no capture; choose another --pcap"
+                )
 
 
 def digest(content: bytes) -> str:
@@ -83,11 +97,22 @@ class OutputFolder:
 
     def write(self, name: str, content: str | bytes) -> None:
         self.claim([name])
+        if not (self.path / RECORD).exists():
+            self._adopt()
         written, entry = self._recall(), f"{digest(to_bytes(content))} {name}"
         if entry not in written:  # First, so that the file is ours however the command ends.
-            is_new = not (self.path / RECORD).exists()
-            self._note([*sorted(written), entry] if is_new else [entry])
+            self._note([entry])
         write_atomically(self.path / name, content)
+
+    def _adopt(self) -> None:
+        """Their content cannot tell whether a user has edited them, so they are kept too."""
+        entries = sorted(self._recall())
+        kept = self.path / f"earlier-{digest(to_bytes(str(entries)))[:8]}"
+        for name in self._recognise():
+            write_atomically(kept / name, (self.path / name).read_bytes())
+        if entries:
+            print(f"The folder's earlier tables and figures are kept in {kept}", file=sys.stderr)
+        self._note(entries)
 
     def _note(self, entries: Iterable[str]) -> None:
         try:

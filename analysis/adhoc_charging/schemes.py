@@ -12,8 +12,8 @@ from adhoc_charging.toolchain.building import find_source
 from adhoc_charging.toolchain.programs import Json
 
 MAX_NAME_BYTES = 100
-TEXTS = {"scheme", "source", "algorithm", "curve", "other_names", "caveat"}
-HYBRID = re.compile(r"(?<=.)\+(?=[^-+])")
+TEXTS = {"scheme", "source", "algorithm", "curve", "other_names"}
+HYBRID = re.compile(r"(?<=.)\+(?=[A-Za-z0-9])")
 """SPHINCS+-SHA2 is none."""
 
 
@@ -87,12 +87,6 @@ def find_strength(parts: Iterable[Json]) -> Json:
     """A forger must break each part of a hybrid."""
     known = [part["security_bits"] for part in parts if "security_bits" in part]
     return {"security_bits": max(known)} if known else {}
-
-
-def find_caveat(name: str) -> str | None:
-    """Why it is recommended only to a user who names it."""
-    parts = (list_schemes().get(part, {}) for part in HYBRID.split(name))
-    return next((part["caveat"] for part in parts if "caveat" in part), None)
 
 
 def combine_rows(a: Json, b: Json) -> Json:

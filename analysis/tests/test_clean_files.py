@@ -13,6 +13,8 @@ import pytest
 
 import adhoc_charging
 from adhoc_charging.costs import find_cost, read_table, read_tables
+from adhoc_charging.questions.candidates import find_room
+from adhoc_charging.questions.networks import suppose_line
 from adhoc_charging.schemes import list_schemes, name_scheme
 from adhoc_charging.toolchain.programs import ask, find_program
 
@@ -22,7 +24,14 @@ TRACK = "time,node,x,y\n0,a,0,0\n0,b,100,0\n30,b,700,0\n"
 NAMES = [
     *("P-256", "ECDSA (NIST P-384)", "ecdsa_secp521r1_sha512", "B-233", "ES256K", "RSA 2048 bits"),
     *("rsa8192", "EdDSA (Ed448)", "Falcon-512", "CRYSTALS-Dilithium3", "brainpoolP256r1", "Ärger"),
-    *("SPHINCS+-SHA2-128s", "P-192 + mldsa44", "SLH_DSA_PURE_SHA2_128S", "CurveSM2", "a+"),
+    *(
+        "SPHINCS+-SHA2-128s",
+        "P-192+mldsa44",
+        "SPHINCS+ 128s",
+        "SLH_DSA_PURE_SHA2_128S",
+        "CurveSM2",
+        "a+",
+    ),
 ]
 
 
@@ -150,8 +159,34 @@ def test_a_hybrid_is_estimated_raced_and_reported(cli):
     assert HYBRID in cli("report out").stdout
 
 
+@pytest.mark.parametrize(
+    "traffic", ["--packet-size 20000 --rate 0.1", "--simulate --out out --sign-routing origin"]
+)
+def test_a_signature_that_no_packet_holds_is_ruled_out(cli, traffic):
+    Path("t.csv").write_text("scheme,sign_ms,verify_ms\nslh-dsa-shake-256f,2,1\nml-dsa-87,3,2\n")
+    (network,) = cli.json(f"recommend --relays 1 --device t.csv {traffic}")["networks"]
+    assert network["choice"]["scheme"] == "ml-dsa-87"
+    assert network["excluded"][0]["reason"] == "too large"
+
+
+def test_a_hybrid_above_the_limit_is_refused(cli):
+    Path("t.csv").write_text("scheme,sign_ms,verify_ms,signature_bytes\na,1,1,40000\nb,1,1,30000\n")
+    assert "above the limit" in cli.refusal("simulate line --device t.csv --scheme a+b")
+
+
+def test_the_room_for_a_signature_is_the_simulators():
+    room = find_room(suppose_line(1, "zaurus", {"packet_size": 20000}))
+    for size, delivered in ((room, 1), (room + 1, 0)):
+        Path("t.csv").write_text(f"scheme,sign_ms,verify_ms,signature_bytes\na,1,1,{size}\n")
+        options = {"radio": "disk", "relays": 0, "packets": 1, "packet_size": 20000}
+        assert (
+            adhoc_charging.run("line", device="t.csv", scheme="a", **options)["delivered"]
+            == delivered
+        )
+
+
 def test_a_key_with_a_state_is_recommended_only_by_name(cli):
     Path("t.csv").write_text("scheme,sign_ms,verify_ms\nLMS_SHA256_H5_W8,1,1\ned25519,5,5\n")
     (network,) = cli.json("recommend --relays 3 --device t.csv")["networks"]
     assert network["choice"]["scheme"] == "ed25519"
-    assert "only 2^5 signatures" in network["excluded"][0]["detail"]
+    assert "a fixed number of signatures" in network["excluded"][0]["detail"]

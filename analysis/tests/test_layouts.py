@@ -56,7 +56,7 @@ def assert_true_to_scale(found, places):
         "id,node,x,y\n,,km,cm\n5,0,0.0015,-200\n4,1,300 m,412.5\nTotal,,0.3,2\n",
         "Our site:\n```csv\nx / m,y / m\n1.5,-2\n300,4.125\n```\n",
         "| x | y |\n|---|--:|\n| 1.5 | -2 |\n| 300 | 4.125 |\n",
-        "x,y,lat,lon\n1.5,-2,47,15\n300,4.125,48,15\n",
+        "x (m),y (m),lat,lon\n1.5,-2,47,15\n300,4.125,48,15\n",
     ],
 )
 def test_a_layout_is_read_as_it_was_saved(look, text):
@@ -84,6 +84,9 @@ def test_nodes_may_have_names(look, heading):
         ("x;y\n1;2\n1,234;4\n", "line 3, column 1: '1,234' is ambiguous"),
         ("id,x,y\n0,1,2\n00,3,4\n", "line 3, column 1: each node needs"),
         ("x,y\n1,2\n#REF!,4\n5,6\n", "line 3, column 1: '#REF!' is not a finite number"),
+        ("x,y\n1,2\n2_0,4\n", "line 3, column 1: '2_0' is not"),
+        ("node,x,y\n2,0,0\n1O,9,0\n0,5,0\n", "line 3, column 1: most nodes have a whole number"),
+        ("lat,lon\n33.1 S,18\n-33.2 S,18\n", "line 3, column 1: '-33.2 S' has a minus"),
         ("x,y,x\n1,2,3\n1,2,3\n", "the column x is there twice"),
         ("x,y,device\n0,0,\n9,0,lost.csv\n", "line 3, column device: device '"),
         ("lat,lon\n139.7,35.7\n139.8,35.7\n", "node '0' has no latitude, but 139.7"),
@@ -107,6 +110,7 @@ def test_a_doubtful_layout_is_refused_with_its_place(look, text, cause):
         (lines("Lng (°);Lat (deg)", "{x};{y}").replace(".", ","), "layout"),
         (lines("lat,lon", "{y}° N,{x} E", tail="0,0\n,"), "layout"),
         (lines("time,node,lon,lat", "0,{n},{x},{y}", tail="1,2,0.0,0.0"), "movement"),
+        (lines("X,Y,lat,lon", "{n}000,0,{y},{x}"), "layout"),
         (fcd(GEO_OPTION), "movement"),
     ],
 )
@@ -115,6 +119,15 @@ def test_latitudes_and_longitudes_become_metres(look, text, option):
     assert_true_to_scale(found, VILLAGE)
     assert found["3"] > found["0"]
     assert found["3"][1] > found["0"][1]
+
+
+def test_no_node_is_lost_for_its_name_without_a_word(look, capsys):
+    assert list(look('name,x,y\nTotal,0,0\n"#1",9,0\n#2,20,0\nn/a,n/a,n/a\nSum,29,0')) == [
+        "Total",
+        "#1",
+    ]
+    warnings = capsys.readouterr().err
+    assert all(f"line {number}" in warnings for number in (4, 5, 6))
 
 
 def test_a_node_without_a_fix_is_counted(look, capsys):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import adhoc_charging
-from adhoc_charging.questions.networks import list_networks, suppose
+from adhoc_charging.questions.networks import list_networks, suppose, suppose_all
 from adhoc_charging.results.runs import load_runs
 from adhoc_charging.results.setups import split_setups
 from adhoc_charging.results.store import Store
@@ -56,4 +56,6 @@ def test_recommend_uses_the_runs_of_that_file_and_of_no_other():
         (network,) = list_networks(split_setups(load_runs(Path("out"))), None)
         assert suppose(network, device, {}).is_supposed != is_same
     runs = adhoc_charging.sweep("out", 1, **LINE, device="other/mine.csv", protocol=["none", "scp"])
+    networks = list_networks(split_setups(load_runs(Path("out"))), None)
+    assert [n.device for n in suppose_all(networks, "other/mine.csv", {})] == ["other/mine.csv"]
     assert sorted(runs["device"]) == ["mine.csv"] * 2 + ["other/mine.csv"] * 2

@@ -37,6 +37,7 @@ def test_stored_results_open_whole(cli, tmp_path, release):
     assert " at 120 m" in cli("report", folder).stdout
     pd.testing.assert_frame_equal(pd.read_csv(folder / "runs.csv")[before.columns], before)
     assert (folder / "figures/newcomer.png").exists() == (folder / "experiments").exists()
+    assert "reward" in cli("prices --confirm", folder).stdout
     assert f"module {release} " in cli.refusal("sweep --scenario line --runs 1 --out", folder)
 
 

@@ -33,6 +33,8 @@ OWN_INPUTS = [
     "devices board.csv --out link.csv",
     "convert board.csv --out board.csv",
     "convert nodes.csv --out board.csv",
+    "simulate line --pcap cap",
+    "simulate line --result done/.written",
     "measure --out done/runs.csv",
     f"{PLOT} done/runs.csv",
     f"{PLOT} done/../done/nodes.csv",
@@ -72,6 +74,7 @@ def home(tmp_path, monkeypatch, done):
     shutil.copy(FIXTURES / "setdest.tcl", "trace.svg")
     Path("board.csv").write_text(TABLE)
     Path("nodes.csv").write_text(LAYOUT)
+    Path("cap-1-0.pcap").write_text("mine")
     Path("link.csv").symlink_to("board.csv")
 
 
@@ -110,16 +113,31 @@ def test_python_and_the_programs_spare_them_too():
     assert read_all() == before
 
 
-@pytest.mark.parametrize("has_record", [True, False], ids=["today's", "released"])
-def test_a_report_replaces_its_own_figures_but_not_those_of_plot(cli, has_record):
+def test_a_report_replaces_its_own_figures_but_not_those_of_plot(cli):
     cli("report done")
-    cli(f"{PLOT} done/figures/mine.pdf")
-    if not has_record:
-        Path("done/.written").unlink()
     cli(f"{SWEEP} --protocol sprite --out done")
     cli("report done")
     cli(f"{PLOT} done/figures/recommendation.pdf")
     assert "recommendation.pdf would be overwritten" in cli.refusal("report done")
+
+
+def test_a_folder_without_a_record_keeps_what_may_have_been_edited(cli):
+    cli("report done")
+    Path("done/.written").unlink()
+    cli(f"{PLOT} done/figures/recommendation.pdf")
+    Path("done/runs.csv").write_text(Path("done/runs.csv").read_text() + "my note\n")
+    before = read_all()
+    cli("report done")
+    assert set(before.values()) <= set(read_all().values())
+    assert "my note" not in Path("done/runs.csv").read_text()
+
+
+def test_plot_spares_what_the_runs_read_and_a_linked_table(cli):
+    cli(f"{SWEEP} --device board.csv --out out")
+    Path("out/runs.csv").rename("kept.csv")
+    Path("out/runs.csv").symlink_to("../kept.csv")
+    for name in ("board.csv", "out/runs.csv"):
+        assert "would overwrite" in cli.refusal("plot out --x relays --y delay --out", name)
 
 
 @pytest.mark.parametrize("line", ["devices pi4 --out", "simulate line --packets 1 --result"])
@@ -167,8 +185,27 @@ def test_a_folder_is_repeated_from_its_copies_alone(cli):
     assert result["copies"]["nodes.csv"] in Path("out/report.html").read_text()
 
 
-def test_a_reward_is_not_confirmed_with_a_changed_table(cli):
+def test_an_edited_copy_is_not_taken_for_its_original(cli):
     cli(f"{SWEEP} --device board.csv --out out")
+    (copy,) = Path("out/inputs").iterdir()
+    copy.write_text(copy.read_text().replace("3,6", "9,9"))
+    assert cli.json("simulate line --packets 1 --device", copy)["config"]["device"] == str(copy)
+    assert "no longer the copy" in cli.refusal(f"{SWEEP} --device board.csv --rate 2 --out out")
+
+
+def test_a_changed_file_is_refused_under_another_spelling_too(cli):
+    cli(f"{SWEEP} --device-mix 1:board.csv --out out")
+    again = f"{SWEEP} --device-mix 1:./board.csv --out out"
+    assert "2 runs, of which 2 are already stored" in cli(again).stderr
+    Path("board.csv").write_text(TABLE.replace("3,6", "4,6"))
+    assert "two different files named board.csv" in cli.refusal(again)
+
+
+def test_a_reward_is_confirmed_with_the_copy_but_not_with_a_changed_table(cli):
+    cli(f"{SWEEP} --device board.csv --out out")
+    Path("board.csv").unlink()
+    cli("prices out --confirm")
+    assert set(adhoc_charging.load("out/break-even")["device"]) == {"board.csv"}
     Path("board.csv").write_text(TABLE.replace("3,6", "30,60"))
     assert "two different cost tables named board.csv" in cli.refusal("prices out --confirm")
 

@@ -116,10 +116,8 @@ def test_a_new_option_needs_no_python(cli, extended, tmp_path):
     assert sorted("--toll 5" in answer["confirm_with"] for answer in answers) == [False, True]
 
     (tmp_path / "town.map").write_text("another town")
-    assert (
-        "of which 0 are already stored"
-        in cli("sweep", study, *SMALL.split(), "--tip=1", env=extended).stderr
-    )
+    done = cli("sweep", study, *SMALL.split(), "--tip=1", env=extended, status=2)
+    assert "two different files named" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -217,6 +217,7 @@ GEO = {"0": ["vehicle a 13.4 52.5", "vehicle b 11.6 48.1"], "1": ["vehicle a 13.
         (TABLE + "30,1,5\n", "line 6, column 4: y is empty"),
         ("time,node,x (km),y\n0,a,0,0\n0,b,0.1,0.4", "only one of x and y has a unit"),
         ("time,node,x,y\n23:59:50,a,0,0\n00:00:40,b,500,0", "seem to pass midnight"),
+        ("date,time,node,x,y\n1,07:00:00,a,0,0\n2,07:00:09,b,500,0", "has several days"),
         (TABLE + "30\n", "line 6, column 3: x is empty"),
         (TABLE + "30,,5,5,5\n", "line 6: the node has no name"),
         (TABLE + "30,1,5,5,5,5\n", "line 6: it has more cells"),

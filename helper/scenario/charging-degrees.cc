@@ -70,15 +70,21 @@ FindHabit(const Itinerary& node)
 }
 
 bool
-LooksLikeDegrees(const Habit& node, const std::vector<Habit>& all)
+IsOnTheGlobe(const Habit& node)
 {
     const auto [least, most] = std::minmax({std::abs(node.place.x), std::abs(node.place.y)});
+    return least <= 90 && most <= 360;
+}
+
+bool
+LooksLikeDegrees(const Habit& node, const std::vector<Habit>& all)
+{
     const auto isNeighbour = [&node](const Habit& other) {
         const double dx = other.place.x - node.place.x;
         const double dy = other.place.y - node.place.y;
         return (dx != 0 || dy != 0) && dx * dx + dy * dy < NEIGHBOURHOOD * NEIGHBOURHOOD;
     };
-    return least <= 90 && most <= 180 &&
+    return IsOnTheGlobe(node) &&
            (node.speed < CRAWL ||
             (node.step < SHORT_STEP && std::any_of(all.begin(), all.end(), isNeighbour)));
 }
@@ -108,13 +114,15 @@ RefuseDegrees(const CleanFile& file, const std::vector<Itinerary>& nodes, bool i
         lead += vote;
         leadAmongMovers += habit.step > 0 ? vote : 0;
     }
-    if (lead > 0 || leadAmongMovers > 0)
+    if (lead > 0 ||
+        (leadAmongMovers > 0 && std::all_of(habits.begin(), habits.end(), IsOnTheGlobe)))
     {
         throw ConfigError(
             file.name + ": x and y look like degrees, as most nodes would " +
             (isLayout ? "be within 1 m of another. If they are, head the columns as latitude and "
                         "longitude. If not, give their unit, as in 'x (m)' and 'y (m)'"
-                      : "barely move or be within 1 m of another. If they are, give the places as "
+                      : "move slower than 1 cm/s or be within 1 m of another. If they are, give "
+                        "the places as "
                         "CSV under the heading time,node,longitude,latitude, or as SUMO's own FCD "
                         "with its opening comment. If they are metres, add a first line "
                         "'# in metres'"));

@@ -147,6 +147,11 @@ class MovementReader
         }
     }
 
+    bool HasNodes() const
+    {
+        return !m_drafts.empty();
+    }
+
     Trace Finish(const std::string& file)
     {
         std::vector<MovementScript> scripts;
@@ -224,7 +229,11 @@ ParseMovement(const CleanFile& file)
     }
     catch (const ConfigError& error)
     {
-        file.Refuse(number, error.what());
+        if (!reader.HasNodes()) // It is in another format, and has no mere slip.
+        {
+            file.Refuse(number, error.what());
+        }
+        throw ConfigError(file.name + ", line " + std::to_string(number) + ": " + error.what());
     }
     return reader.Finish(file.name);
 }

@@ -98,7 +98,9 @@ TakeName(std::string& text, const std::string& path)
 {
     const std::string mark = "# converted from: ";
     const size_t end = text.rfind(mark, 0) == 0 ? text.find('\n') : std::string::npos;
-    if (end == std::string::npos)
+    const std::string stem = std::filesystem::path(path).stem();
+    if (end == std::string::npos || stem.size() != 12 ||
+        stem.find_first_not_of("0123456789abcdef") != std::string::npos)
     {
         return path;
     }

@@ -29,9 +29,9 @@ struct CleanFile
 };
 
 /**
- * Take a first line `# converted from: NAME` off a file's @p text, so that the other lines keep
- * the numbers of the original's.
- * @return NAME, or @p path if there is no such line.
+ * A copy that is named by its digest starts with `# converted from: NAME`. Take that off its
+ * @p text, so that the other lines keep the numbers of the original's.
+ * @return NAME, or @p path if the file is no such copy.
  */
 std::string TakeName(std::string& text, const std::string& path);
 

@@ -169,6 +169,10 @@ CostTable::GetSignatureCost(const std::string& scheme) const
                           (row->signMs ? "verify_ms" : "sign_ms") + " for " + row->scheme +
                           ", and a signature scheme needs both times");
     }
+    if (row->signatureBytes > MAX_SIGNATURE_BYTES)
+    {
+        throw ConfigError(row->scheme + " has signatures above the limit of 60,000 bytes");
+    }
     return *row;
 }
 

@@ -20,7 +20,7 @@ GetCostColumns()
         {"per_byte_us", &Cost::perByteUs, 1e6, false},
         {"sign_mj", &Cost::signMj, 1e9, false},
         {"verify_mj", &Cost::verifyMj, 1e9, false},
-        {"signature_bytes", &Cost::signatureBytes, 60000, true},
+        {"signature_bytes", &Cost::signatureBytes, MAX_SIGNATURE_BYTES, true},
         {"certificate_bytes", &Cost::certificateBytes, 1e6, true},
         {"security_bits", &Cost::securityBits, 1024, true},
     };

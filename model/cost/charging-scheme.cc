@@ -50,8 +50,7 @@ ReadCatalogue()
                                            "algorithm",
                                            "curve",
                                            "modulus_bits",
-                                           "other_names",
-                                           "caveat"};
+                                           "other_names"};
     Catalogue catalogue;
     for (const CsvRow& row : CsvRow::ReadAll(file, columns, columns.size()))
     {
@@ -157,7 +156,7 @@ SplitHybrid(const std::string& name)
 {
     for (size_t at = 1; at + 1 < name.size() && name.size() <= 2 * MAX_SCHEME_BYTES + 1; ++at)
     {
-        if (name[at] == '+' && name[at + 1] != '-' && name[at + 1] != '+')
+        if (name[at] == '+' && std::isalnum(static_cast<unsigned char>(name[at + 1])))
         {
             return std::pair(name.substr(0, at), name.substr(at + 1));
         }

@@ -39,6 +39,9 @@ struct Scheme
 /// The longest name of a scheme.
 constexpr size_t MAX_SCHEME_BYTES = 100;
 
+/// The longest signature, which leaves room for headers in an IP datagram.
+constexpr uint32_t MAX_SIGNATURE_BYTES = 60000;
+
 /// @return The schemes of model/cost/schemes.csv.
 const std::vector<Scheme>& GetKnownSchemes();
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from adhoc_charging.errors import UserError
 from adhoc_charging.files import write_atomically
 from adhoc_charging.importers import copies
 from adhoc_charging.importers.arguments import MAX_TRACE_MIB
@@ -56,10 +57,11 @@ def convert(file: str, out: Path, kind: str | None) -> None:
     else:
         named = copies.copy_layout_tables(source)
         claim_file(out, [table.given for table in named.values()])
+        if named and out.exists() and not out.is_file():
+            raise UserError(f"the layout's tables are saved beside it, so {out} must be a file")
         for table in named.values():
-            if not (beside := out.with_name(table.place)).exists():
-                write_atomically(beside, table.path.read_bytes())
-            click.echo(f"{beside}: the table {table.name}", err=True)
+            table.keep_in(out.parent)
+            click.echo(f"{out.with_name(table.place)}: the table {table.name}", err=True)
         places = {cell: table.place for cell, table in named.items()}
         write_atomically(out, copies.read_layout(source).format(places))
     click.echo(f"{out}: the {kind}", err=True)

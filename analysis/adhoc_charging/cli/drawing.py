@@ -65,7 +65,6 @@ def plot(
     from adhoc_charging.results.curves import find_curves
     from adhoc_charging.results.runs import require_runs
 
-    claim_file(out)
     conditions = {}
     for condition in where:
         name, equals, value = condition.partition("=")
@@ -73,7 +72,9 @@ def plot(
             raise UserError(f"--where takes OPTION=VALUE, once for each option, not '{condition}'")
         conditions[name] = value
     lines = [name for names in by for name in names.split(",")]
-    curves = find_curves(require_runs(folder), x, y, lines, conditions)
+    runs = require_runs(folder)
+    claim_file(out, runs.provenance.names)
+    curves = find_curves(runs, x, y, lines, conditions)
     save_curves(curves, out)
     for caution in list_cautions(curves):
         click.echo(f"warning: {caution}", err=True)

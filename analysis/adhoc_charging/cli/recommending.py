@@ -211,9 +211,7 @@ def recommend(
     ):
         if value and value not in choices:
             raise UserError(f"--{name} must be one of {', '.join(sorted(choices))}")
-    found = [networks.suppose(network, device, changes) for network in stored] if folder else stored
-    # Where some runs have the named settings, the folder's other networks are not in question.
-    found = [network for network in found if not network.is_supposed] or found
+    found = networks.suppose_all(stored, device, changes) if folder else stored
     if scheme:
         found = [networks.admit_hybrids(network, scheme.split(",")) for network in found]
         devices = [one for network in found for one in network.devices]

@@ -137,7 +137,8 @@ def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: i
             find_cost(device.table, s).scheme for s in question.schemes for device in devices
         ]
         question = replace(question, schemes=tuple(dict.fromkeys(schemes)))
-    if not (sized := [cost.scheme for cost in list_costs(devices) if cost.signature_bytes]):
+    by_size = sorted(list_costs(devices), key=lambda cost: cost.signature_bytes or 0)
+    if not (sized := [cost.scheme for cost in by_size if cost.signature_bytes]):
         raise UserError(
             f"no scheme of {name_devices(devices)} has the sign_ms, verify_ms and signature_bytes "
             "that a simulation needs"

@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from adhoc_charging.files import as_text, is_file, write_atomically
+from adhoc_charging.files import as_text, is_file
 from adhoc_charging.importers import copies
 from adhoc_charging.importers.copies import Copy
 from adhoc_charging.importers.costs.tables import NoCostsError
 from adhoc_charging.importers.text import NoTextError
-from adhoc_charging.outputs import claim_file
+from adhoc_charging.outputs import claim_captures, claim_file
 from adhoc_charging.toolchain import extensions
 
 TABLES = ("device", "access-point-device")
@@ -74,11 +74,6 @@ class Inputs:
             return self.add(copies.copy_trace(copies.find_source(value, MAX_TRACE_MIB)))
         return self.add_extension(value)
 
-    def keep_in(self, folder: Path) -> None:
-        for copy in self.copies:
-            if not (folder / copy.place).exists():
-                write_atomically(folder / copy.place, copy.path.read_bytes())
-
 
 def split_options(words: Sequence[str]) -> Iterator[tuple[int, str, str]]:
     """For `--name=value` and `--name value`: the index of the value's word, the name and value."""
@@ -117,6 +112,8 @@ def prepare_single_run(words: Sequence[str], *outputs: Path) -> list[str]:
     for index, option, value in split_options(words):
         if option == "result" and value:
             outputs = (*outputs, Path(value))
+        elif option == "pcap":
+            claim_captures(value)
         elif option not in OPTIONS or not value or (option == "movement" and is_plain_trace(value)):
             reads.append(value)
         else:

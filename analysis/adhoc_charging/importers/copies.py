@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Clean copies of a user's files, named by their digests."""
 
+import filecmp
 import functools
 import hashlib
 import os
@@ -12,17 +13,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.files import as_text
+from adhoc_charging.files import as_text, write_atomically
 from adhoc_charging.importers.costs import tables
-from adhoc_charging.importers.text import MIB, NAME_MARK, limit, read_small_text
+from adhoc_charging.importers.text import (
+    DIGEST_DIGITS,
+    MIB,
+    NAME_MARK,
+    limit,
+    name_copy,
+    read_small_text,
+)
 from adhoc_charging.schemes import join_with_dashes
 from adhoc_charging.scratch import find_own_scratch
 from adhoc_charging.toolchain.programs import Json
 
 if TYPE_CHECKING:
     from adhoc_charging.importers.places.layouts import Layout
-
-DIGEST_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,13 @@ class Copy:
     """Its path under a results folder's inputs/."""
     tables: tuple["Copy", ...] = ()
     """Those that it names, which must lie beside it."""
+
+    def keep_in(self, folder: Path) -> None:
+        kept = folder / self.place
+        if not kept.exists():
+            write_atomically(kept, self.path.read_bytes())
+        elif not filecmp.cmp(kept, self.path, shallow=False):
+            raise UserError(f"{kept} is no longer the copy of {self.name}; move it away")
 
 
 @functools.cache
@@ -85,7 +98,7 @@ def save(given: str, name: str, blocks: Iterable[bytes], suffix: str) -> Copy:
             for block in blocks:
                 digest.update(block)
                 file.write(block)
-        place = hashlib.sha256(mark + digest.digest()).hexdigest()[:DIGEST_DIGITS] + suffix
+        place = name_copy(mark, digest.digest()) + suffix
         path = Path(shutil.move(file.name, find_own_scratch() / place))
     except OSError as error:
         folder = tempfile.gettempdir()

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A user's file as lines of text, without the marks by which a post or a mail quotes them."""
 
+import codecs
+import hashlib
 import io
 import math
 import re
@@ -15,6 +17,7 @@ MIB = 2**20
 ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 """The likeliest first. Given all, a table's one accent would be taken for Chinese or Czech."""
 NAME_MARK = "# converted from: "
+DIGEST_DIGITS = 12
 
 QUOTE = re.compile(r"^\s*(?:> *)+")
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")
@@ -34,18 +37,29 @@ class Line:
     text: str
     is_quoted: bool
     is_fenced: bool
+    comment: str = ""
 
     @property
     def place(self) -> str:
         return f"{self.file}, line {self.number}"
 
 
+def name_copy(mark: bytes, digest: bytes) -> str:
+    """The stem of a clean copy, from its first line and the digest of the rest."""
+    return hashlib.sha256(mark + digest).hexdigest()[:DIGEST_DIGITS]
+
+
 class Text:
-    """A file's content, which goes by the name in its first line if that is a converted file's."""
+    """A file's content. A clean copy that nobody has edited goes by its original's name."""
 
     def __init__(self, name: str, content: bytes) -> None:
         from charset_normalizer import from_bytes  # Most commands name no file.
 
+        content = content.removeprefix(codecs.BOM_UTF8)
+        if content.startswith(NAME_MARK.encode()):
+            mark, end, rest = content.partition(b"\n")
+            if Path(name).stem == name_copy(mark + end, hashlib.sha256(rest).digest()):
+                name, content = mark.decode().removeprefix(NAME_MARK), rest
         # Its own ranking would take a table's one μ in UTF-8 for two Latin letters.
         found = from_bytes(
             content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
@@ -54,20 +68,12 @@ class Text:
             found, key=lambda m: ("\n" not in str(m), "\0" in str(m), ENCODINGS.index(m.encoding))
         )
         self.name, self._content, self._encoding = name, content, best.encoding
-        self._has_mark = False
         self.head = self.open().read(2**16)
         if "\0" in self.head:
             raise NoTextError(f"{name} is not a text file; from a spreadsheet, save it as CSV")
-        if self.head.startswith(NAME_MARK):
-            self.name, _, self.head = self.head.removeprefix(NAME_MARK).partition("\n")
-            self._has_mark = True
 
     def open(self) -> io.TextIOWrapper:
-        encoding = "utf_8_sig" if self._encoding == "utf_8" else self._encoding
-        stream = io.TextIOWrapper(io.BytesIO(self._content), encoding, "replace")
-        if self._has_mark:
-            stream.readline()
-        return stream
+        return io.TextIOWrapper(io.BytesIO(self._content), self._encoding, "replace")
 
     def read_lines(self) -> Iterator[Line]:
         """Comments and fences become blank, so that every line keeps its number."""
@@ -79,9 +85,8 @@ class Text:
             is_fenced ^= fences == 1
             if not plain.isascii():
                 plain = plain.replace("\xa0", " ").replace("\u202f", " ").replace("\u200b", "")
-            yield Line(
-                self.name, number, "" if COMMENT.match(plain) else plain, unquoted != raw, is_fenced
-            )
+            text, comment = ("", plain) if COMMENT.match(plain) else (plain, "")
+            yield Line(self.name, number, text, unquoted != raw, is_fenced, comment)
 
 
 def refuse_size(subject: str, mib: int) -> UserError:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.prices.economy import Economy, list_economies
-from adhoc_charging.questions.commands import repeat_options, spell_options
+from adhoc_charging.questions.commands import repeat_options, spell_options, use_copies
 from adhoc_charging.results.intervals import estimate
 from adhoc_charging.results.runs import Runs, load_runs
-from adhoc_charging.results.sweeps import require_same_files, sweep
+from adhoc_charging.results.sweeps import sweep
 from adhoc_charging.sweeping.plan import plan_settings
 from adhoc_charging.sweeping.runner import Means
 from adhoc_charging.toolchain.programs import SCENARIOS, as_typed
@@ -36,7 +36,8 @@ def confirm(economies: Sequence[Economy], folder: Path, stored: Runs, means: Mea
     """Return how many runs failed."""
     settings = {}
     for economy in filter(can_confirm, economies):
-        options = find_options(economy, economy.break_even_reward.mean)
+        at_hand = replace(economy, config=use_copies(economy.config, economy.runs))
+        options = find_options(at_hand, economy.break_even_reward.mean)
         grid, runs = (
             {name: [text] for name, text in options.items()},
             int(economy.runs["run"].max()),
@@ -48,7 +49,9 @@ def confirm(economies: Sequence[Economy], folder: Path, stored: Runs, means: Mea
             "there is no break-even reward to confirm; it needs SCP, a built-in scenario, and "
             "routes with relays"
         )
-    require_same_files(list(settings.values()), folder, stored)
+    for setting in settings.values():
+        if conflict := stored.provenance.find_changed_file(setting.description):
+            raise UserError(f"cannot confirm the runs in {folder}, as there are {conflict}")
     return sweep(list(settings.values()), folder / FOLDER, means, format_command(folder)).failures
 
 

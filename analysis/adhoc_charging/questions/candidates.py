@@ -1,17 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The schemes with l and a policy that may answer a question, and what their table rules out."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from adhoc_charging.costs import Cost, signature_costs
 from adhoc_charging.errors import UserError
+from adhoc_charging.importers.costs.checks import COUNTS
 from adhoc_charging.questions.networks import Network
 from adhoc_charging.questions.policies import COST_ROWS, FALLBACKS, Level
 from adhoc_charging.questions.question import Question
 from adhoc_charging.results.fleet import find_row
-from adhoc_charging.schemes import find_caveat
+from adhoc_charging.toolchain.outlines import find_frames
 
 TOO_WEAK = "too weak"
 TOO_LARGE = "too large"
@@ -21,6 +23,14 @@ NOT_APPROVED = "not approved"
 NOT_PRICED = "not priced"
 NOT_MEASURED = "not measured"
 NOT_RUN = "not run"
+
+CAVEATS = {
+    "dsa-": "FIPS 186-5 no longer approves DSA",
+    "(?:hss-)?lms|xmss": "its key has a state, and makes only a fixed number of signatures",
+}
+"""By the start of the names of schemes that are recommended only to a user who names them."""
+MAX_DATAGRAM_BYTES = 65_535
+MAX_ROUTING_SIGNATURE_BYTES = 32_000
 
 Key = tuple[str, Level]
 
@@ -101,7 +111,16 @@ def list_fallbacks(question: Question, network: Network, levels: Sequence[Level]
     return [level for level in usable if level.order > levels[-1].order]
 
 
-def check_scheme(cost: Cost, question: Question) -> Flaw | None:
+def find_room(network: Network) -> int:
+    """The longest signature that the network's messages can carry."""
+    own, sizes = network.conditions, find_frames()["bytes"]
+    room = COUNTS["signature_bytes"] if own.sign_routing == "none" else MAX_ROUTING_SIGNATURE_BYTES
+    if not own.signs_data or own.traffic == "tcp":  # Those are split as they need.
+        return room
+    return min(room, int(MAX_DATAGRAM_BYTES - sizes["ip"] - sizes["scp"] - own.segment_bytes))
+
+
+def check_scheme(cost: Cost, question: Question, room: int) -> Flaw | None:
     size, limit = cost.signature_bytes or 0, question.max_signature_bytes
     needed = question.security_bits
     if needed > 0 and cost.security_bits is None:
@@ -110,8 +129,11 @@ def check_scheme(cost: Cost, question: Question) -> Flaw | None:
         return Flaw(TOO_WEAK, f"{cost.security_bits} bits, and {needed} are needed")
     if limit is not None and not 0 < size <= limit:
         return Flaw(TOO_LARGE, f"{size or 'unknown'} bytes, and {limit} are allowed")
-    if (caveat := find_caveat(cost.scheme)) and not question.schemes:
-        return Flaw(NOT_APPROVED, f"{caveat}; name it in --scheme to use it")
+    if size > room:
+        return Flaw(TOO_LARGE, f"{size} bytes, and a packet has room for {room}")
+    for start, caveat in CAVEATS.items():
+        if not question.schemes and re.search(rf"(?:^|\+)(?:{start})", cost.scheme):
+            return Flaw(NOT_APPROVED, f"{caveat}; name it in --scheme to use it")
     return None
 
 
@@ -129,9 +151,10 @@ def list_candidates(
     if not any(signature_costs(device.table) for device in network.devices):
         raise UserError(f"the table {network.device} has no scheme with both sign_ms and verify_ms")
     unpriced = {level: check_policy(level, network) for level in levels}
+    room = find_room(network)
     is_alone = len({level.signing for level in levels}) == 1
     return [
-        Candidate(cost, level, check_scheme(cost, question) or (None if is_alone else flaw))
+        Candidate(cost, level, check_scheme(cost, question, room) or (None if is_alone else flaw))
         for level, flaw in unpriced.items()
         for cost in network.costs
         if cost.scheme in (question.schemes or [cost.scheme])

@@ -3,7 +3,14 @@
 
 from collections.abc import Mapping
 
+import pandas as pd
+
+from adhoc_charging.files import is_file
+from adhoc_charging.importers.arguments import MIX_ENTRY
+from adhoc_charging.importers.copies import find_built_in
+from adhoc_charging.results.runs import PATH
 from adhoc_charging.results.setups import show_value
+from adhoc_charging.results.store import read_result
 from adhoc_charging.sweeping.grid import is_ns3_name
 from adhoc_charging.toolchain.outlines import find_defaults, find_options
 from adhoc_charging.toolchain.programs import BROADCASTS, Json, as_typed
@@ -30,6 +37,22 @@ def spell_options(options: Mapping[str, object]) -> dict[str, str]:
 def format_command(start: list[str], options: Mapping[str, object]) -> str:
     pairs = spell_options(options).items()
     return as_typed([*start, *(word for name, text in pairs for word in (f"--{name}", text))])
+
+
+def use_copies(config: Json, runs: pd.DataFrame) -> Json:
+    """With the folder's copies in the place of the files that are not on this machine."""
+
+    def find(name: str) -> str:
+        if not (is_file(name) or find_built_in(name)):
+            for path in runs.get(PATH, []):
+                if copy := read_result(path).get("copies", {}).get(name):
+                    return str(path.parent.parent / copy)
+        return name
+
+    mix = MIX_ENTRY.sub(lambda entry: entry[1] + find(entry[2]), str(config.get("device_mix")))
+    names = config.keys() & {"device", "access_point_device", "layout", "movement"}
+    found = {name: find(config[name]) for name in names if isinstance(config[name], str)}
+    return config | found | ({"device_mix": mix} if MIX_ENTRY.match(mix) else {})
 
 
 def repeat_options(config: Json) -> Json:

@@ -2,6 +2,7 @@
 """The networks that a question is about: those of a folder, or one that is only supposed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -134,6 +135,15 @@ def suppose(network: Network, device: str | None, changes: Json) -> Network:
             f"sweep's {'--protocol' if is_charged else '--scheme, under --protocol none'}"
         )
     return replace(network, config=config, devices=devices, is_supposed=True, siblings=())
+
+
+def suppose_all(networks: Sequence[Network], device: str | None, changes: Json) -> list[Network]:
+    """Where some runs have the named settings, the other networks are not in question."""
+    own = []
+    for network in networks:
+        with suppress(UserError):
+            own += [network] * (suppose(network, device, changes) is network)
+    return own or [suppose(network, device, changes) for network in networks]
 
 
 def read_config(runs: pd.DataFrame, settings: Sequence[str]) -> Json:

@@ -10,6 +10,7 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.results.intervals import Estimate, estimate
 from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.setups import show_value, spell_out_settings
+from adhoc_charging.schemes import name_scheme
 from adhoc_charging.sweeping.grid import is_ns3_name, is_number
 
 FOLLOWERS = {
@@ -54,7 +55,7 @@ def matches(column: "pd.Series[str]", text: str) -> "pd.Series[bool]":
         column.map(show_value, na_action="ignore")
         .astype(str)
         .str.lower()
-        .isin([wanted.lower(), text.lower()])
+        .isin([wanted.lower(), (name_scheme(text) if column.name == "scheme" else text).lower()])
         & column.notna()
     )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import orjson
 
 from adhoc_charging.errors import UserError
-from adhoc_charging.files import write_atomically
+from adhoc_charging.files import is_file, write_atomically
 from adhoc_charging.outputs import OutputFolder, holds_results
 from adhoc_charging.schemes import add_hybrids
 from adhoc_charging.toolchain.programs import Json
@@ -67,29 +67,45 @@ class Provenance:
         schemes = sorted(self._schemes)
         return {name: add_hybrids(rows, schemes) for name, rows in self.cost_tables.items()}
 
-    def find_conflict(self, result: Json) -> str | None:
-        """Take note of a result, and say how it contradicts the earlier ones if it does."""
+    @property
+    def names(self) -> set[str]:
+        """Of the files and tables that the runs read."""
+        return {name for _, name in self._digests} | self.cost_tables.keys()
+
+    def find_changed_file(self, result: Json) -> str | None:
+        """Take note of a result's files, and say which one differs from the earlier results'."""
         config = result["config"]
         files = {("input", name): digest for name, digest in result.get("inputs", {}).items()}
         for kind, digest in DIGESTS.items():
             if kind in config and config.get(digest):
                 files[kind, config[kind]] = config[digest]
+        for device, rows in result.get("cost_tables", {}).items():
+            if self.cost_tables.setdefault(device, rows) != rows:
+                return f"two different cost tables named {device}"
         for file, digest in files.items():
             if self._digests.setdefault(file, digest) != digest:
                 return f"two different files named {file[1]}"
-        if "cost_tables" not in result and "program_digest" in config:
-            return None  # A user's program, which has yet to run.
+        return None
+
+    def find_other_spelling(self, path: str, digest: str) -> str | None:
+        """A name under which the file at that path had another content."""
+        for (kind, name), known in self._digests.items():
+            if kind == "input" and known != digest and is_file(name) and Path(name).samefile(path):
+                return name
+        return None
+
+    def find_conflict(self, result: Json) -> str | None:
+        """Take note of a result, and say how it contradicts the earlier ones if it does."""
+        config = result["config"]
         self.copies |= result.get("copies", {})
         if "+" in (config.get("scheme") or ""):
             self._schemes.add(config["scheme"])
-        code = describe_code(config)
-        self.code = self.code or code
-        if code != self.code:
-            return f"{self.code} and {code}"
-        for device, rows in result["cost_tables"].items():
-            if self.cost_tables.setdefault(device, rows) != rows:
-                return f"two different cost tables named {device}"
-        return None
+        if "cost_tables" in result or "program_digest" not in config:  # Or it has yet to run.
+            code = describe_code(config)
+            self.code = self.code or code
+            if code != self.code:
+                return f"{self.code} and {code}"
+        return self.find_changed_file(result)
 
 
 class Store:

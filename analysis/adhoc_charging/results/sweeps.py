@@ -15,7 +15,7 @@ from adhoc_charging.results.csv_files import csv_files_on_failure, write_csv_fil
 from adhoc_charging.results.runs import RunReader, Runs, run_name
 from adhoc_charging.results.store import INPUTS, Provenance, Store
 from adhoc_charging.sweeping.jobs import Ending
-from adhoc_charging.sweeping.plan import Setting, is_unchanged, settings_key
+from adhoc_charging.sweeping.plan import Setting, require_unchanged, settings_key
 from adhoc_charging.sweeping.progress import say
 from adhoc_charging.sweeping.runner import Means, run_jobs
 
@@ -47,7 +47,11 @@ def list_wanted(settings: Sequence[Setting]) -> list[Wanted]:
 
 def require_same_files(settings: Sequence[Setting], folder: Path, stored: Runs) -> None:
     for setting in settings:
-        if conflict := stored.provenance.find_conflict(setting.description):
+        conflict = stored.provenance.find_conflict(setting.description)
+        for copy in (copy for copy in setting.inputs.copies if is_file(copy.given)):
+            if name := stored.provenance.find_other_spelling(copy.given, copy.digest):
+                conflict = f"two different files named {name}"
+        if conflict:
             raise UserError(f"{folder} would mix results of {conflict}; choose another --out")
     # A user's program may name a table in its source, where no option shows it.
     if any(isinstance(setting.scenario, Path) for setting in settings):
@@ -81,6 +85,9 @@ def accept(wanted: Wanted, ending: Ending, provenance: Provenance) -> Ending:
         result = json.loads(ending.result)
         if result["config"]["run"] != wanted.run:
             return Ending(None, "did not take its number from --RngRun")
+        if setting.inputs.copies:
+            result["inputs"] = setting.description["inputs"]
+            result["copies"] = {c.name: f"{INPUTS}/{c.place}" for c in setting.inputs.copies}
         is_as_checked = settings_key(result) == setting.key
     except (ValueError, KeyError, TypeError):
         return Ending(None, "wrote something other than a result")
@@ -91,9 +98,8 @@ def accept(wanted: Wanted, ending: Ending, provenance: Provenance) -> Ending:
             | {"scenario": setting.description["config"]["scenario"]}
         )
         result |= {"sweep_key": setting.key, "inputs": setting.description["inputs"]}
-        is_as_checked = is_unchanged(setting)
-    if setting.inputs.copies:
-        result["copies"] = {copy.name: f"{INPUTS}/{copy.place}" for copy in setting.inputs.copies}
+        require_unchanged(setting)
+        is_as_checked = True
     if setting.inputs.copies or isinstance(setting.scenario, Path):
         ending = Ending(json.dumps(result))
     conflict = provenance.find_conflict(result)
@@ -114,8 +120,8 @@ def run_missing(
 ) -> int:
     """Return how many failed."""
     jobs = [wanted.setting.make_job(wanted.run) for wanted in missing]
-    for job in jobs:
-        job.inputs.keep_in(store.folder / INPUTS)
+    for copy in {copy for job in jobs for copy in job.inputs.copies}:
+        copy.keep_in(store.folder / INPUTS)
     failures = 0
     with closing(run_jobs(jobs, means, bar_after)) as endings:
         for index, raw in endings:

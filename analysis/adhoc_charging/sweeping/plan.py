@@ -17,7 +17,13 @@ from typing import TypeVar
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import as_text
-from adhoc_charging.importers.arguments import TABLES, Inputs, is_cost_table, prepare_inputs
+from adhoc_charging.importers.arguments import (
+    MIX_ENTRY,
+    TABLES,
+    Inputs,
+    is_cost_table,
+    prepare_inputs,
+)
 from adhoc_charging.importers.copies import Source, copy_as_it_is, find_source
 from adhoc_charging.sweeping.grid import Grid, combine, is_ns3_name, is_number
 from adhoc_charging.sweeping.jobs import Job
@@ -30,6 +36,8 @@ Answer = TypeVar("Answer")
 
 def file_name(path: str) -> str:
     """Files of one name and content are one file, since a result cannot say where a path led."""
+    if MIX_ENTRY.match(path):
+        return MIX_ENTRY.sub(lambda entry: entry[1] + entry[2].rpartition("/")[2], path)
     return path.rpartition("/")[2]
 
 
@@ -44,6 +52,8 @@ def list_inputs(result: Json) -> dict[str, tuple[str, object]]:
     for name in ("device", "access_point_device"):
         if config.get(name) in tables:
             found[name] = config[name], tables[config[name]]
+    if entries := MIX_ENTRY.findall(str(config.get("device_mix"))):
+        found["device_mix"] = config["device_mix"], [tables.get(device) for _, device in entries]
     for name in ("layout", "movement"):
         if name in config and "places_digest" in config:
             found[name] = config[name], config["places_digest"]
@@ -84,8 +94,13 @@ class Setting:
         if not isinstance(self.scenario, Path):
             return settings_key(self.description)
         files = {c.given: f"{file_name(c.name)}#{c.digest}" for c in self.inputs.copies}
+
+        def identify(value: str) -> str:
+            mix = MIX_ENTRY.sub(lambda entry: entry[1] + files.get(entry[2], entry[2]), value)
+            return files.get(value, mix)
+
         split = (argument.partition("=") for argument in self.arguments)
-        arguments = sorted(f"{name}={files.get(value, value)}" for name, _, value in split)
+        arguments = sorted(f"{name}={identify(value)}" for name, _, value in split)
         digest = self.description["config"]["program_digest"]
         return hash_json([digest, arguments, sorted(set(files.values()))])
 
@@ -152,6 +167,7 @@ def plan_settings(
     def check(arguments: tuple[str, ...]) -> Setting:
         words = [*inputs[arguments].replace(arguments), "--check"]
         description = ask(scenario, words, warn=warn and arguments is combinations[0])
+        description["inputs"] = {copy.name: copy.digest for copy in inputs[arguments].copies}
         return Setting(scenario, arguments, description, runs, inputs[arguments])
 
     return drop_repeats(check_all(check, combinations, jobs))
@@ -217,13 +233,18 @@ def digest_program(program: Path) -> str:
     )
 
 
-def is_unchanged(setting: Setting) -> bool:
-    """Whether a user's program, and the files that it reads in place, are as they were planned."""
-    in_place = [copy for copy in setting.inputs.copies if copy.given in setting.inputs.others]
-    digest: str = setting.description["config"]["program_digest"]
-    return digest_program(Path(setting.scenario)) == digest and all(
-        copy_as_it_is(find_source(copy.given)).digest == copy.digest for copy in in_place
-    )
+def require_unchanged(setting: Setting) -> None:
+    """A user's program, and the files that it reads in place, must be as they were planned."""
+    if digest_program(Path(setting.scenario)) != setting.description["config"]["program_digest"]:
+        raise UserError(
+            f"{setting.scenario} or a library of it has changed. Finished runs are kept"
+        )
+    for copy in (copy for copy in setting.inputs.copies if copy.given in setting.inputs.others):
+        if copy_as_it_is(find_source(copy.given)).digest != copy.digest:
+            raise UserError(
+                f"{copy.name} has changed during the sweep. Finished runs are kept. If the program "
+                "writes that file, move it away first, so that it is not taken for an input"
+            )
 
 
 def as_command(

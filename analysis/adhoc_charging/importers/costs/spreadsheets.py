@@ -103,7 +103,12 @@ def find_columns(header: Row, own: dict[str, int]) -> dict[int, Heading]:
     """Those of times, rates and energy. Beside sign_ms, another time of signing is not needed."""
     named = {i: h for name, i in own.items() if (h := parse_heading(name))}
     headings = {i: h for i, cell in enumerate(header.cells) if (h := parse_heading(cell))}
-    others = {i: h for i, h in headings.items() if name_column(h) not in own}
+    is_clean = {"sign_ms", "verify_ms"} <= own.keys()
+    others = {
+        i: h
+        for i, h in headings.items()
+        if name_column(h) not in own and (h.unit_text or not is_clean)
+    }
     columns = {
         i: h for i, h in (others | named).items() if not h.unit_text or parse_unit(h.unit_text)
     }

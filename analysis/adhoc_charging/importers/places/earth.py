@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.places.tracks import Track
+from adhoc_charging.importers.text import warn
 
 FLAT_METRES = 1_000_000
 """Within this of the middle, the map stretches no distance by more than 0.5%."""
@@ -33,7 +34,7 @@ def project(file: str, tracks: Sequence[Track]) -> None:
     from pyproj import Proj  # It takes a tenth of a second, and most files are in metres.
 
     for track in tracks:
-        for axis, name, most in ((1, "longitude", 180), (2, "latitude", 90)):
+        for axis, name, most in ((1, "longitude", 360), (2, "latitude", 90)):
             if (degrees := max(track.numbers[axis::4], key=abs)) ** 2 > most**2:
                 raise UserError(f"{file}: node '{track.label[:40]}' has no {name}, but {degrees:g}")
     if not tracks:
@@ -56,3 +57,6 @@ def project(file: str, tracks: Sequence[Track]) -> None:
                 f"{FLAT_METRES // 1000:,} km from the network's middle, where a flat map would "
                 "stretch the distance between them; leave them out, or correct their places"
             )
+    if far:
+        names = ", ".join(f"'{tracks[number].label[:40]}'" for number in list(far)[:10])
+        warn(f"{file}: over {FLAT_METRES // 1000:,} km from the network's middle: {names}")

@@ -8,7 +8,12 @@ from dataclasses import dataclass
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.places.earth import project
-from adhoc_charging.importers.places.tables import PlaceTable, find_columns, find_header
+from adhoc_charging.importers.places.tables import (
+    PlaceTable,
+    find_columns,
+    find_header,
+    split_below,
+)
 from adhoc_charging.importers.places.tracks import (
     IN_METRES,
     MAX_NODES,
@@ -16,8 +21,8 @@ from adhoc_charging.importers.places.tracks import (
     Track,
     says_metres,
 )
-from adhoc_charging.importers.rows import TOTALS, Row, format_rows, split_rows, warn_of_unknown
-from adhoc_charging.importers.text import Text
+from adhoc_charging.importers.rows import TOTALS, Row, format_rows, warn_of_unknown
+from adhoc_charging.importers.text import Text, warn
 from adhoc_charging.schemes import tidy_number
 
 WHOLE = re.compile(r"\+?0*([0-9]{1,18})(?:[.,]0*)?")
@@ -39,13 +44,14 @@ class Layout:
 
     def format(self, devices: Mapping[str, str]) -> str:
         """`devices` has what is to stand for each of the file's cells."""
-        rows: list[list[object]] = [
-            [n.track.label, *map(tidy_number, n.track.numbers[1:]), devices.get(n.device, n.device)]
+        has_devices = any(node.device for node in self.nodes)
+        # No name comes first in a line, where it might pass for a comment or a total.
+        rows: list[list[object]] = [["x", "y", "z", "name", "device"]]
+        rows += [
+            [*map(tidy_number, n.track.numbers[1:]), n.track.label, devices.get(n.device, n.device)]
             for n in self.nodes
         ]
-        width = 4 + any(node.device for node in self.nodes)
-        rows.insert(0, ["name", "x", "y", "z", "device"])
-        text = format_rows(row[:width] for row in rows)
+        text = format_rows(row[: 4 + has_devices] for row in rows)
         return f"{IN_METRES}\n" * self.is_in_metres + text
 
 
@@ -57,8 +63,13 @@ def order_nodes(nodes: Sequence[Node], index: int) -> list[tuple[str, Node]]:
     for key, node in zip(keys, nodes, strict=True):
         if not key or firsts.setdefault(key, node) is not node:
             raise UserError(f"{node.row.place(index)}: each node needs a number or name of its own")
-    are_numbers = all(map(WHOLE.fullmatch, keys))
-    return sorted(firsts.items(), key=lambda pair: int(pair[0]) if are_numbers else 0)
+    named = [node for key, node in firsts.items() if not WHOLE.fullmatch(key)]
+    if 0 < len(named) < len(keys) / 2:  # A slip would put all nodes in another order.
+        raise UserError(
+            f"{named[0].row.place(index)}: most nodes have a whole number, and this one has none; "
+            "for names, head the column as name"
+        )
+    return sorted(firsts.items(), key=lambda pair: 0 if named else int(pair[0]))
 
 
 def read_layout(text: Text) -> Layout:
@@ -69,21 +80,22 @@ def read_layout(text: Text) -> Layout:
     header, delimiter = found
     columns = find_columns(header, is_timed=False)
     figures = [columns[axis] for axis in "xyz" if axis in columns]
-    below = split_rows(itertools.islice(text.read_lines(), header.line.number, None), delimiter)
+    below = split_below(text, header, delimiter)
     rows = list(itertools.islice(below, 2 * MAX_NODES))
     if len(rows) == 2 * MAX_NODES:
         raise UserError(f"{text.name} has more than the limit of {MAX_NODES:,} nodes")
     table, recorder = PlaceTable(header, delimiter, rows, figures), Recorder()
     nodes: list[Node] = []
     for row in rows:
-        is_total = next(filter(None, row.cells)).strip("*:").lower() in TOTALS
-        if not is_total and (place := table.read(row, figures)):
+        if place := table.read(row, figures):
             try:
                 track = recorder.add(str(len(nodes)), 0, *place, *[0.0] * (3 - len(place)))
             except ValueError as error:
                 raise UserError(f"{row.line.place}: {error}") from error
             device = row.get_text(columns["device"].index) if "device" in columns else ""
             nodes.append(Node(row, track, device))
+    while nodes and next(filter(None, nodes[-1].row.cells)).strip("*:").lower() in TOTALS:
+        warn(f"{nodes.pop().row.line.place} is taken for a row of totals, and not for a node")
     is_in_metres = table.finish() or says_metres(text.head)
     if len(nodes) < 2:
         raise UserError(f"{text.name} must have from 2 to {MAX_NODES} nodes, not {len(nodes)}")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.places import bonnmotion, sumo, timed_tables
-from adhoc_charging.importers.places.tables import find_header, is_sumos
+from adhoc_charging.importers.places.tables import find_header, is_sumos, split_below
 from adhoc_charging.importers.places.tracks import IN_METRES, Trace, says_metres, write_script
-from adhoc_charging.importers.rows import Row, split_rows
-from adhoc_charging.importers.text import MIB, Line, Text, limit, refuse_size
+from adhoc_charging.importers.rows import Row
+from adhoc_charging.importers.text import MIB, NAME_MARK, Line, Text, limit, refuse_size
 
 MAX_MIB = 512
 """That of the C++ programs."""
@@ -55,15 +55,15 @@ def is_clean(path: Path) -> bool:
         return False
     blocks = read_blocks(str(path), path)
     head = next(blocks, b"")
-    return bool(NS2.search(head.decode("ascii", "replace")) and b"\n" in head) and all(
-        block.isascii() for block in itertools.chain([head], blocks)
-    )
+    is_plain = head.count(b"\r") == head.count(b"\r\n") and not head.startswith(NAME_MARK.encode())
+    if not (is_plain and NS2.search(head.decode("ascii", "replace"))):
+        return False
+    return head.isascii() and all(block.isascii() for block in blocks)
 
 
 def split_table(text: Text, header: Row, delimiter: str) -> tuple[list[Row], Iterable[Row]]:
     """The first rows under the header, and all of them."""
-    below = itertools.islice(text.read_lines(), header.line.number, None)
-    rows = split_rows(below, delimiter)
+    rows = split_below(text, header, delimiter)
     first_rows = list(itertools.islice(rows, FIRST_ROWS))
     return first_rows, itertools.chain(first_rows, rows)
 
@@ -92,7 +92,8 @@ def refuse_bare_table(text: Text, lines: Sequence[Line]) -> None:
     headings = (separator.join([*order, "x", "y", "z"][: len(rows[0])]) for order in orders)
     raise UserError(
         f"{text.name} is a table of numbers without headings; add a first line that names its "
-        f"columns, which seem to be: {' or '.join(map(repr, headings))}"
+        f"columns, which seem to be: {' or '.join(map(repr, headings))}. If it is from "
+        "BonnMotion, name it *.movements"
     )
 
 

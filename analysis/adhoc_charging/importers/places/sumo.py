@@ -14,7 +14,7 @@ from adhoc_charging.importers.places.timed_tables import refuse_look_alikes
 from adhoc_charging.importers.places.tracks import Recorder, Trace, read_clock
 from adhoc_charging.importers.rows import Row
 
-GEO_OPTION = re.compile(r'<fcd-output\.geo value="(?!false)')
+GEO_OPTION = re.compile(r'<fcd-output\.geo value="(?i:true|t|yes|on|1|x)"')
 PREFIXES = {"vehicle": "", "person": "person ", "container": "container "}
 """Of labels, since SUMO's ids are unique only within each kind."""
 

@@ -20,7 +20,7 @@ from adhoc_charging.importers.rows import (
     Row,
     split_rows,
 )
-from adhoc_charging.importers.text import COMMENT, Line, warn
+from adhoc_charging.importers.text import COMMENT, Line, Text, warn
 
 NAMES = {
     **dict.fromkeys(("time", "t", "timestamp"), "time"),
@@ -97,10 +97,13 @@ def find_header(lines: Iterable[Line]) -> tuple[Row, str] | None:
 
 
 def find_columns(header: Row, *, is_timed: bool) -> dict[str, Column]:
-    """Longitude and latitude are under x and y, unless the table has those too."""
+    """Longitude and latitude are under x and y, unless the table has those with a unit."""
     listed = [c for c in list_columns(header) if c.name != ("device" if is_timed else "time")]
     names = {column.name for column in listed}
-    is_geographic = not {"x", "y"} <= names and bool(DEGREES.keys() & names)
+    # Beside them, a map's X and Y are often degrees too, or the stretched metres of a web map.
+    has_unit = any(column.name == "x" and column.scale for column in listed)
+    is_geographic = DEGREES.keys() <= names and not has_unit
+    is_geographic |= bool(DEGREES.keys() & names) and not {"x", "y"} <= names
     axes = ("longitude", "latitude") if is_geographic else ("x", "y")
     columns: dict[str, Column] = {}
     for column in listed:
@@ -119,6 +122,25 @@ def find_columns(header: Row, *, is_timed: bool) -> dict[str, Column]:
             raise UserError(f"{header.place(index)}: '{cell[:40]}' has no known unit; use m or ft")
     x, y = (columns.pop(name) for name in axes)
     return columns | {"x": x, "y": y}
+
+
+def split_below(text: Text, header: Row, delimiter: str) -> Iterator[Row]:
+    """The rows under the header. A name such as #2 makes a comment of its row."""
+    is_named = any(c.index == 0 and c.name in ("name", "node", "id") for c in list_columns(header))
+    hidden = []
+
+    def watch() -> Iterator[Line]:
+        for line in itertools.islice(text.read_lines(), header.line.number, None):
+            if is_named and line.comment[1:2].strip() and line.comment.count(delimiter) > 1:
+                hidden.append(line)
+            yield line
+
+    yield from split_rows(watch(), delimiter)
+    if hidden:
+        warn(
+            f"{hidden[0].place}: leaving out {len(hidden)} in all whose line starts with #; if "
+            "that is a part of a name, put the name in quotes"
+        )
 
 
 def read_date(cell: str, place: str) -> float:
@@ -162,6 +184,9 @@ class PlaceTable:
         except UserError:
             if self._take_units(row) or self._is_no_sample(row) or self._lacks_fix(row):
                 return None
+            if all(map(UNMEASURED.fullmatch, row.cells)):
+                self._unplaced.append(row.line)
+                return None
             raise
         row.require_within(self._header)
         self._has_samples = True
@@ -169,7 +194,8 @@ class PlaceTable:
 
     def read_cell(self, row: Row, column: Column) -> float:
         cell = row.get(column.index)
-        if self._mark == "." or cell.isdecimal() or (self._mark and "." not in cell):
+        is_plain = self._mark == "." or cell.isdecimal() or (self._mark and "." not in cell)
+        if is_plain and "_" not in cell and column.scale != -1:
             try:  # Most cells are this plain, and the rest takes ten times as long.
                 return float(cell.replace(self._mark or ".", ".")) * (column.scale or 1)
             except ValueError:
@@ -191,6 +217,8 @@ class PlaceTable:
                 raise UserError(f"{place}: '{cell}' has another decimal mark than the first rows")
         if not (scale := find_scale(column.name, unit) if unit else column.scale or 1):
             raise UserError(f"{place}: '{cell[:40]}' is not in a unit of its column")
+        if sign < 0 and scale < 0:
+            raise UserError(f"{place}: '{cell}' has a minus and is south or west; keep one of them")
         self._states_metres |= bool(unit) and column.name == "x"
         return sign * float(plain) * scale
 
@@ -232,7 +260,6 @@ class PlaceTable:
             warn(f"{line.place}: '{first[:40]}' has no place, and is taken for a note")
         return (
             bool(RULE.fullmatch(line.text) or COMMENT.match(row.cells[0]))
-            or all(map(UNMEASURED.fullmatch, row.cells))
             or [first, *others] == [*filter(None, self._header.cells)]
             or " ".join(split_words(first)) in TOTALS
             or is_lone

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.places.earth import project
-from adhoc_charging.importers.places.tables import Column, PlaceTable, find_columns
+from adhoc_charging.importers.places.tables import Column, PlaceTable, find_columns, name_cells
 from adhoc_charging.importers.places.tracks import Recorder, Trace, Track
 from adhoc_charging.importers.rows import Row, warn_of_unknown
 
@@ -79,8 +79,11 @@ def read_table(
     figures = [columns[key] for key in ("time", "x", "y", "z") if key in columns]
     table, recorder = PlaceTable(header, delimiter, first_rows, figures), Recorder()
     height, labels = [0.0] * (4 - len(figures)), dict[str, str]()
+    dates = {i: set[str]() for i, cell in enumerate(name_cells(header)) if cell in ("date", "day")}
     for row in rows:
         if sample := table.read(row, figures):
+            for index, seen in dates.items():
+                seen.add(row.get(index))
             # An accent may be stored in two ways.
             key = unicodedata.normalize("NFC", row.get_text(node.index))
             if not key:
@@ -94,6 +97,8 @@ def read_table(
     is_in_metres = table.finish()
     refuse_look_alikes(file, recorder.tracks)
     tracks = sorted(recorder.tracks.values(), key=lambda track: order_naturally(track.label))
+    if table.has_times_of_day and any(len(seen) > 1 for seen in dates.values()):
+        raise UserError(f"{file} has several days; give each time with its date, in one column")
     if table.has_times_of_day and tracks and may_pass_midnight(tracks):
         raise UserError(f"{file}: the times of day seem to pass midnight; give their dates too")
     end = max((max(track.numbers[::4]) for track in tracks), default=0)

@@ -56,7 +56,10 @@ class Recorder:
 
     def add(self, label: str, seconds: float, x: float, y: float, z: float) -> Track:
         if not 0 <= seconds <= MAX_SECONDS:
-            raise ValueError(f"{seconds:g} is not a time from 0 to {MAX_SECONDS:g} s")
+            raise ValueError(
+                f"{seconds:g} is not a time from 0 to {MAX_SECONDS:g} s; a heading such as "
+                "time (ms) gives another unit"
+            )
         if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE and abs(z) <= MAX_COORDINATE):
             raise ValueError(f"a coordinate is not a number within ±{MAX_COORDINATE:g} m")
         self._count += 1

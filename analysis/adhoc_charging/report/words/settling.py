@@ -10,7 +10,7 @@ from adhoc_charging.decide.verdict import ENOUGH_RUNS, Verdict
 from adhoc_charging.estimate.forecast import Forecast
 from adhoc_charging.estimate.link import Link
 from adhoc_charging.questions.candidates import NOT_RUN, Candidate, complete
-from adhoc_charging.questions.commands import format_command, repeat_options
+from adhoc_charging.questions.commands import format_command, repeat_options, use_copies
 from adhoc_charging.questions.policies import EVERY, FALLBACKS, POLICY_SIGN_EVERY, Level
 from adhoc_charging.questions.question import Question
 from adhoc_charging.report.answers import Answer
@@ -81,6 +81,7 @@ def race_scenario(one: Answer, config: Json, more: Json) -> str | None:
         return None
     config = config | {"radio": "disk"} if is_slow and "radio" in config else config
     config = config | {"device": one.network.device} if len(one.network.devices) == 1 else config
+    config = use_copies(config, one.network.runs)
     options = {k: v for k, v in repeat_options(config).items() if k not in OF_THE_CANDIDATE}
     # A race has other defaults for these than a scenario has.
     models: Json = {name: config[name] for name in ("radio", "routing") if name in config}
