@@ -166,7 +166,7 @@ CHARGING_TEST(DegreesAreJudgedByMostNodes)
     EXPECT_REFUSED(check(village + "0,0\n0,0\n0,0\n-74,40.7\n"), "look like degrees");
     check("# in metres\n" + village);
     check(village + "50,0\n100,0\n150,0\n");
-    check("x,y\n200,0\n200.5,0\n");
+    check("x,y\n400,0\n400.5,0\n");
     check("x,y\n5,5\n5,5\n5,5\n9,5\n");
 }
 

@@ -37,8 +37,14 @@ def test_stored_results_open_whole(cli, tmp_path, release):
     assert " at 120 m" in cli("report", folder).stdout
     pd.testing.assert_frame_equal(pd.read_csv(folder / "runs.csv")[before.columns], before)
     assert (folder / "figures/newcomer.png").exists() == (folder / "experiments").exists()
-    assert "reward" in cli("prices --confirm", folder).stdout
     assert f"module {release} " in cli.refusal("sweep --scenario line --runs 1 --out", folder)
+
+
+@pytest.mark.parametrize("release", RELEASES[:2])  # The third has no such reward.
+def test_a_stored_break_even_reward_is_confirmed(cli, tmp_path, release):
+    folder = shutil.copytree(FIXTURES / f"results-{release}", tmp_path / "old")
+    cli("prices --confirm", folder)
+    assert len(adhoc_charging.load(folder / "break-even"))
 
 
 def test_the_questions_of_a_released_race_are_answered(cli, tmp_path):

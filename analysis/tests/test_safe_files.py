@@ -120,11 +120,9 @@ def test_a_report_replaces_its_own_figures_but_not_those_of_plot(cli):
     cli(f"{PLOT} done/figures/recommendation.pdf")
     assert "recommendation.pdf would be overwritten" in cli.refusal("report done")
 
-
-def test_a_folder_without_a_record_keeps_what_may_have_been_edited(cli):
-    cli("report done")
+    # Without the record, as in a folder of release 0.3.0, what may have been edited is kept.
     Path("done/.written").unlink()
-    cli(f"{PLOT} done/figures/recommendation.pdf")
+    os.utime("done/report.html")
     Path("done/runs.csv").write_text(Path("done/runs.csv").read_text() + "my note\n")
     before = read_all()
     cli("report done")
@@ -190,7 +188,10 @@ def test_an_edited_copy_is_not_taken_for_its_original(cli):
     (copy,) = Path("out/inputs").iterdir()
     copy.write_text(copy.read_text().replace("3,6", "9,9"))
     assert cli.json("simulate line --packets 1 --device", copy)["config"]["device"] == str(copy)
-    assert "no longer the copy" in cli.refusal(f"{SWEEP} --device board.csv --rate 2 --out out")
+    assert (
+        "no longer the copy"
+        in cli(f"{SWEEP} --device board.csv --rate 2 --out out", status=2).stderr
+    )
 
 
 def test_a_changed_file_is_refused_under_another_spelling_too(cli):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from adhoc_charging.errors import UserError
+from adhoc_charging.importers.copies import find_built_in
 from adhoc_charging.prices.economy import Economy, list_economies
 from adhoc_charging.questions.commands import repeat_options, spell_options, use_copies
 from adhoc_charging.results.intervals import estimate
@@ -50,7 +51,11 @@ def confirm(economies: Sequence[Economy], folder: Path, stored: Runs, means: Mea
             "routes with relays"
         )
     for setting in settings.values():
-        if conflict := stored.provenance.find_changed_file(setting.description):
+        tables = setting.description["cost_tables"]
+        own = {name: rows for name, rows in tables.items() if not find_built_in(name)}
+        if conflict := stored.provenance.find_changed_file(
+            setting.description | {"cost_tables": own}
+        ):
             raise UserError(f"cannot confirm the runs in {folder}, as there are {conflict}")
     return sweep(list(settings.values()), folder / FOLDER, means, format_command(folder)).failures
 

@@ -50,7 +50,7 @@ def require_same_files(settings: Sequence[Setting], folder: Path, stored: Runs) 
         conflict = stored.provenance.find_conflict(setting.description)
         for copy in (copy for copy in setting.inputs.copies if is_file(copy.given)):
             if name := stored.provenance.find_other_spelling(copy.given, copy.digest):
-                conflict = f"two different files named {name}"
+                conflict = conflict or f"two different files named {name}"
         if conflict:
             raise UserError(f"{folder} would mix results of {conflict}; choose another --out")
     # A user's program may name a table in its source, where no option shows it.
