@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import adhoc_charging
 from adhoc_charging.questions.storage import load_questions, save_questions
 
 FIXTURES = Path(__file__).with_name("fixtures")

@@ -122,7 +122,7 @@ def test_a_report_replaces_its_own_figures_but_not_those_of_plot(cli):
 
     # Without the record, as in a folder of release 0.3.0, what may have been edited is kept.
     Path("done/.written").unlink()
-    os.utime("done/report.html")
+    Path("done/report.html").touch()
     Path("done/runs.csv").write_text(Path("done/runs.csv").read_text() + "my note\n")
     before = read_all()
     cli("report done")
