@@ -257,7 +257,7 @@ class PlaceTable:
         is_text = not has_figure and not first[0].isdigit()
         is_lone = not others and first[0] != "#" and (is_text or not first[-1].isdigit())
         if is_lone and not RULE.fullmatch(first) and len(row.cells) == len(self._header.cells):
-            warn(f"{line.place}: '{first[:40]}' has no place, and is taken for a note")
+            self._unplaced.append(line)  # It may be a node's name.
         return (
             bool(RULE.fullmatch(line.text) or COMMENT.match(row.cells[0]))
             or [first, *others] == [*filter(None, self._header.cells)]
