@@ -8,6 +8,7 @@ import pytest
 from matplotlib.text import Text
 
 import adhoc_charging
+from adhoc_charging.report.figures.style import fold
 from adhoc_charging.report.latex import escape
 
 DELAY = "--x sign-every --y delay --by scheme --where relays=3"
@@ -22,6 +23,11 @@ def swept(cli, tmp_path_factory):
         folder,
     )
     return folder
+
+
+def test_long_names_of_schemes_stay_apart_in_labels():
+    assert fold("ecdsa-256+ml-dsa-44", 14) == "ecdsa-256+\nml-dsa-44"
+    assert fold("slh-dsa-shake-128s", 14) == "slh-dsa-shake-\n128s"
 
 
 def test_the_csv_has_the_means_of_the_runs(cli, swept, tmp_path):

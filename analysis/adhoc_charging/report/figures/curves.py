@@ -21,6 +21,7 @@ from adhoc_charging.report.figures.style import (
     add_legend,
     count_runs,
     find_bars,
+    fold,
     make_panels,
     render,
     scheme_colours,
@@ -129,7 +130,7 @@ def format_x_axis(panel: Axes, option: str, values: list[object]) -> dict[object
     """Return each value's place."""
     numbers = pd.to_numeric(pd.Series(values), errors="coerce").to_numpy(dtype=float)
     if np.isnan(numbers).any() or any(isinstance(value, bool | np.bool_) for value in values):
-        texts = [shorten(label_value(option, value), 18) for value in values]
+        texts = [fold(label_value(option, value), 18) for value in values]
         is_tight = sum(map(len, texts)) > 36
         panel.set_xticks(
             range(len(values)), texts, rotation=35 * is_tight, ha="right" if is_tight else "center"

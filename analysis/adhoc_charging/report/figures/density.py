@@ -17,9 +17,9 @@ from adhoc_charging.report.figures.style import (
     add_legend,
     count_runs,
     find_bars,
+    fold,
     label_data,
     make_panels,
-    shorten,
     stamp_setup,
 )
 from adhoc_charging.results.intervals import COLUMNS, NOT_NEGATIVE, estimate
@@ -69,7 +69,7 @@ def plot_density(setup: Setup, colours: Mapping[str, str]) -> Plot:
             linewidth=1,
             markersize=4,
             marker=marker if points else "",
-            label=shorten(scheme, 14),
+            label=fold(scheme, 14),
         )
         limit = find_limit(slowest)
         rows += [(scheme, limit, "runs", x, *load) for x, load in points]

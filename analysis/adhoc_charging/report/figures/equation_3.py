@@ -19,6 +19,7 @@ from adhoc_charging.report.figures.style import (
     SMALL_POINTS,
     Plot,
     add_legend,
+    fold,
     label_data,
     make_panels,
     pair_label,
@@ -98,7 +99,7 @@ def plot_equation_3(setup: Setup, pairs: Sequence[Pair], colours: Mapping[str, s
                 [node_cpu_ms(cost, n) for n in relays],
                 line,
                 color=colours[cost.scheme],
-                label=shorten(cost.scheme, 16),
+                label=fold(cost.scheme, 16),
             )
             points = find_simulated(setup, cost.scheme)
             for point in points:

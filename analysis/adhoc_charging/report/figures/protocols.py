@@ -13,9 +13,9 @@ from adhoc_charging.report.figures.style import (
     add_legend,
     count_runs,
     find_bars,
+    fold,
     label_data,
     make_panels,
-    shorten,
     stamp_setup,
 )
 from adhoc_charging.results.intervals import COLUMNS, estimate
@@ -110,7 +110,7 @@ def plot_protocols(setup: Setup, colours: Mapping[str, str]) -> Plot:
                 fillstyle="none" if number % 2 else "full",
                 markersize=4.5,
                 linewidth=0.9,
-                label=f"{name_protocol(name)}, {shorten(scheme, 14)}",
+                label=f"{name_protocol(name)}, {fold(scheme, 14)}",
             )
         panel.axvline(0, color="black", linewidth=0.8)
         panel.set(

@@ -22,6 +22,7 @@ from adhoc_charging.report.answers import UNDECIDED, Answer, find_basis, find_ri
 from adhoc_charging.report.figures.style import (
     SMALL_POINTS,
     Plot,
+    fold,
     make_panels,
     scheme_colours,
     shorten,
@@ -81,7 +82,7 @@ def list_lines(one: Answer, row: dict[str, object], width: int) -> list[str]:
         reason = "no rival" if math.isnan(saving) else amount
     level = "" if choice.level == Level(1) else choice.level.name.replace(" under ", ", ")
     return [
-        shorten(choice.cost.scheme, width),
+        fold(choice.cost.scheme, width),
         *textwrap.wrap(level, width),
         *textwrap.wrap(reason, width),
     ]
@@ -93,7 +94,7 @@ def name_row(one: Answer) -> str:
     schemes = {
         c.cost.scheme: None for c in [*one.ranking, *one.excluded] if c.cost.security_bits == bits
     }
-    names = [shorten(scheme, 12) for scheme in sorted(schemes)] if len(schemes) <= 2 else []
+    names = [fold(scheme, 12) for scheme in sorted(schemes)] if len(schemes) <= 2 else []
     return "\n".join([f"{bits} bits" if bits else "any\nstrength", *names])
 
 

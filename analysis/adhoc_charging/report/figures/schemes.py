@@ -136,7 +136,7 @@ def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plo
             panel.axvline(mean, color="black", linestyle=":", linewidth=1)
         panel.set_title(setup.label(size))
         format_value_axis(panel, metric, data["mean"])
-    panels[0].set_yticks(range(len(schemes)), [shorten(scheme, 14) for scheme in schemes])
+    panels[0].set_yticks(range(len(schemes)), [shorten(scheme, 26) for scheme in schemes])
     panels[0].set_ylim(len(schemes) - 0.5, -0.5)
 
     legend = [

@@ -195,8 +195,16 @@ def shorten(name: str, limit: int = 24) -> str:
     return name if len(name) <= limit else f"{name[: limit // 2 - 1]}…{name[-limit // 2 :]}"
 
 
+def fold(scheme: str, width: int) -> str:
+    """In several lines, since long names such as SLH-DSA's and hybrids' differ in their middle."""
+    if len(scheme) <= width:
+        return shorten(scheme, width)
+    parts = shorten(scheme, 3 * width).replace("-", "- ").split("+")
+    return "+\n".join(textwrap.fill(part, width + 2).replace("- ", "-") for part in parts)
+
+
 def pair_label(pair: Pair) -> str:
-    return "\n".join(shorten(cost.scheme, 14) for cost in pair)
+    return "\n".join(fold(cost.scheme, 14) for cost in pair)
 
 
 def find_bars(rows: pd.DataFrame) -> list["pd.Series[float]"]:

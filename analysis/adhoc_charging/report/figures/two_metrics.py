@@ -15,9 +15,9 @@ from adhoc_charging.report.figures.style import (
     add_legend,
     count_runs,
     find_bars,
+    fold,
     label_data,
     make_panels,
-    shorten,
     stamp_setup,
 )
 from adhoc_charging.results.intervals import COLUMNS, NOT_NEGATIVE, estimate
@@ -70,7 +70,7 @@ def plot_two_metrics(setup: Setup, pairs: Sequence[Pair], colours: Mapping[str, 
         panel.set(
             ylim=(0, top),
             xlim=(-0.5, len(places) - 0.5),
-            title=f"{shorten(b, 11)} / {shorten(a, 11)}",
+            title=(" / " if len(a + b) <= 22 else " /\n").join([fold(b, 22), fold(a, 22)]),
         )
         panel.set_xticks(places, [f"{size:g}" for size in setup.sizes])
     add_legend(figure)
