@@ -253,7 +253,10 @@ def test_a_mistake_gets_one_message_and_status_2(cli, line, cause):
 
 @pytest.mark.parametrize(
     ("program", "option", "cause"),
-    [("costs", "--wrong=1", "unknown option --wrong"), ("minimal", "--scheme=x", "unknown scheme")],
+    [
+        ("measure", "--wrong=1", "unknown option --wrong"),
+        ("minimal", "--scheme=x", "unknown scheme"),
+    ],
 )
 def test_the_other_programs_answer_a_mistake_alike(program, option, cause):
     done = subprocess.run([find_program(program), option], capture_output=True, text=True)
