@@ -165,6 +165,13 @@ def test_layouts_of_one_text_differ_by_their_tables(cli, is_program):
     Path("north/board.csv").write_text(TABLE.replace("3,6", "4,6"))
     assert "two different" in cli.refusal(sweep, *program)
 
+    for path in Path("out/runs").iterdir():  # As release 0.3.0 stored them.
+        result = json.loads(path.read_text())
+        del result["copies"], result["inputs"]
+        result["config"]["places_digest"] = "the same"
+        path.write_text(json.dumps(result))
+    assert adhoc_charging.load("out").set_index("layout")["cpu_ms"].equals(runs["cpu_ms"])
+
 
 def test_a_folder_is_repeated_from_its_copies_alone(cli):
     Path("board.csv").write_text("scheme;sign/s;verify/s\necdsa-163;500;200\n")

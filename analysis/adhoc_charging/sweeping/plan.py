@@ -24,7 +24,7 @@ from adhoc_charging.importers.arguments import (
     is_cost_table,
     prepare_inputs,
 )
-from adhoc_charging.importers.copies import Source, copy_as_it_is, find_source
+from adhoc_charging.importers.copies import Source, copy_as_it_is, find_built_in, find_source
 from adhoc_charging.sweeping.grid import Grid, combine, is_ns3_name, is_number
 from adhoc_charging.sweeping.jobs import Job
 from adhoc_charging.toolchain import extensions
@@ -57,6 +57,10 @@ def list_inputs(result: Json) -> dict[str, tuple[str, object]]:
     for name in ("layout", "movement"):
         if name in config and "places_digest" in config:
             found[name] = config[name], config["places_digest"]
+    if "layout" in config and "places_digest" in config and "copies" not in result:
+        # The digest that release 0.3.0 stored leaves out the layout's tables.
+        own = [rows for name, rows in tables.items() if not find_built_in(name)]
+        found["layout"] = config["layout"], (config["places_digest"], own)
     if config.get("extension_digest"):
         found["extension"] = config["extension"], config["extension_digest"]
     return found
