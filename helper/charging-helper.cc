@@ -74,13 +74,6 @@ GetShortName(TypeId type, const ShortNames& shortNames)
     return type.GetName();
 }
 
-/// @return Whether @p behaviour signs routing messages and broadcasts with worthless keys.
-bool
-Forges(const Behaviour& behaviour)
-{
-    return !behaviour.Registers() || dynamic_cast<const Forge*>(&behaviour);
-}
-
 ObjectFactory
 MakeFactory(TypeId type)
 {
@@ -239,13 +232,16 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
     {
         Network::Entry& entry = network.Find(*node, "SetBehaviour");
         const auto behaviour = factory.Create<Behaviour>();
-        const bool forgesMessages = entry.node->GetObject<MessageSigner>() && Forges(*behaviour);
+        const bool forgesMessages =
+            entry.node->GetObject<MessageSigner>() && behaviour->ForgesMessages();
         if (!isHonest && !forgesMessages && !behaviour->AppliesTo(PeekPointer(entry.protocol)))
         {
             throw ConfigError(
                 "the behaviour " + name + " means nothing under the protocol " +
                 m_design.protocolName +
-                (Forges(*behaviour) && !entry.protocol ? " while nothing is signed" : ""));
+                (behaviour->ForgesMessages() && !entry.protocol
+                     ? " while nothing is signed; install signed routing or broadcasts first"
+                     : ""));
         }
         behaviour->Attach(*node);
         behaviour->Validate();
@@ -259,7 +255,7 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
         network.tracker->WatchBehaviour(behaviour);
         if (const auto signer = entry->node->GetObject<MessageSigner>())
         {
-            signer->SetForging(Forges(*behaviour));
+            signer->behaviourForges = behaviour->ForgesMessages();
         }
     }
 }

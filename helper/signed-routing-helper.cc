@@ -55,6 +55,11 @@ InstallMessageSigners(const NodeContainer& nodes,
         (*node)->AggregateObject(CreateObject<MessageSigner>((*node)->GetId(),
                                                              PeekPointer((*node)->GetObject<Cpu>()),
                                                              keyring));
+        if (const auto layer = (*node)->GetObject<Layer>())
+        {
+            (*node)->GetObject<MessageSigner>()->behaviourForges =
+                layer->GetBehaviour().ForgesMessages();
+        }
     }
 }
 
@@ -152,7 +157,7 @@ SignedRoutingHelper::SetForger(Ptr<Node> node)
         throw ConfigError("node " + std::to_string(node->GetId()) +
                           " does not sign its routing; call Install before SetForger");
     }
-    signer->SetForging(true);
+    signer->isForger = true;
 }
 
 } // namespace ns3::charging

@@ -134,6 +134,33 @@ CHARGING_TEST(AForgeryDoesNotShutOutTheTrueRequestAndDuplicatesAreFree)
     EXPECT_EQ(CpuHelper::GetWork(line.nodes.Get(1)).at("route-verify").operations, 2);
 }
 
+CHARGING_TEST(AForgeryHoldsInWhateverOrderItIsSetUp)
+{
+    for (const bool isBehaviour : {true, false})
+    {
+        Given(isBehaviour ? "a behaviour, then Install" : "SetForger, then a behaviour");
+        Wireless line(LINE, "disk", "source");
+        line.charging.Install(line.nodes);
+        line.charging.SetBehaviour(line.nodes.Get(0), isBehaviour ? "forge" : "honest");
+        SignedRoutingHelper().Install(line.nodes);
+        if (!isBehaviour)
+        {
+            SignedRoutingHelper::SetForger(line.nodes.Get(0));
+            line.charging.SetBehaviour(line.nodes.Get(0), "drop");
+        }
+        const Traffic traffic({}, line.nodes, line.interfaces, {{0, 3, Seconds(1), 1}});
+        line.Simulate();
+        EXPECT_EQ(line.Drops(), "no-route=1");
+    }
+}
+
+CHARGING_TEST(AForgerDoesNotHaveTheOperatorsKeys)
+{
+    const Scheme scheme = *FindScheme("ecdsa-163");
+    const Bytes forged = Keyring(scheme, CryptoMode::MODELLED).Sign(std::nullopt, {1});
+    EXPECT(!Registry(scheme, CryptoMode::MODELLED).operatorKeys->Verify({1}, forged));
+}
+
 CHARGING_TEST(WhatCannotBeSignedIsRefused)
 {
     Wireless line(LINE, "disk", "olsr");

@@ -50,6 +50,12 @@ Forge::Validate() const
     }
 }
 
+bool
+Forge::ForgesMessages() const
+{
+    return true;
+}
+
 Ipv4Address
 Forge::ChooseSender(const Flow& flow)
 {

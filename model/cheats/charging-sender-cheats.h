@@ -17,6 +17,7 @@ class Forge : public Partnered
     static TypeId GetTypeId();
 
     void Validate() const override;
+    bool ForgesMessages() const override;
     Ipv4Address ChooseSender(const Flow& flow) override;
 };
 

@@ -18,6 +18,14 @@ namespace ns3::charging
 class KeyPair : public SimpleRefCount<KeyPair>
 {
   public:
+    /// @internal
+    /// The owner of the keys that sign certificates.
+    static constexpr uint32_t OPERATOR = UINT32_MAX;
+
+    /// @internal
+    /// The owner of the keys that forgers use.
+    static constexpr uint32_t STRANGER = UINT32_MAX - 1;
+
     /**
      * @param scheme The scheme; for CryptoMode::REAL, IsRealAvailable() must hold.
      * @param mode Real or modelled.

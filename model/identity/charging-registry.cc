@@ -16,7 +16,7 @@ Member::Member(uint32_t id, Ipv4Address mainAddress, Ptr<KeyPair> signatureKeys,
 }
 
 Registry::Registry(Scheme scheme, CryptoMode mode)
-    : operatorKeys(KeyPair::Make(scheme, mode, UINT32_MAX)),
+    : operatorKeys(KeyPair::Make(scheme, mode, KeyPair::OPERATOR)),
       m_scheme(std::move(scheme)),
       m_mode(mode)
 {

@@ -17,7 +17,7 @@ constexpr size_t REMEMBERED_CLAIMS = 8;
 Keyring::Keyring(Scheme scheme, CryptoMode mode)
     : m_scheme(std::move(scheme)),
       m_mode(mode),
-      m_strangersKeys(KeyPair::Make(m_scheme, mode, UINT32_MAX))
+      m_strangersKeys(KeyPair::Make(m_scheme, mode, KeyPair::STRANGER))
 {
 }
 

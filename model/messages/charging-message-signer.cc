@@ -28,7 +28,7 @@ MessageSigner::Sign(const char* name, Bytes message, const Done& done)
 {
     const uint32_t bytes = message.size();
     auto act = [this, message = std::move(message)] {
-        const auto owner = m_isForging ? std::nullopt : std::optional(m_nodeId);
+        const auto owner = isForger || behaviourForges ? std::nullopt : std::optional(m_nodeId);
         return Outcome{nullptr, Time(), m_keyring->Sign(owner, message)};
     };
     Submit(name, Operation::SIGN, bytes, std::move(act), done);
@@ -83,12 +83,6 @@ void
 MessageSigner::Refuse(DropReason reason)
 {
     ++m_refused[reason];
-}
-
-void
-MessageSigner::SetForging(bool isForging)
-{
-    m_isForging = isForging;
 }
 
 const Keyring&

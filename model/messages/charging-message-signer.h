@@ -44,8 +44,8 @@ class MessageSigner : public Object
     /// Count a message that is dropped for @p reason outside those two.
     void Refuse(DropReason reason);
 
-    /// @param isForging Whether the node signs with keys other than those of the name that it uses.
-    void SetForging(bool isForging);
+    bool isForger{false};        ///< Whether SetForger has made its signatures worthless
+    bool behaviourForges{false}; ///< Whether its present behaviour has
 
     /// @return The keys of all nodes.
     const Keyring& GetKeyring() const;
@@ -72,7 +72,6 @@ class MessageSigner : public Object
     Cpu* m_cpu;                                ///< Not owned: the node owns both
     Ptr<Keyring> m_keyring;                    ///< The keys of all nodes
     Cost m_cost;                               ///< The scheme's row
-    bool m_isForging{false};                   ///< Whether its signatures are worthless
     std::map<std::string, uint64_t> m_refused; ///< By reason
 };
 

@@ -71,6 +71,12 @@ Behaviour::Registers() const
 }
 
 bool
+Behaviour::ForgesMessages() const
+{
+    return !Registers();
+}
+
+bool
 Behaviour::Renews() const
 {
     return true;

@@ -41,6 +41,10 @@ class Behaviour : public Object
     /// @return Whether the node has its keys certified by the operator.
     virtual bool Registers() const;
 
+    /// @return Whether it signs routing messages and broadcasts with worthless keys. By default it
+    /// does unless it registers.
+    virtual bool ForgesMessages() const;
+
     /// @return Whether it renews its certificate.
     virtual bool Renews() const;
 
