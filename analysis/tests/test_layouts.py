@@ -170,3 +170,20 @@ def test_degrees_under_x_and_y_are_refused_until_the_file_says_metres(look, text
 
 def test_a_unit_says_metres_too(look):
     assert look(lines("x (m),y (m)", "{x},{y}"))["0"] == [15.44, 47.071]
+
+
+@pytest.mark.parametrize("radio", ["disk", "wifi"])
+@pytest.mark.parametrize(("radius", "east"), [(100.1, 0), (250.7, 0), (86.2, 5400000.3)])
+def test_nodes_one_decimal_radius_apart_hear_each_other(tmp_path, radio, radius, east):
+    def run(spacing, **options):
+        path = tmp_path / f"{spacing}.csv"
+        path.write_text("x,y\n" + "".join(f"{east + i * spacing:.3f},0\n" for i in range(8)))
+        network = {"layout": path, "radio": radio, "radius": radius, "flows": 1, "duration": 3}
+        return adhoc_charging.run(**network, protocol="none", **options)
+
+    for routing in ("source", "shortest"):
+        result = run(radius, routing=routing)
+        assert result["delivered"] == result["sent"] > 0
+        assert run(radius + 0.001, routing=routing)["delivered"] == 0
+    beacons = run(radius, traffic="beacon")
+    assert beacons["broadcast"]["audience"] == beacons["broadcast"]["receptions"] >= beacons["sent"]

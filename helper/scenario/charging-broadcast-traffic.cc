@@ -70,7 +70,7 @@ BroadcastTraffic::BroadcastTraffic(TrafficSettings settings,
                                    std::vector<Connection> connections)
     : m_settings(std::move(settings)),
       m_nodes(nodes),
-      m_radius(radius),
+      m_radius(radius + RANGE_SLACK),
       m_connections(std::move(connections)),
       m_log(Stretch(Seconds(1), GetSlowdown(*nodes.Get(0)))) // Twice a radio's MaxDelay.
 {

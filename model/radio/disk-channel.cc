@@ -184,13 +184,19 @@ DiskChannel::FindNeighbours(const Vector& place)
     {
         m_neighbours->Add(m_devices[m_neighbours->GetSize()]->GetMobility());
     }
-    return m_neighbours->Find(place, m_range);
+    return m_neighbours->Find(place, GetReach());
 }
 
 double
 DiskChannel::GetSenseRange() const
 {
-    return m_senseFactor * m_range;
+    return m_senseFactor * m_range + RANGE_SLACK;
+}
+
+double
+DiskChannel::GetReach() const
+{
+    return m_range + RANGE_SLACK;
 }
 
 double
@@ -207,7 +213,7 @@ DiskChannel::Defer(DiskBackoff& backoff,
                    double squaredDistance) const
 {
     backoff.Defer(signal.start,
-                  squaredDistance <= m_range * m_range ? signal.reservedUntil : signal.end);
+                  squaredDistance <= GetReach() * GetReach() ? signal.reservedUntil : signal.end);
 }
 
 bool
@@ -304,7 +310,7 @@ DiskChannel::Survives(const DiskTransmission& signal,
             others.push_back({other->start,
                               other->end,
                               GetGain(squared) / GetGain(SquaredDistance(signal.origin, place)),
-                              squared <= m_range * m_range});
+                              squared <= GetReach() * GetReach()});
         }
     }
     const double chance = others.empty() ? 1 : GetReceptionChance(signal, others);
@@ -317,7 +323,8 @@ DiskChannel::IsReceived(const DiskTransmission& signal,
                         const DiskNetDevice* receiver,
                         const Vector& place)
 {
-    if (receiver == signal.sender || SquaredDistance(signal.origin, place) > m_range * m_range)
+    if (receiver == signal.sender ||
+        SquaredDistance(signal.origin, place) > GetReach() * GetReach())
     {
         return false;
     }
@@ -333,7 +340,7 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
 {
     const Ptr<DiskFrame> frame = signal->frame;
     const bool isGroup = frame && frame->to.IsGroup();
-    const Overlap overlap = FindOverlap(*signal, signal->origin, m_range + GetSenseRange());
+    const Overlap overlap = FindOverlap(*signal, signal->origin, GetReach() + GetSenseRange());
     const PacketStart start = frame ? PeekStart(*frame->packet) : PacketStart{};
     for (const auto& [index, place] : FindNeighbours(signal->origin))
     {

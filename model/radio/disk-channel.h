@@ -83,6 +83,9 @@ class DiskChannel : public Channel
     /// Refuse devices whose slots differ, since they would not share the medium by CSMA/CA.
     void CheckRates();
 
+    /// @return How far frames are received.
+    double GetReach() const;
+
     /// @return How far signals are sensed.
     double GetSenseRange() const;
 

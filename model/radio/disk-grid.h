@@ -12,6 +12,10 @@
 namespace ns3::charging
 {
 
+/// Metres beyond a range that still count as within it. Decimal places are not exact in binary, so
+/// nodes that are one radius apart may seem a little further.
+constexpr double RANGE_SLACK = 1e-6;
+
 /// @return The square of the distance from @p a to @p b; Vector's own operators log each call.
 inline double
 SquaredDistance(const Vector& a, const Vector& b)

@@ -9,7 +9,7 @@ namespace ns3::charging
 {
 
 ShortestPathFinder::ShortestPathFinder(double range)
-    : m_range(range)
+    : m_range(range + RANGE_SLACK)
 {
 }
 
