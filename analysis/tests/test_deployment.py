@@ -88,6 +88,7 @@ def test_the_same_nodes_cheat_under_every_protocol(cli):
     [
         ("--cheat drop", "must be NODE:BEHAVIOUR"),
         ("--cheat 0:free-ride:HonestPackets=x", "does not accept 'x' for HonestPackets"),
+        ("--cheat 10%:drop", "10%:drop is less than half a node"),
         ("--access-point 4", "a node from 0 to 3"),
         ("--access-point-share 0.5", "need --access-point"),
         ("--newcomers 1", "need --certificates exchanged"),

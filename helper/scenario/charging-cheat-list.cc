@@ -84,6 +84,12 @@ InstallCheats(ChargingHelper& charging,
         {
             throw ConfigError("--cheat " + entry + " would give a node a second behaviour");
         }
+        if (cheats->GetN() == 0 && std::stod(parts[0]) > 0)
+        {
+            throw ConfigError("--cheat " + entry +
+                              " is less than half a node, so nobody would cheat; raise the share, "
+                              "or name a node");
+        }
         charging.InstallBehaviour(*cheats, ParseBehaviour(parts));
     }
 }
