@@ -107,7 +107,7 @@ def test_the_run_number_alone_decides_movement_and_traffic(cli):
     for options in (
         "--protocol none",
         "--protocol sprite --scheme rsa-1536",
-        "--routing olsr --radius 100",
+        "--routing olsr --radius 100 --warm-up 1",
         "--routing source --radio disk",
     ):
         assert movement_and_traffic(cli.json(f"{SMALL_MANET} {options} --RngRun=3")) == first
@@ -281,3 +281,11 @@ def test_a_burst_has_no_more_goodput_than_its_slowest_cpu_allows(cli, traffic):
         f"--exempt-acks --traffic {traffic}"
     )
     assert 0.85 < result["goodput_kbps"] / (8 * 512 / 78) <= 1.001
+
+
+@pytest.mark.parametrize("routing", ["aodv", "olsr", "dsdv", "source", "shortest"])
+def test_each_routing_is_ready_after_its_default_warm_up(cli, tmp_path, routing):
+    (row := tmp_path / "row.csv").write_text("x,y\n" + "".join(f"{200 * i},0\n" for i in range(7)))
+    options = f"--radio disk --routing {routing} --flows 3 --duration 5 --protocol none"
+    result = cli.json(f"simulate manet {options} --layout", row)
+    assert result["delivered"] == result["sent"] > 60

@@ -39,6 +39,9 @@ constexpr double MAX_MESSAGES = 5e7;
 constexpr uint32_t G711_BYTES = 172;
 constexpr double G711_RATE = 50;
 
+/// OLSR and DSDV fill their tables unasked, and by then deliver as much as they ever will.
+constexpr double PROACTIVE_WARM_UP_SECONDS = 30;
+
 std::vector<Json>
 GetPositions(const NodeContainer& nodes)
 {
@@ -125,7 +128,13 @@ Experiment::Experiment(std::string scenario,
         .In("ms")
         .Unrecorded();
     options.Add("duration", "Seconds of traffic", duration, 0.001, 1e6).In("s");
-    options.Add("warm-up", "Seconds before traffic starts", m_warmUp, 0, 1e6).In("s");
+    options
+        .Add("warm-up",
+             "Seconds before traffic starts; under OLSR and DSDV by default at least 30",
+             m_warmUp,
+             0,
+             1e6)
+        .In("s");
     options
         .Add("drain",
              "The most seconds that packets get to arrive after traffic ends",
@@ -179,7 +188,7 @@ Experiment::Parse(int argc, char* argv[])
     m_drain = m_options.WasGiven("drain") ? m_drain : m_drain * slowdown;
     if (!m_options.WasGiven("warm-up") && (network.routing == "olsr" || network.routing == "dsdv"))
     {
-        m_warmUp *= slowdown;
+        m_warmUp = std::max(m_warmUp, PROACTIVE_WARM_UP_SECONDS) * slowdown;
     }
 }
 
