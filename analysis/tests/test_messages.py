@@ -249,3 +249,10 @@ def test_the_command_gives_the_break_evens_of_floods(cli):
     )
     assert "6.632" in cli(f"{pair} --sign-routing origin").stdout
     assert "ecdsa-163 always" in cli(f"{pair} --sign-routing every-hop").stdout
+
+
+def test_the_cpu_time_for_a_delivered_packet_includes_signed_routing():
+    result = line(routing="source", sign_routing="origin", packets=2, **ONE_REQUEST["source"])
+    discovery_ms = 2 * ECDSA.sign_ms + 2 * HOPS * ECDSA.verify_ms
+    assert measures(result)["cpu_ms_per_delivered"] == pytest.approx(discovery_ms / 2)
+    assert measures(result)["cpu_load_max"] == pytest.approx(2 * ECDSA.verify_ms / 400)

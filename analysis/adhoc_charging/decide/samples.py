@@ -58,10 +58,9 @@ def by_run(runs: pd.DataFrame, columns: Sequence[str], last_run: int) -> Values:
 def enter(
     candidate: Candidate, runs: pd.DataFrame, last_run: int, join_ms: float, join_load: float
 ) -> Entrant:
-    columns = ["control_cpu_ms", "delivered", "sent", "useful_ratio", "cpu_drop_ratio"]
+    columns = ["sent", "useful_ratio", "cpu_drop_ratio"]
     columns += ["cpu_load_max", *(aim.column for aim in AIMS.values())]
-    control_ms, delivered, sent, delivery, drops, load, *figures = by_run(runs, columns, last_run)
+    sent, delivery, drops, load, *figures = by_run(runs, columns, last_run)
     aims = dict(zip(AIMS, figures, strict=True))
-    aims["cpu"] += control_ms / np.maximum(delivered, 1)
     cost, level, flaw = candidate.cost, candidate.level, candidate.flaw
     return Entrant(cost, level, flaw, sent, delivery, drops, load + join_load, aims, join_ms, runs)

@@ -34,6 +34,11 @@ class DeviceUse(NamedTuple):
     """The same among the senders."""
 
 
+def count_work_ms(node: Json) -> float:
+    """On data, and on all messages of routing and charging."""
+    return float(node["cpu_ms"] + node["control_cpu_ms"])
+
+
 def count_devices(description: Json) -> dict[str, int]:
     """From what a scenario prints with --check."""
     return description.get("device_counts") or {description["config"]["device"]: 1}
@@ -59,7 +64,7 @@ def find_device_uses(result: Json) -> dict[str, DeviceUse]:
     return {
         name: DeviceUse(
             len(nodes),
-            max(find_rate(node, node["cpu_ms"] + node["control_cpu_ms"]) for node in nodes) / 1000,
+            max(find_rate(node, count_work_ms(node)) for node in nodes) / 1000,
             sum(node.get("refused", {}).get(CPU_QUEUE_FULL, 0) for node in nodes),
             find_most_heard(nodes),
             find_most_heard(node for node in nodes if node["id"] in senders),

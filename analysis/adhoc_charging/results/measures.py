@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from adhoc_charging.results.fleet import CPU_QUEUE_FULL, find_device_uses
+from adhoc_charging.results.fleet import CPU_QUEUE_FULL, count_work_ms, find_device_uses
 from adhoc_charging.toolchain.programs import Json
 
 SHORT_ROUTE_RELAYS = 5
@@ -148,9 +148,9 @@ def find_drop_ratios(result: Json) -> tuple[float, float]:
 
 
 def find_cpu_load(result: Json) -> float:
-    """The busiest node's work on data, over the time of the traffic. Above 1 it fell behind."""
+    """The busiest node's work, over the time of the traffic. Above 1 it fell behind."""
     duration = result["config"].get("duration") if "connections" in result else None
-    return ratio(max(node["cpu_ms"] for node in result["nodes"]), 1000 * (duration or 0))
+    return ratio(max(map(count_work_ms, result["nodes"])), 1000 * (duration or 0))
 
 
 def routing_measures(result: Json) -> Json:
@@ -196,7 +196,6 @@ def measures(result: Json) -> Json:
     """A result's scalar figures, its route lengths and its accounts."""
     nodes, dropped = result["nodes"], result["dropped"]
     lengths = {int(relays): count for relays, count in result[ROUTE_LENGTHS].items()}
-    cpu_ms = math.fsum(node["cpu_ms"] for node in nodes)
     short = sum(count for relays, count in lengths.items() if relays < SHORT_ROUTE_RELAYS)
     cpu_drops, channel_drops = find_drop_ratios(result)
     return {
@@ -212,8 +211,10 @@ def measures(result: Json) -> Json:
         "goodput_kbps": result.get("goodput_kbps"),
         "signs": sum(node["signs"] for node in nodes),
         "verifies": sum(node["verifies"] for node in nodes),
-        "cpu_ms": cpu_ms,
-        "cpu_ms_per_delivered": ratio(cpu_ms, count_deliveries(result)),
+        "cpu_ms": math.fsum(node["cpu_ms"] for node in nodes),
+        "cpu_ms_per_delivered": ratio(
+            math.fsum(map(count_work_ms, nodes)), count_deliveries(result)
+        ),
         "cpu_load_max": find_cpu_load(result),
         "saturated_nodes": sum(node["saturated"] for node in nodes),
         "cpu_drop_ratio": cpu_drops,

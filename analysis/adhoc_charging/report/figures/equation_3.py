@@ -73,16 +73,21 @@ def predict_cpu_ms(setup: Setup, runs: pd.DataFrame) -> "pd.Series[float]":
     return predictions
 
 
+def find_data_cpu_ms(runs: pd.DataFrame) -> "pd.Series[float]":
+    """For each delivered packet, without the other messages, of which the formula knows nothing."""
+    return runs["cpu_ms"].astype(float) / runs["delivered"].astype(float).where(lambda n: n > 0)
+
+
 def find_simulated(setup: Setup, scheme: str) -> list[tuple[float, float]]:
     """Each network's simulated time per signed packet, shared among the nodes of its mean route."""
     runs = setup.charged[setup.charged["scheme"] == scheme]
     means = (
-        runs[[setup.axis, "mean_relays", "cpu_ms_per_delivered"]]
+        runs.assign(data_ms=find_data_cpu_ms(runs))[[setup.axis, "mean_relays", "data_ms"]]
         .astype(float)
         .groupby(setup.axis)
         .mean()
     )
-    signed_ms = means["cpu_ms_per_delivered"] * setup.number("sign_every", 1)
+    signed_ms = means["data_ms"] * setup.number("sign_every", 1)
     return list(zip(means["mean_relays"], signed_ms / (means["mean_relays"] + 2), strict=True))
 
 

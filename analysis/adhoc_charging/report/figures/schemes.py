@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from adhoc_charging.report.figures.equation_3 import predict_cpu_ms
+from adhoc_charging.report.figures.equation_3 import find_data_cpu_ms, predict_cpu_ms
 from adhoc_charging.report.figures.style import (
     MARKERS,
     Plot,
@@ -80,7 +80,7 @@ def summarize(setup: Setup, metric: Metric) -> pd.DataFrame:
     # Uncharged runs beyond the charged ones' numbers would meet other networks.
     runs = setup.frame[setup.frame["run"].isin(setup.charged["run"])].fillna({"scheme": ""})
     if metric.column not in runs:
-        runs[metric.column] = runs["cpu_ms_per_delivered"] / predict_cpu_ms(setup, runs)
+        runs[metric.column] = find_data_cpu_ms(runs) / predict_cpu_ms(setup, runs)
     groups = runs.groupby([setup.axis, "protocol", "scheme"])[metric.column]
     possible = find_range(metric.column)
     rows = [
