@@ -143,6 +143,7 @@ build_lib(
     model/protocol/charging-pipeline.cc
     model/protocol/charging-protocol.cc
     model/radio/charging-locator.cc
+    model/radio/disk-aodv-feedback.cc
     model/radio/disk-channel.cc
     model/radio/disk-energy-model.cc
     model/radio/disk-neighbour-index.cc
@@ -313,6 +314,7 @@ build_lib(
     model/protocol/charging-pipeline.h
     model/protocol/charging-protocol.h
     model/radio/charging-locator.h
+    model/radio/disk-aodv-feedback.h
     model/radio/disk-backoff.h
     model/radio/disk-channel.h
     model/radio/disk-energy-model.h

@@ -88,10 +88,10 @@ CHARGING_TEST(PaymentsFollowAodvToANewRelay)
 {
     for (const std::string protocol : {"sprite", "scp"})
     {
-        for (uint32_t l : {1, 3})
+        for (const auto& [radio, l] : {std::pair("wifi", 1), {"wifi", 3}, {"disk", 1}, {"disk", 3}})
         {
-            Given(protocol, "l =", l);
-            Wireless run({{0, 0, 0}, {200, 0, 0}, {200, 5000, 0}, {400, 0, 0}}, "wifi", "aodv");
+            Given(protocol, radio, "l =", l);
+            Wireless run({{0, 0, 0}, {200, 0, 0}, {200, 5000, 0}, {400, 0, 0}}, radio, "aodv");
             run.charging.SetProtocol(protocol, "SignEvery", UintegerValue(l));
             run.Move(1, {200, -5000, 0}, 43.95);
             run.Move(2, {200, 10, 0}, 43.95);

@@ -94,10 +94,7 @@ CHARGING_TEST(AForgedRequestOrReplyEndsAtTheNextNode)
                                                        std::tuple("every-hop", 1, 2)})
         {
             Given(routing, signers, forger);
-            // Or AODV's unsigned hellos would let node 2 reply for node 3.
-            Config::SetDefault("ns3::aodv::RoutingProtocol::DestinationOnly", BooleanValue(true));
             SignedLine line(routing, signers);
-            Config::SetDefault("ns3::aodv::RoutingProtocol::DestinationOnly", BooleanValue(false));
             SignedRoutingHelper::SetForger(line.nodes.Get(forger));
             line.Transfer({}, 1);
             EXPECT_EQ(line.Drops(), "no-route=1");

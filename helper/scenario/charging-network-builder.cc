@@ -68,14 +68,10 @@ MakeAodv(const NetworkSettings& settings)
             aodv.Set(name, value);
         }
     };
-    // With stock settings, hellos and route errors flood a dense network. Wifi reports broken links
-    // instead, and then neighbours must not expire for want of hellos. AODV listens to no other
-    // radio.
-    if (settings.radio == "wifi")
-    {
-        prefer("EnableHello", BooleanValue(false));
-        prefer("AllowedHelloLoss", UintegerValue(1000));
-    }
+    // With stock settings, hellos and route errors flood a dense network. The radios report broken
+    // links instead, and then neighbours must not expire for want of hellos.
+    prefer("EnableHello", BooleanValue(false));
+    prefer("AllowedHelloLoss", UintegerValue(1000));
     const Nanos tenSeconds = Seconds(10).GetNanoSeconds();
     prefer("ActiveRouteTimeout",
            TimeValue(NanoSeconds(DiskTiming(settings.GetBitRate()).Stretch(tenSeconds))));

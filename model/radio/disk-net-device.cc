@@ -2,6 +2,8 @@
 
 #include "disk-net-device.h"
 
+#include "disk-aodv-feedback.h"
+
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-event.h"
@@ -233,6 +235,10 @@ DiskNetDevice::TryToTransmit()
         m_queue.pop_front();
         m_attempts = 0;
         m_dropTrace(expired->packet, m_isPowered ? drop::MAC_QUEUE_TIMEOUT : drop::BATTERY_EMPTY);
+        if (m_isPowered && !expired->to.IsGroup())
+        {
+            TellAodvOfLoss(*m_node, expired->to);
+        }
     }
     m_isActive = !m_queue.empty();
     if (!m_isActive)
@@ -324,6 +330,7 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
             NS_LOG_INFO("No answer from " << frame->to);
             m_dropTrace(frame->packet, drop::MAC_RETRY_LIMIT);
             m_linkFailureTrace(frame->packet, frame->to);
+            TellAodvOfLoss(*m_node, frame->to);
         }
     }
     const Nanos now = signal->reservedUntil;
