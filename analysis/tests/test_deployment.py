@@ -215,3 +215,34 @@ def test_wireshark_shows_the_stubs_that_a_late_relay_fetches(tmp_path):
         ("Request for stubs", 0),
         ("Stubs", 32),
     }
+
+
+@pytest.mark.parametrize("link_rate", [2, 11, 54])
+def test_both_radios_draw_the_same_from_a_battery(tmp_path, link_rate):
+    (layout := tmp_path / "row.csv").write_text("x,y\n0,0\n100,0\n200,0\n300,0\n")
+    network = {"layout": layout, "radius": 150, "routing": "source", "protocol": "none"}
+    traffic = {"duration": 20, "flows": 1, "link_rate": link_rate, "packet_size": 64}
+    wifi, disk = (
+        run(**network, **traffic, radio=radio, battery=1000, idle_power_mw=1)["energy"]["battery_j"]
+        for radio in ("wifi", "disk")
+    )
+    assert wifi == pytest.approx(disk, rel=0.01)
+
+
+def test_a_radio_receives_one_signal_at_a_time():
+    """Those who are hidden from each other keep the node between them busy, but never twice."""
+    result = run(
+        **{
+            "radio": "disk",
+            "nodes": 20,
+            "duration": 5,
+            "side": 400,
+            "radius": 150,
+            "flows": 20,
+            "rate": 100,
+        },
+        **{"ns3::charging::DiskChannel::SenseFactor": 1, "drain": 0, "warm_up": 0},
+        **{"traffic": "beacon", "scheme": "none", "battery": 1000, "idle_power_mw": 1},
+    )
+    most_j = max(node["battery_j"] - node["transmit_ms"] * 0.201e-3 for node in result["nodes"])
+    assert 0.9 < most_j / (5 * 0.939) <= 1

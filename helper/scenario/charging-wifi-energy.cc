@@ -36,6 +36,13 @@ WifiEnergyLoad::Attach(Ptr<WifiPhy> phy, Ptr<ns3energy::EnergySource> source)
                 Draw(duration, (state == WifiPhyState::TX ? sending : receiving) - m_idleCurrent);
             }
         }));
+    // The radio receives a preamble too, although its state is then only "busy".
+    charging::Connect(phy,
+                      "PhyRxPayloadBegin",
+                      MakeListener([this, receiving](WifiTxVector txVector, Time) {
+                          Draw(WifiPhy::CalculatePhyPreambleAndHeaderDuration(txVector),
+                               receiving - m_idleCurrent);
+                      }));
 }
 
 void

@@ -320,7 +320,7 @@ DiskChannel::Survives(const DiskTransmission& signal,
 
 bool
 DiskChannel::IsReceived(const DiskTransmission& signal,
-                        const DiskNetDevice* receiver,
+                        DiskNetDevice* receiver,
                         const Vector& place)
 {
     if (receiver == signal.sender ||
@@ -330,7 +330,7 @@ DiskChannel::IsReceived(const DiskTransmission& signal,
     }
     if (!m_overhearing)
     { // Otherwise Spread tells everyone in range.
-        receiver->NotifyHeard(signal.end - signal.start);
+        receiver->NotifyHeard(signal);
     }
     return Survives(signal, FindOverlap(signal, place, GetSenseRange()), receiver, place);
 }
@@ -349,7 +349,7 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
         {
             continue;
         }
-        device->NotifyHeard(signal->end - signal->start);
+        device->NotifyHeard(*signal);
         const bool takesIt =
             isGroup || (frame && device->IsPromiscuous() && device != FindDevice(frame->to));
         if (takesIt && Survives(*signal, overlap, device, place) &&

@@ -66,9 +66,7 @@ class DiskChannel : public Channel
     void Transmit(const Ptr<DiskTransmission>& signal, Nanos now);
 
     /// @return Whether @p receiver, at @p place, got @p signal, which has just ended.
-    bool IsReceived(const DiskTransmission& signal,
-                    const DiskNetDevice* receiver,
-                    const Vector& place);
+    bool IsReceived(const DiskTransmission& signal, DiskNetDevice* receiver, const Vector& place);
 
   private:
     /// Signals that overlap one in time.

@@ -282,7 +282,7 @@ DiskNetDevice::MakeSignal(const Vector& place,
         throw ConfigError("the disk radio needs rates above zero");
     }
     signal->start = start;
-    signal->reservedUntil = signal->end = start + timing.GetAirTime(bytes, bitRate);
+    m_busyUntil = signal->reservedUntil = signal->end = start + timing.GetAirTime(bytes, bitRate);
     if (!m_txAirTimeTrace.IsEmpty())
     {
         m_txAirTimeTrace(NanoSeconds(signal->end - start));
@@ -406,9 +406,12 @@ DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
 }
 
 void
-DiskNetDevice::NotifyHeard(Nanos duration) const
+DiskNetDevice::NotifyHeard(const DiskTransmission& signal)
 {
-    if (!m_rxAirTimeTrace.IsEmpty())
+    // Signals that overlap each other, or one of its own, keep the radio busy only once.
+    const Nanos duration = signal.end - std::max(signal.start, m_busyUntil);
+    m_busyUntil = std::max(m_busyUntil, signal.end);
+    if (duration > 0 && !m_rxAirTimeTrace.IsEmpty())
     {
         m_rxAirTimeTrace(NanoSeconds(duration));
     }

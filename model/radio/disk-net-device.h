@@ -87,8 +87,8 @@ class DiskNetDevice : public NetDevice
     /// For the channel: @p frame has been received.
     void PassUp(Ptr<DiskFrame> frame);
 
-    /// For the channel: a signal of this @p duration from within range has ended.
-    void NotifyHeard(Nanos duration) const;
+    /// For the channel: @p signal from within range has ended.
+    void NotifyHeard(const DiskTransmission& signal);
 
     bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
     bool SendFrom(Ptr<Packet> packet,
@@ -194,6 +194,7 @@ class DiskNetDevice : public NetDevice
     uint32_t m_attempts{0};               ///< Failed transmissions of that one
     DiskBackoff m_backoff;                ///< The countdown
     std::optional<Vector> m_contendingAt; ///< Where the channel has the countdown, if anywhere
+    Nanos m_busyUntil{0};                 ///< The end of the latest signal that it sent or heard
     bool m_isPowered{true};               ///< Whether the radio works
     bool m_isActive{false};               ///< Whether an event for the queue is pending
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws backoffs
