@@ -164,11 +164,9 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
     layer->Attach(node, registry, protocol);
     if (protocol)
     {
-        WatchLosses(
-            node,
-            MakeListener([own = PeekPointer(protocol)](Ptr<const Packet> packet, const char*) {
-                own->NotifyLoss(*packet);
-            }));
+        WatchLosses(node, [own = PeekPointer(protocol)](const Loss& loss) {
+            own->NotifyLoss(loss.packet);
+        });
     }
     for (uint16_t port : design.exemptPorts)
     {

@@ -26,18 +26,14 @@ Warnings::Watch(Ptr<Node> node)
     ++m_nodes;
     const Ptr<Warnings> self(this);
     const auto layer = node->GetObject<Layer>();
-    Connect(layer, "Tx", MakeListener([self](Ptr<const Packet>, const Ipv4Header&) {
-                self->m_looksForTraffic = false;
-                self->CheckFlowMonitor();
-            }));
-    Connect(layer, "Rx", MakeListener([self](Ptr<const Packet>, const Ipv4Header&) {
-                self->CheckFlowMonitor();
-            }));
-    Connect(layer,
-            "Drop",
-            MakeListener([self, id = node->GetId()](Ptr<const Packet>, const char* reason) {
-                self->OnDrop(id, reason);
-            }));
+    Listen(layer, "Tx", [self](Ptr<const Packet>, const Ipv4Header&) {
+        self->m_looksForTraffic = false;
+        self->CheckFlowMonitor();
+    });
+    Listen(layer, "Rx", [self](Ptr<const Packet>, const Ipv4Header&) { self->CheckFlowMonitor(); });
+    Listen(layer, "Drop", [self, id = node->GetId()](Ptr<const Packet>, const char* reason) {
+        self->OnDrop(id, reason);
+    });
 }
 
 void

@@ -256,3 +256,20 @@ def test_the_cpu_time_for_a_delivered_packet_includes_signed_routing():
     discovery_ms = 2 * ECDSA.sign_ms + 2 * HOPS * ECDSA.verify_ms
     assert measures(result)["cpu_ms_per_delivered"] == pytest.approx(discovery_ms / 2)
     assert measures(result)["cpu_load_max"] == pytest.approx(2 * ECDSA.verify_ms / 400)
+
+
+@pytest.mark.parametrize("radio", ["disk", "wifi"])
+@pytest.mark.parametrize(("traffic", "header"), [("flood", 13), ("udp", 28)])
+def test_what_a_full_radio_drops_was_neither_relayed_nor_on_the_air(radio, traffic, header):
+    network = {"radio": radio, "nodes": 12, "side": 500, "speed": "0:0", "routing": "shortest"}
+    load = {"traffic": traffic, "flows": 12, "rate": 150, "packet_size": 1000, "duration": 2}
+    result = adhoc_charging.run(**network, **load, protocol="none", scheme="none")
+    size, on_air = 1000 + header, result["bytes_on_air"]["data"]
+    unsent = result["dropped"]["mac-queue-timeout"] + result["dropped"].get("queue-disc", 0)
+    assert unsent > result["sent"] / 2
+    assert result["overhead_bytes"] == header
+    assert add_up(result, "relayed_bytes") == size * add_up(result, "relayed") > 0
+    assert on_air / 250 < add_up(result, "transmit_ms") < 1.6 * on_air / 250
+    if traffic == "flood":
+        sent = result["sent"] - unsent + add_up(result, "relayed")
+        assert on_air / size == result["broadcast"]["transmissions"] == sent

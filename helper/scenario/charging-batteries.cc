@@ -36,13 +36,12 @@ RestWhileAbsent(Ptr<ns3energy::EnergySource> source,
                 std::function<void(double)> setIdle)
 {
     setIdle(idleCurrent);
-    Connect(
-        source->GetNode()->GetObject<Layer>(),
-        "Present",
-        MakeListener([battery = PeekPointer(source), idleCurrent, setIdle](bool, bool isPresent) {
-            battery->UpdateEnergySource();
-            setIdle(isPresent ? idleCurrent : ABSENT_AMPERES);
-        }));
+    Listen(source->GetNode()->GetObject<Layer>(),
+           "Present",
+           [battery = PeekPointer(source), idleCurrent, setIdle](bool, bool isPresent) {
+               battery->UpdateEnergySource();
+               setIdle(isPresent ? idleCurrent : ABSENT_AMPERES);
+           });
 }
 
 } // namespace

@@ -118,11 +118,7 @@ BroadcastTraffic::Equip(uint32_t index)
     broadcaster->Attach(std::move(host));
     broadcaster->AssignStreams(FIRST_JITTER_STREAM + index);
     node->AggregateObject(broadcaster);
-    WatchLosses(
-        node,
-        MakeListener([this, id = node->GetId()](Ptr<const Packet> frame, const char* reason) {
-            m_log.NoteUnsent(id, *frame, reason);
-        }));
+    WatchLosses(node, [this, id = node->GetId()](const Loss& loss) { m_log.NoteUnsent(id, loss); });
 }
 
 void

@@ -355,9 +355,10 @@ Traffic::Traffic(TrafficSettings settings,
         }
         else if (isNew)
         {
-            Connect(sink.Install(nodes.Get(connection.destination)).Get(0),
-                    "Rx",
-                    MakeListener(&Traffic::OnReceived, this));
+            Listen(sink.Install(nodes.Get(connection.destination)).Get(0),
+                   "Rx",
+                   &Traffic::OnReceived,
+                   this);
         }
         m_senders.push_back(Create<Sender>(this,
                                            connection,

@@ -27,22 +27,19 @@ WifiEnergyLoad::Attach(Ptr<WifiPhy> phy, Ptr<ns3energy::EnergySource> source)
     const double sending =
         model ? model->CalcTxCurrent(phy->GetTxPowerStart()) : currents->GetTxCurrentA();
     const double receiving = currents->GetRxCurrentA();
-    charging::Connect(
-        phy->GetState(),
-        "State",
-        MakeListener([this, sending, receiving](Time, Time duration, WifiPhyState state) {
-            if (state == WifiPhyState::TX || state == WifiPhyState::RX)
-            {
-                Draw(duration, (state == WifiPhyState::TX ? sending : receiving) - m_idleCurrent);
-            }
-        }));
+    Listen(phy->GetState(),
+           "State",
+           [this, sending, receiving](Time, Time duration, WifiPhyState state) {
+               if (state == WifiPhyState::TX || state == WifiPhyState::RX)
+               {
+                   Draw(duration,
+                        (state == WifiPhyState::TX ? sending : receiving) - m_idleCurrent);
+               }
+           });
     // The radio receives a preamble too, although its state is then only "busy".
-    charging::Connect(phy,
-                      "PhyRxPayloadBegin",
-                      MakeListener([this, receiving](WifiTxVector txVector, Time) {
-                          Draw(WifiPhy::CalculatePhyPreambleAndHeaderDuration(txVector),
-                               receiving - m_idleCurrent);
-                      }));
+    Listen(phy, "PhyRxPayloadBegin", [this, receiving](WifiTxVector txVector, Time) {
+        Draw(WifiPhy::CalculatePhyPreambleAndHeaderDuration(txVector), receiving - m_idleCurrent);
+    });
 }
 
 void

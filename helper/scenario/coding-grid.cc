@@ -6,7 +6,6 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-listener.h"
-#include "ns3/charging-loss-sources.h"
 #include "ns3/coding-peer.h"
 #include "ns3/config.h"
 #include "ns3/simulator.h"
@@ -133,9 +132,11 @@ SimulateGrid(Grid grid)
                                                            UintegerValue(grid.extraBlocks));
         peer->Install(bench.nodes.Get(i), grid.parameters, protection, costs);
         stream += peer->AssignStreams(stream);
-        Connect(peer, "Decode", MakeListener(&Observer::OnDecode, &observer));
-        Connect(peer, "Discard", MakeBoundCallback(&Observer::OnDiscard, &observer, i));
-        Connect(peer, "Tx", MakeBoundCallback(&Observer::OnTx, &observer, distance));
+        Listen(peer, "Decode", &Observer::OnDecode, &observer);
+        peer->TraceConnectWithoutContext("Discard",
+                                         MakeBoundCallback(&Observer::OnDiscard, &observer, i));
+        peer->TraceConnectWithoutContext("Tx",
+                                         MakeBoundCallback(&Observer::OnTx, &observer, distance));
     }
 
     const Time interval = Seconds(8 * BLOCK_BYTES / grid.streamKbps / 1e3);

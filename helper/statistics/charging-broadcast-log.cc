@@ -45,7 +45,9 @@ BroadcastLog::Note(uint32_t node, Broadcaster::Step step, const JourneyTag& jour
         m_bytesOnAir += bytes;
         m_payloadBytesOnAir += record.payloadBytes;
         m_relayedBy[node] += journey.relays > 0 ? 1 : 0;
-        m_relayedBytesBy[node] += journey.relays > 0 ? record.payloadBytes : 0;
+        m_relayedBytesBy[node] += journey.relays > 0 ? bytes : 0;
+        ++m_overhead.packets;
+        m_overhead.bytes += bytes - record.payloadBytes;
         record.lastSent = now;
         m_quietFrom = now + m_longestHop;
         break;
@@ -77,24 +79,21 @@ BroadcastLog::NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn)
 }
 
 void
-BroadcastLog::NoteUnsent(uint32_t node, const Packet& frame, DropReason reason)
+BroadcastLog::NoteUnsent(uint32_t node, const Loss& loss)
 {
-    for (auto tags = frame.GetByteTagIterator(); tags.HasNext();)
+    JourneyTag journey;
+    if (loss.unsentBytes == 0 || !loss.packet.FindFirstMatchingByteTag(journey))
     {
-        const auto item = tags.Next();
-        if (item.GetTypeId() != JourneyTag::GetTypeId())
-        {
-            continue;
-        }
-        JourneyTag journey;
-        item.GetTag(journey);
-        m_bytesOnAir -= item.GetEnd() - item.GetStart(); // Without what the radio has added.
-        if (m_unsent.emplace(node, journey.message).second)
-        {
-            --m_counts.transmissions;
-            m_payloadBytesOnAir -= m_records.at(journey.message).payloadBytes;
-            NoteDrop(journey, reason, journey.relays == 0);
-        }
+        return;
+    }
+    m_bytesOnAir -= loss.unsentBytes;
+    m_relayedBytesBy[node] -= journey.relays > 0 ? loss.unsentBytes : 0;
+    if (m_unsent.emplace(node, journey.message).second)
+    {
+        --m_counts.transmissions;
+        m_relayedBy[node] -= journey.relays > 0 ? 1 : 0;
+        m_payloadBytesOnAir -= m_records.at(journey.message).payloadBytes;
+        NoteDrop(journey, loss.reason, journey.relays == 0);
     }
 }
 
@@ -144,6 +143,7 @@ BroadcastLog::Summarize(Statistics& statistics) const
             node.relayedBytes = m_relayedBytesBy.at(id);
         }
     }
+    statistics.overhead = m_overhead;
     statistics.dataHops = m_counts.transmissions;
     statistics.dataBytesOnAir = m_bytesOnAir;
     statistics.payloadBytesOnAir = m_payloadBytesOnAir;

@@ -3,6 +3,7 @@
 #ifndef CHARGING_BROADCAST_LOG_H
 #define CHARGING_BROADCAST_LOG_H
 
+#include "charging-loss-sources.h"
 #include "charging-statistics.h"
 
 #include "ns3/charging-broadcaster.h"
@@ -33,8 +34,8 @@ class BroadcastLog
     /// The copy with this @p journey is lost for @p reason, at its sender if it @p isOwn.
     void NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn);
 
-    /// The radio of @p node drops @p frame for @p reason, instead of sending it.
-    void NoteUnsent(uint32_t node, const Packet& frame, DropReason reason);
+    /// The radio of @p node has this @p loss.
+    void NoteUnsent(uint32_t node, const Loss& loss);
 
     /// @return Whether no copy waits or is on the air.
     bool IsQuiet() const;
@@ -66,6 +67,7 @@ class BroadcastLog
     std::map<uint32_t, uint64_t> m_relayedBy;         ///< Likewise
     std::map<uint32_t, uint64_t> m_relayedBytesBy;    ///< Likewise, the applications'
     std::set<std::pair<uint32_t, uint32_t>> m_unsent; ///< Nodes, with messages that they cut short
+    Usage m_overhead;                                 ///< Of all that was given to radios
     uint64_t m_bytesOnAir{0};                         ///< Of all frames
     uint64_t m_payloadBytesOnAir{0};                  ///< Of those, the applications'
 };

@@ -11,6 +11,7 @@
 #include "ns3/disk-net-device.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
+#include "ns3/llc-snap-header.h"
 #include "ns3/pointer.h"
 #include "ns3/queue-disc.h"
 #include "ns3/traffic-control-layer.h"
@@ -28,97 +29,69 @@ namespace ns3::charging
 namespace
 {
 
-/// Gives the traces of ns-3, whose signatures all differ, one form.
-struct Adapter : SimpleRefCount<Adapter>
+DropReason
+NameIpsReason(Ipv4L3Protocol::DropReason reason)
 {
-    explicit Adapter(const LossCallback& callback)
-        : lost(callback)
-    {
-    }
+    return reason == Ipv4L3Protocol::DROP_TTL_EXPIRED        ? drop::TTL_EXPIRED
+           : reason == Ipv4L3Protocol::DROP_BAD_CHECKSUM     ? drop::BAD_CHECKSUM
+           : reason == Ipv4L3Protocol::DROP_INTERFACE_DOWN   ? drop::INTERFACE_DOWN
+           : reason == Ipv4L3Protocol::DROP_FRAGMENT_TIMEOUT ? drop::REASSEMBLY_TIMEOUT
+                                                             : drop::NO_ROUTE;
+}
 
-    void OnIp(const Ipv4Header&,
-              Ptr<const Packet> packet,
-              Ipv4L3Protocol::DropReason reason,
-              Ptr<Ipv4>,
-              uint32_t) const
+Loss
+DescribeWifiLoss(WifiMacDropReason reason, const WifiFrame<>& frame)
+{
+    const Packet& packet = *frame.GetPacket();
+    if (reason == WIFI_MAC_DROP_REACHED_RETRY_LIMIT)
     {
-        switch (reason)
-        {
-        case Ipv4L3Protocol::DROP_TTL_EXPIRED:
-            return lost(packet, drop::TTL_EXPIRED);
-        case Ipv4L3Protocol::DROP_BAD_CHECKSUM:
-            return lost(packet, drop::BAD_CHECKSUM);
-        case Ipv4L3Protocol::DROP_INTERFACE_DOWN:
-            return lost(packet, drop::INTERFACE_DOWN);
-        case Ipv4L3Protocol::DROP_FRAGMENT_TIMEOUT:
-            return lost(packet, drop::REASSEMBLY_TIMEOUT);
-        default:
-            return lost(packet, drop::NO_ROUTE);
-        }
+        return {packet, drop::MAC_RETRY_LIMIT};
     }
-
-    void OnWifi(WifiMacDropReason reason, Ptr<const WifiFrame<>> frame) const
+    Loss loss{packet,
+              reason == WIFI_MAC_DROP_FAILED_ENQUEUE ? drop::MAC_QUEUE_FULL
+                                                     : drop::MAC_QUEUE_TIMEOUT};
+    if (const auto& header = frame.GetHeader();
+        header.HasData() && !header.IsRetry() && header.GetFragmentNumber() == 0)
     {
-        switch (reason)
-        {
-        case WIFI_MAC_DROP_FAILED_ENQUEUE:
-            return OnQueueFull(frame->GetPacket());
-        case WIFI_MAC_DROP_REACHED_RETRY_LIMIT:
-            return OnRetryLimit(frame->GetPacket());
-        default:
-            return lost(frame->GetPacket(), drop::MAC_QUEUE_TIMEOUT);
-        }
+        LlcSnapHeader llc;
+        loss.unsentBytes = packet.GetSize() - packet.PeekHeader(llc);
+        loss.etherType = llc.GetType();
     }
-
-    void OnArp(Ptr<const Packet> packet) const
-    {
-        lost(packet, drop::ARP);
-    }
-
-    void OnQueueDisc(Ptr<const QueueDiscItem> item) const
-    {
-        lost(item->GetPacket(), drop::QUEUE_DISC);
-    }
-
-    void OnQueueFull(Ptr<const Packet> packet) const
-    {
-        lost(packet, drop::MAC_QUEUE_FULL);
-    }
-
-    void OnRetryLimit(Ptr<const Packet> packet) const
-    {
-        lost(packet, drop::MAC_RETRY_LIMIT);
-    }
-
-    void OnLinkError(Ptr<const Packet> packet) const
-    {
-        lost(packet, drop::LINK_ERROR);
-    }
-
-    LossCallback lost;
-};
+    return loss;
+}
 
 void
-WatchDevice(Ptr<NetDevice> device, Ptr<Adapter> adapter)
+WatchDevice(Ptr<NetDevice> device, const LossCallback& lost)
 {
+    const auto loseAs = [&lost](DropReason reason) {
+        return MakeListener([lost, reason](Ptr<const Packet> packet) { lost({*packet, reason}); });
+    };
     if (const auto wifi = DynamicCast<WifiNetDevice>(device))
     {
-        Connect(wifi->GetMac(), "DroppedMpdu", MakeListener(&Adapter::OnWifi, adapter));
-        return;
+        Listen(wifi->GetMac(),
+               "DroppedMpdu",
+               [lost](WifiMacDropReason reason, Ptr<const WifiFrame<>> frame) {
+                   lost(DescribeWifiLoss(reason, *frame));
+               });
     }
-    if (DynamicCast<DiskNetDevice>(device))
+    else if (DynamicCast<DiskNetDevice>(device))
     {
-        Connect(device, "Drop", adapter->lost);
-        return;
+        Listen(device, "FrameDrop", [lost](const DiskFrame& frame, const char* reason) {
+            lost({*frame.packet,
+                  reason,
+                  frame.wasSent ? 0 : frame.packet->GetSize(),
+                  frame.protocol});
+        });
     }
-    // Other devices share these names by convention, and each has only some of them.
-    if (PointerValue queue; device->GetAttributeFailSafe("TxQueue", queue) && queue.GetObject())
-    {
-        queue.GetObject()->TraceConnectWithoutContext("Drop",
-                                                      MakeListener(&Adapter::OnQueueFull, adapter));
+    else
+    { // Other devices share these names by convention, and each has only some of them.
+        if (PointerValue queue; device->GetAttributeFailSafe("TxQueue", queue) && queue.GetObject())
+        {
+            queue.GetObject()->TraceConnectWithoutContext("Drop", loseAs(drop::MAC_QUEUE_FULL));
+        }
+        device->TraceConnectWithoutContext("PhyRxDrop", loseAs(drop::LINK_ERROR));
+        device->TraceConnectWithoutContext("PhyTxDrop", loseAs(drop::LINK_ERROR));
     }
-    device->TraceConnectWithoutContext("PhyRxDrop", MakeListener(&Adapter::OnLinkError, adapter));
-    device->TraceConnectWithoutContext("PhyTxDrop", MakeListener(&Adapter::OnLinkError, adapter));
 }
 
 } // namespace
@@ -138,54 +111,60 @@ WatchAirTime(Ptr<Node> node, const Callback<void, Time>& transmitted)
     {
         if (const auto wifi = DynamicCast<WifiNetDevice>(node->GetDevice(i)))
         {
-            Connect(wifi->GetPhy()->GetState(),
-                    "State",
-                    MakeListener([transmitted](Time, Time duration, WifiPhyState state) {
-                        if (state == WifiPhyState::TX)
-                        {
-                            transmitted(duration);
-                        }
-                    }));
+            Listen(wifi->GetPhy()->GetState(),
+                   "State",
+                   [transmitted](Time, Time duration, WifiPhyState state) {
+                       if (state == WifiPhyState::TX)
+                       {
+                           transmitted(duration);
+                       }
+                   });
         }
         else if (DynamicCast<DiskNetDevice>(node->GetDevice(i)))
         {
-            Connect(node->GetDevice(i), "TxAirTime", transmitted);
+            node->GetDevice(i)->TraceConnectWithoutContext("TxAirTime", transmitted);
         }
     }
-}
-
-void
-Connect(Ptr<Object> object, const std::string& source, const CallbackBase& callback)
-{
-    const bool connected = object->TraceConnectWithoutContext(source, callback);
-    NS_ABORT_MSG_UNLESS(connected,
-                        object->GetInstanceTypeId() << " has no trace source " << source);
 }
 
 void
 WatchLosses(Ptr<Node> node, const LossCallback& lost)
 {
-    const auto adapter = Create<Adapter>(lost);
     const auto ipv4 = node->GetObject<Ipv4L3Protocol>();
-    Connect(ipv4, "Drop", MakeListener(&Adapter::OnIp, adapter));
-    Connect(node->GetObject<ArpL3Protocol>(), "Drop", MakeListener(&Adapter::OnArp, adapter));
+    Listen(ipv4,
+           "Drop",
+           [lost](const Ipv4Header&,
+                  Ptr<const Packet> packet,
+                  Ipv4L3Protocol::DropReason reason,
+                  Ptr<Ipv4>,
+                  uint32_t) { lost({*packet, NameIpsReason(reason)}); });
+    const auto onArp = [lost](Ptr<const Packet> packet) {
+        constexpr uint32_t ipHeaderBytes = 20; // ARP also reports what is left of its own messages.
+        const uint32_t bytes = packet->GetSize();
+        lost({*packet, drop::ARP, bytes < ipHeaderBytes ? 0 : bytes, Ipv4L3Protocol::PROT_NUMBER});
+    };
+    Listen(node->GetObject<ArpL3Protocol>(), "Drop", onArp);
     if (const auto bypass = node->GetObject<StackBypass>())
     {
-        Connect(bypass, "Drop", lost);
+        Listen(bypass, "Drop", [lost](Ptr<const Packet> packet, const char* reason) {
+            lost({*packet, reason});
+        });
     }
     for (uint32_t i = 0; i < ipv4->GetNInterfaces(); ++i)
     {
         if (const auto cache = ipv4->GetInterface(i)->GetArpCache())
         {
-            Connect(cache, "Drop", MakeListener(&Adapter::OnArp, adapter));
+            Listen(cache, "Drop", onArp);
         }
         const auto device = ipv4->GetNetDevice(i);
         if (const auto queue =
                 node->GetObject<TrafficControlLayer>()->GetRootQueueDiscOnDevice(device))
         {
-            Connect(queue, "Drop", MakeListener(&Adapter::OnQueueDisc, adapter));
+            Listen(queue, "Drop", [lost](Ptr<const QueueDiscItem> item) {
+                lost({*item->GetPacket(), drop::QUEUE_DISC, item->GetSize(), item->GetProtocol()});
+            });
         }
-        WatchDevice(device, adapter);
+        WatchDevice(device, lost);
     }
 }
 

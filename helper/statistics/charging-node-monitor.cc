@@ -24,30 +24,28 @@ NodeMonitor::Watch(Ptr<Node> node, Ptr<NetworkCounts> counts)
     const Ptr<NodeMonitor> self(this);
     if (const auto protocol = node->GetObject<Protocol>())
     {
-        Connect(protocol, "Sign", MakeListener(&NodeMonitor::OnSign, self));
-        Connect(protocol, "Verify", MakeListener([this](Ptr<const Packet>, Time cost, bool) {
-                    OnVerify(cost);
-                }));
-        Connect(protocol, "Hash", MakeListener(&NodeMonitor::OnOtherWork, self));
-        Connect(protocol, "ControlWork", MakeListener(&NodeMonitor::OnControlWork, self));
-        Connect(protocol, "ControlTx", MakeListener(&NodeMonitor::OnControlTx, self));
+        Listen(protocol, "Sign", &NodeMonitor::OnSign, self);
+        Listen(protocol, "Verify", [this](Ptr<const Packet>, Time cost, bool) { OnVerify(cost); });
+        Listen(protocol, "Hash", &NodeMonitor::OnOtherWork, self);
+        Listen(protocol, "ControlWork", &NodeMonitor::OnControlWork, self);
+        Listen(protocol, "ControlTx", &NodeMonitor::OnControlTx, self);
         const auto uplink = node->GetObject<Uplink>();
-        Connect(uplink, "Upload", MakeListener(&NodeMonitor::OnUpload, self));
-        Connect(uplink, "Acknowledge", MakeListener(&NodeMonitor::OnAcknowledge, self));
-        Connect(uplink, "Overflow", MakeListener(&NodeMonitor::OnOverflow, self));
+        Listen(uplink, "Upload", &NodeMonitor::OnUpload, self);
+        Listen(uplink, "Acknowledge", &NodeMonitor::OnAcknowledge, self);
+        Listen(uplink, "Overflow", &NodeMonitor::OnOverflow, self);
     }
     if (const auto membership = node->GetObject<Membership>())
     {
-        Connect(membership, "Adopt", MakeListener(&NodeMonitor::OnAdopt, self));
-        Connect(membership, "Verify", MakeListener(&NodeMonitor::OnCertificate, self));
+        Listen(membership, "Adopt", &NodeMonitor::OnAdopt, self);
+        Listen(membership, "Verify", &NodeMonitor::OnCertificate, self);
     }
     const auto cpu = node->GetObject<Cpu>();
-    Connect(cpu, "QueueLength", MakeListener(&NodeMonitor::OnQueueLength, self));
-    Connect(cpu, "Job", MakeListener([this](Time, Time duration) { OnJob(duration); }));
-    Connect(cpu, "Energy", MakeListener(&NodeMonitor::OnEnergy, self));
-    Connect(cpu, "Powered", MakeListener(&NodeMonitor::OnPowered, self));
-    Connect(node->GetObject<Layer>(), "Handle", MakeListener(&NodeMonitor::OnOtherWork, self));
-    Connect(node->GetObject<Layer>(), "Drop", MakeListener(&NodeMonitor::OnDrop, self));
+    Listen(cpu, "QueueLength", &NodeMonitor::OnQueueLength, self);
+    Listen(cpu, "Job", [this](Time, Time duration) { OnJob(duration); });
+    Listen(cpu, "Energy", &NodeMonitor::OnEnergy, self);
+    Listen(cpu, "Powered", &NodeMonitor::OnPowered, self);
+    Listen(node->GetObject<Layer>(), "Handle", &NodeMonitor::OnOtherWork, self);
+    Listen(node->GetObject<Layer>(), "Drop", &NodeMonitor::OnDrop, self);
     WatchAirTime(node, MakeListener([this](Time duration) { OnTransmit(duration); }));
 }
 

@@ -28,6 +28,8 @@ class PacketRecords
         Time lastSeen;              ///< When it was delivered, or else how far its time is known
         DelayParts parts;           ///< Of its delay so far
         DropReason reason{nullptr}; ///< Why it was dropped, if that was reported
+        uint32_t firstNode{0};      ///< Where it started, or entered the network
+        uint32_t cutAt{UINT32_MAX}; ///< The node whose radio left it or a piece unsent
         uint32_t lastNode{0};       ///< Which last transmitted it
         bool isAltered{false};      ///< Whether a cheat changed its payload
         uint16_t payloadBytes{0};   ///< Application bytes

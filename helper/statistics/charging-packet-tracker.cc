@@ -13,6 +13,7 @@
 #include "ns3/charging-stack-bypass.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/disk-slow-link.h"
+#include "ns3/ipv4-l3-protocol.h"
 #include "ns3/simulator.h"
 #include "ns3/source-routing.h"
 
@@ -52,63 +53,61 @@ PacketTracker::Watch(Ptr<Node> node)
     const auto layer = node->GetObject<Layer>();
     const uint32_t id = node->GetId();
     m_records.AllowFor(Stretch(Seconds(MAX_HOP_SECONDS), layer->GetSlowdown()));
-    Connect(layer,
-            "Tx",
-            MakeListener([self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
-                self->OnSent(id, segment, header);
-            }));
-    Connect(layer, "ServiceTx", MakeListener(&PacketTracker::OnService, self));
-    Connect(layer, "Hold", MakeListener(&PacketTracker::OnHeld, self));
-    Connect(layer,
-            "Rx",
-            MakeListener([self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
-                self->OnDelivered(id, segment, header);
-            }));
-    Connect(layer, "Drop", MakeListener([self, id](Ptr<const Packet> packet, const char* reason) {
-                self->OnRefused(id, packet, reason);
-            }));
-    Connect(layer, "RouteWait", MakeListener(&PacketTracker::OnRouteFound, self));
+    Listen(layer, "Tx", [self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
+        self->OnSent(id, segment, header);
+    });
+    Listen(layer, "ServiceTx", &PacketTracker::OnService, self);
+    Listen(layer, "Hold", &PacketTracker::OnHeld, self);
+    Listen(layer, "Rx", [self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
+        self->OnDelivered(id, segment, header);
+    });
+    Listen(layer, "Drop", [self, id](Ptr<const Packet> packet, const char* reason) {
+        self->OnRefused(id, packet, reason);
+    });
+    Listen(layer, "RouteWait", &PacketTracker::OnRouteFound, self);
     const auto ipv4 = node->GetObject<Ipv4>();
-    Connect(
-        node->GetObject<Cpu>(),
-        "PacketJob",
-        MakeListener([this, &layer = *layer, &service = m_services[id]](Ptr<const Packet> packet,
-                                                                        Time waited,
-                                                                        Time duration) {
-            OnWork(layer, service, *packet, waited, duration);
-        }));
+    Listen(node->GetObject<Cpu>(),
+           "PacketJob",
+           [this, &layer = *layer, &service = m_services[id]](Ptr<const Packet> packet,
+                                                              Time waited,
+                                                              Time duration) {
+               OnWork(layer, service, *packet, waited, duration);
+           });
     // The trace source Tx would do for both, but makes IP copy and serialize every packet.
-    const auto onTransmitted = MakeListener(
+    const auto onTransmitted =
         [this, ip = PeekPointer(ipv4), id, &service = m_services[id]](const Ipv4Header& header,
                                                                       Ptr<const Packet> packet,
                                                                       uint32_t interface) {
             OnTransmitted(id, service, *ip, header, *packet, interface);
-        });
-    Connect(ipv4, "SendOutgoing", onTransmitted);
-    Connect(ipv4, "UnicastForward", onTransmitted);
+        };
+    Listen(ipv4, "SendOutgoing", onTransmitted);
+    Listen(ipv4, "UnicastForward", onTransmitted);
     if (const auto bypass = node->GetObject<StackBypass>())
     {
-        Connect(bypass, "UnicastForward", onTransmitted);
+        Listen(bypass, "UnicastForward", onTransmitted);
     }
-    Connect(ipv4,
-            "LocalDeliver",
-            MakeListener([self, id](const Ipv4Header& header, Ptr<const Packet> packet, uint32_t) {
-                if (header.GetProtocol() != Layer::PROT_NUMBER) // Or the layer has yet to check it.
-                {
-                    self->OnDelivered(id, packet, header);
-                }
-            }));
+    Listen(ipv4,
+           "LocalDeliver",
+           [self, id](const Ipv4Header& header, Ptr<const Packet> packet, uint32_t) {
+               if (header.GetProtocol() != Layer::PROT_NUMBER) // Or the layer has yet to check it.
+               {
+                   self->OnDelivered(id, packet, header);
+               }
+           });
     if (const auto routing = node->GetObject<SourceRouting>())
     {
-        Connect(routing, "RequestFrameTx", MakeListener(&PacketTracker::OnRequestFrame, self));
+        Listen(routing, "RequestFrameTx", &PacketTracker::OnRequestFrame, self);
     }
-    WatchLosses(node, MakeListener(&PacketTracker::OnLost, self));
+    WatchLosses(node, [self, id](const Loss& loss) {
+        self->OnLost(loss.packet, loss.reason);
+        self->OnUnsent(id, loss);
+    });
 }
 
 void
 PacketTracker::WatchBehaviour(Ptr<Object> behaviour)
 {
-    Connect(behaviour, "Alter", MakeListener(&PacketTracker::OnAltered, Ptr<PacketTracker>(this)));
+    Listen(behaviour, "Alter", &PacketTracker::OnAltered, Ptr<PacketTracker>(this));
 }
 
 void
@@ -157,6 +156,7 @@ PacketTracker::OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header
 {
     Record record;
     record.flow = {header.GetSource(), header.GetDestination()};
+    record.firstNode = node;
     record.sent = record.lastSeen = Simulator::Now();
     record.payloadBytes =
         InspectSegment(header.GetProtocol(), *segment).value_or(SegmentInfo{}).payloadBytes;
@@ -229,7 +229,12 @@ PacketTracker::OnTransmitted(uint32_t node,
         const bool isFirstPiece = record && IsFirstPiece(header, packet);
         m_dataHops += isFirstPiece ? 1 : 0;
         m_payloadBytes += isFirstPiece ? record->payloadBytes : 0;
-        if (record && header.GetTtl() < record->firstTtl)
+        if (record)
+        {
+            m_overhead.packets += isFirstPiece ? 1 : 0;
+            m_overhead.bytes += uint64_t{bytes} - (isFirstPiece ? record->payloadBytes : 0);
+        }
+        if (record && node != record->firstNode)
         {
             service.packets += isFirstPiece ? 1 : 0;
             service.bytes += bytes;
@@ -237,6 +242,36 @@ PacketTracker::OnTransmitted(uint32_t node,
             {
                 m_observers[i]->OnRelayed(*number, node);
             }
+        }
+    }
+}
+
+void
+PacketTracker::OnUnsent(uint32_t node, const Loss& loss)
+{
+    const uint32_t bytes = loss.unsentBytes;
+    if (bytes == 0 || (loss.etherType != Ipv4L3Protocol::PROT_NUMBER &&
+                       loss.etherType != SourceRouting::REQUEST_ETHERTYPE))
+    {
+        return;
+    }
+    const auto number = RecordTag::Read(loss.packet, this);
+    if (!number || number >= CERTIFICATE)
+    {
+        m_otherBytes -= bytes;
+        m_uploadBytes -= number == UPLOAD ? bytes : 0;
+        m_certificateBytes -= number == CERTIFICATE ? bytes : 0;
+    }
+    else if (Record* record = m_records.Find(number))
+    {
+        const bool isNews = std::exchange(record->cutAt, node) != node;
+        m_dataBytes -= bytes;
+        m_dataHops -= isNews ? 1 : 0;
+        m_payloadBytes -= isNews ? record->payloadBytes : 0;
+        if (node != record->firstNode)
+        {
+            m_services[node].packets -= isNews ? 1 : 0;
+            m_services[node].bytes -= bytes;
         }
     }
 }
@@ -297,7 +332,7 @@ PacketTracker::OnRefused(uint32_t node, Ptr<const Packet> packet, const char* re
             m_observers[i]->OnRefused(*number, node, reason);
         }
         record->isHeld = false;
-        OnLost(packet, reason);
+        OnLost(*packet, reason);
     }
     else
     {
@@ -306,11 +341,11 @@ PacketTracker::OnRefused(uint32_t node, Ptr<const Packet> packet, const char* re
 }
 
 void
-PacketTracker::OnLost(Ptr<const Packet> packet, const char* reason)
+PacketTracker::OnLost(const Packet& packet, const char* reason)
 {
     // A MAC that gives up on a packet which the next node holds has only missed acknowledgements.
     // A reassembly timeout only follows from the loss of a fragment, which is the better reason.
-    Record* record = Find(*packet);
+    Record* record = Find(packet);
     if (record && !(record->isHeld && IsReportedByMac(reason)) &&
         !(record->reason && std::strcmp(reason, drop::REASSEMBLY_TIMEOUT) == 0))
     {
@@ -336,6 +371,7 @@ PacketTracker::Summarize(Statistics& statistics) const
         node.relayCpuTime = service.cpuTime;
     }
     statistics.otherDropped = m_otherDropped;
+    statistics.overhead = m_overhead;
     statistics.dataHops = m_dataHops;
     statistics.payloadBytesOnAir = m_payloadBytes;
     statistics.dataBytesOnAir = m_dataBytes;

@@ -3,6 +3,7 @@
 #ifndef CHARGING_PACKET_TRACKER_H
 #define CHARGING_PACKET_TRACKER_H
 
+#include "charging-loss-sources.h"
 #include "charging-packet-observer.h"
 #include "charging-packet-records.h"
 
@@ -95,13 +96,17 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// The layer of @p node drops @p packet for @p reason.
     void OnRefused(uint32_t node, Ptr<const Packet> packet, const char* reason);
     /// ns-3 loses @p packet for @p reason.
-    void OnLost(Ptr<const Packet> packet, const char* reason);
+    void OnLost(const Packet& packet, const char* reason);
+
+    /// Take back what @p node has given to its radio, if that is the @p loss.
+    void OnUnsent(uint32_t node, const Loss& loss);
 
     PacketRecords m_records;                        ///< By the number in the packet's tag
     std::vector<Ptr<PacketObserver>> m_observers;   ///< Usually none
     std::map<std::string, uint64_t> m_otherDropped; ///< Drops of packets without a record
     std::set<std::string> m_reasons;                ///< Copies, since a user's text may not last
     std::map<uint32_t, Service> m_services;         ///< By node id
+    Usage m_overhead;                               ///< Of tracked packets
     uint64_t m_dataHops{0};                         ///< Transmissions of tracked packets
     uint64_t m_payloadBytes{0};                     ///< Their application bytes
     uint64_t m_dataBytes{0};                        ///< IP bytes of tracked packets

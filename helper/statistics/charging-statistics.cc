@@ -130,7 +130,7 @@ UploadStatistics::GetMeanDelayMs() const
 std::optional<double>
 Statistics::GetOverheadBytes() const
 {
-    return Ratio(static_cast<double>(dataBytesOnAir) - payloadBytesOnAir, dataHops);
+    return Ratio(overhead.bytes, overhead.packets);
 }
 
 std::optional<double>

@@ -89,7 +89,7 @@ struct NodeStatistics
     std::optional<double> batteryJoules;     ///< Drawn from its battery, if it has one
     std::optional<Time> emptyAt;             ///< When that first ran empty
     uint64_t relayed{0};                     ///< Packets of others' flows that it passed on
-    uint64_t relayedBytes{0};                ///< Their IP bytes; of floods, the payload
+    uint64_t relayedBytes{0};                ///< Their bytes on air
     Time relayCpuTime;                       ///< Of cpuTime, that for others' flows
     MicroCredits earned{0};                  ///< As of the last settlement
     MicroCredits paid{0};                    ///< Likewise
@@ -178,6 +178,7 @@ struct Statistics
     std::optional<CertificateStatistics> certificates; ///< Where they are exchanged
     uint64_t dataHops{0};          ///< How often a packet of the flows was sent or passed on
     uint64_t payloadBytesOnAir{0}; ///< Of dataBytesOnAir, the applications' bytes
+    Usage overhead;                ///< Packets given to radios, and their bytes beside the payload
     std::optional<BroadcastStatistics> broadcast; ///< With such traffic
 
     /// @return The mean bytes of headers and signature with a packet on one hop, from IP upwards.

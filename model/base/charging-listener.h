@@ -5,6 +5,9 @@
 
 #include "charging-compat.h"
 
+#include "ns3/abort.h"
+#include "ns3/object.h"
+
 #include <functional>
 
 namespace ns3::charging
@@ -38,6 +41,18 @@ auto
 MakeListener(void (Class::*method)(Args...) const, Pointer object)
 {
     return MakeListener([method, object](Args... args) { ((*object).*method)(args...); });
+}
+
+/// Let the trace @p source of @p object, which must have it, call what MakeListener() makes of the
+/// @p listener.
+template <typename... Listener>
+void
+Listen(Ptr<Object> object, const std::string& source, Listener... listener)
+{
+    const bool isConnected =
+        object->TraceConnectWithoutContext(source, MakeListener(std::move(listener)...));
+    NS_ABORT_MSG_UNLESS(isConnected,
+                        object->GetInstanceTypeId() << " has no trace source " << source);
 }
 
 } // namespace ns3::charging

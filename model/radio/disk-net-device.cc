@@ -71,6 +71,10 @@ DiskNetDevice::GetTypeId()
                             "A frame is given up, with the reason.",
                             MakeTraceSourceAccessor(&DiskNetDevice::m_dropTrace),
                             "ns3::charging::DiskNetDevice::DropTracedCallback")
+            .AddTraceSource("FrameDrop",
+                            "The same with the whole frame, for the module's statistics.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_frameDropTrace),
+                            "ns3::charging::DiskNetDevice::FrameDropTracedCallback")
             .AddTraceSource("LinkFailure",
                             "A neighbour has acknowledged no attempt at a frame.",
                             MakeTraceSourceAccessor(&DiskNetDevice::m_linkFailureTrace),
@@ -178,17 +182,17 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
                         const Address& destination,
                         uint16_t protocol)
 {
-    if (m_queue.size() >= m_queueLimit)
-    {
-        m_dropTrace(packet, drop::MAC_QUEUE_FULL);
-        return false;
-    }
     const auto frame = Create<DiskFrame>();
     frame->packet = packet;
     frame->from = source;
     frame->to = Mac48Address::ConvertFrom(destination);
     frame->protocol = protocol;
     frame->queuedAt = NowInNanos();
+    if (m_queue.size() >= m_queueLimit)
+    {
+        Drop(*frame, drop::MAC_QUEUE_FULL);
+        return false;
+    }
     m_queue.push_back(frame);
     if (!m_isActive)
     {
@@ -234,7 +238,7 @@ DiskNetDevice::TryToTransmit()
         const auto expired = m_queue.front();
         m_queue.pop_front();
         m_attempts = 0;
-        m_dropTrace(expired->packet, m_isPowered ? drop::MAC_QUEUE_TIMEOUT : drop::BATTERY_EMPTY);
+        Drop(*expired, m_isPowered ? drop::MAC_QUEUE_TIMEOUT : drop::BATTERY_EMPTY);
         if (m_isPowered && !expired->to.IsGroup())
         {
             TellAodvOfLoss(*m_node, expired->to);
@@ -259,6 +263,7 @@ DiskNetDevice::TryToTransmit()
         signal->reservedUntil +=
             m_timing.sifs + m_timing.GetAirTime(dot11b::ACK_BYTES, m_timing.GetAckRate(m_dataRate));
     }
+    frame->wasSent = true;
     Capture(*frame);
     m_channel->Transmit(signal, now);
     ScheduleQuickly(NanoSeconds(signal->reservedUntil - now),
@@ -328,7 +333,7 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
         if (failed)
         {
             NS_LOG_INFO("No answer from " << frame->to);
-            m_dropTrace(frame->packet, drop::MAC_RETRY_LIMIT);
+            Drop(*frame, drop::MAC_RETRY_LIMIT);
             m_linkFailureTrace(frame->packet, frame->to);
             TellAodvOfLoss(*m_node, frame->to);
         }
@@ -340,6 +345,13 @@ DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
     {
         ScheduleQuickly(NanoSeconds(m_backoff.GetEnd() - now), [this] { TryToTransmit(); });
     }
+}
+
+void
+DiskNetDevice::Drop(const DiskFrame& frame, DropReason reason) const
+{
+    m_dropTrace(frame.packet, reason);
+    m_frameDropTrace(frame, reason);
 }
 
 void

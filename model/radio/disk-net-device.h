@@ -162,6 +162,9 @@ class DiskNetDevice : public NetDevice
     /// @p signal and the time for its acknowledgement are over.
     void EndExchange(Ptr<DiskTransmission> signal);
 
+    /// Give up @p frame for @p reason.
+    void Drop(const DiskFrame& frame, const char* reason) const;
+
     /// Show @p frame to a packet capture, if there is one.
     void Capture(const DiskFrame& frame) const;
 
@@ -200,6 +203,7 @@ class DiskNetDevice : public NetDevice
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws backoffs
 
     TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;         ///< A frame is given up
+    TracedCallback<const DiskFrame&, const char*> m_frameDropTrace;     ///< Likewise
     TracedCallback<Ptr<const Packet>, Mac48Address> m_linkFailureTrace; ///< For want of an answer
     TracedCallback<Ptr<const Packet>> m_rxTrace;                        ///< A frame is passed up
     TracedCallback<Ptr<const Packet>> m_snifferTrace;                   ///< For packet captures
