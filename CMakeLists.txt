@@ -130,7 +130,6 @@ build_lib(
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
     model/messages/charging-broadcaster.cc
-    model/messages/charging-journey-tag.cc
     model/messages/charging-keyring.cc
     model/messages/charging-message-signer.cc
     model/messages/charging-message-splitter.cc
@@ -249,6 +248,7 @@ build_lib(
     model/base/charging-event.h
     model/base/charging-listener.h
     model/base/charging-loss.h
+    model/base/charging-plain-tag.h
     model/base/charging-scheduler.h
     model/billing/charging-access-point.h
     model/billing/charging-operator.h
@@ -298,7 +298,7 @@ build_lib(
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
     model/messages/charging-broadcaster.h
-    model/messages/charging-journey-tag.h
+    model/messages/charging-journey.h
     model/messages/charging-keyring.h
     model/messages/charging-message-signer.h
     model/messages/charging-message-splitter.h

@@ -51,6 +51,8 @@ CHARGING_TEST(HeldPacketsDoNotOverflowTheQueuesAhead)
     network.Simulate(100);
     EXPECT_EQ(network.statistics.total.delivered, 800);
     EXPECT(network.statistics.total.GetDelayPercentileMs(100) > 10000);
+    EXPECT(network.statistics.total.delayParts.network <
+           800 * MilliSeconds(100)); // A hold is not the radios' time.
 }
 
 CHARGING_TEST(OnlyHalfAMinuteWithoutAConfirmationEndsAHold)

@@ -311,8 +311,7 @@ CHARGING_TEST(AWaitForARouteIsSetApart)
             EXPECT_EQ(total.delivered, 1);
             EXPECT(total.delayParts.routeWait > Seconds(1));
             EXPECT_EQ(total.delayParts.cpuWait, Time());
-            EXPECT(total.delays.at(0) - total.delayParts.routeWait - total.delayParts.cpu <
-                   MilliSeconds(20));
+            EXPECT(total.delayParts.network < MilliSeconds(20));
         }
     }
 }

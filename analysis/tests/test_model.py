@@ -140,12 +140,13 @@ def test_each_constraint_excludes_with_its_reason(config, question, expected):
     assert {c.cost.scheme: c.flaw.kind for c in excluded} == expected
 
 
-def test_slow_tcp_acknowledges_every_segment():
-    slow, fast, exempt = (
-        read_conditions({"traffic": "tcp", **more}).signed_returns
-        for more in ({"rate": 4}, {"rate": 50}, {"exempt_acks": True})
-    )
-    assert (slow, fast, exempt) == (1, 0.5, 0)
+@pytest.mark.parametrize("more", [{"rate": 4}, {"rate": 20}, {"rate": 20, "exempt_acks": True}])
+def test_tcp_signs_as_many_acknowledgements_as_the_formula_expects(more):
+    line = {"radio": "disk", "relays": 0, "packets": 400, "traffic": "tcp", "crypto": "modelled"}
+    result = adhoc_charging.run("line", **line, **more)
+    sender, receiver = (node["signs"] for node in result["nodes"])
+    expected = read_conditions(result["config"]).signed_returns
+    assert receiver / sender == pytest.approx(expected, abs=0.02)
 
 
 def test_a_scheme_of_unknown_size_is_ranked_by_cpu_time_only():
@@ -166,6 +167,14 @@ def test_the_parts_of_the_delay_add_up(protocol):
         assert sum(parts.values()) == pytest.approx(figures["delay_ms"]["mean"])
         assert min(parts.values()) >= 0
     assert min(result["delay_parts_ms"].values()) > 0
+
+
+@pytest.mark.parametrize(("traffic", "header"), [("udp", 28), ("beacon", 13)])
+def test_the_networks_part_of_the_delay_is_the_time_on_the_air(traffic, header):
+    line = {"radio": "disk", "relays": 0, "protocol": "none", "scheme": "none"}
+    parts = adhoc_charging.run("line", **line, traffic=traffic)["delay_parts_ms"]
+    air_ms = 0.05 + 0.192 + 8 * (512 + header + 36) / 2000  # After a DIFS and the preamble.
+    assert parts == {"route_wait": 0, "cpu_wait": 0, "cpu": 0, "network": pytest.approx(air_ms)}
 
 
 def test_overhead_is_headers_and_signature():

@@ -108,10 +108,10 @@ BroadcastTraffic::Equip(uint32_t index)
             "no node passes beacons on, so a --cheat that drops would have no effect");
     }
     host.isPresent = [layer] { return layer->IsPresent(); };
-    host.report = [this, id = node->GetId()](auto step, const JourneyTag& journey, uint32_t bytes) {
+    host.report = [this, id = node->GetId()](auto step, const Journey& journey, uint32_t bytes) {
         m_log.Note(id, step, journey, bytes);
     };
-    host.drop = [this](const JourneyTag& journey, DropReason reason, bool isOwn) {
+    host.drop = [this](const Journey& journey, DropReason reason, bool isOwn) {
         m_log.NoteDrop(journey, reason, isOwn);
     };
     const auto broadcaster = CreateObject<Broadcaster>();

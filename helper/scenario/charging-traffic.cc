@@ -6,6 +6,7 @@
 
 #include "ns3/charging-listener.h"
 #include "ns3/charging-loss-sources.h"
+#include "ns3/charging-plain-tag.h"
 #include "ns3/charging-statistics.h"
 #include "ns3/inet-socket-address.h"
 #include "ns3/node-list.h"
@@ -28,47 +29,13 @@ namespace
 constexpr uint16_t SINK_PORT = 9;
 
 /// When an echo request was made. A tag, so that a message of any size can have it.
-class DepartureTag : public Tag
+struct Departure
 {
-  public:
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = TypeId("ns3::charging::DepartureTag")
-                                .SetParent<Tag>()
-                                .SetGroupName("Charging")
-                                .AddConstructor<DepartureTag>();
-        return tid;
-    }
-
-    TypeId GetInstanceTypeId() const override
-    {
-        return GetTypeId();
-    }
-
-    uint32_t GetSerializedSize() const override
-    {
-        return 8;
-    }
-
-    void Serialize(TagBuffer buffer) const override
-    {
-        buffer.WriteU64(time.GetTimeStep());
-    }
-
-    void Deserialize(TagBuffer buffer) override
-    {
-        time = TimeStep(buffer.ReadU64());
-    }
-
-    void Print(std::ostream& os) const override
-    {
-        os << "departure=" << time;
-    }
-
-    Time time{Simulator::Now()};
+    static constexpr const char* NAME = "ns3::charging::DepartureTag";
+    int64_t step{Simulator::Now().GetTimeStep()};
 };
 
-NS_OBJECT_ENSURE_REGISTERED(DepartureTag);
+using DepartureTag = PlainTag<Departure>;
 
 /// Answer with a new packet: the one that came carries the tags of its way here.
 void
@@ -386,7 +353,7 @@ Traffic::OnEcho(Ptr<Socket> socket)
     const auto reply = socket->Recv();
     if (DepartureTag departure; reply->PeekPacketTag(departure))
     {
-        m_roundTrips.push_back(Simulator::Now() - departure.time);
+        m_roundTrips.push_back(Simulator::Now() - TimeStep(departure.step));
         OnReceived(reply, {});
     }
 }

@@ -25,7 +25,7 @@ BroadcastLog::Add(uint32_t payloadBytes, uint32_t audience)
 }
 
 void
-BroadcastLog::Note(uint32_t node, Broadcaster::Step step, const JourneyTag& journey, uint32_t bytes)
+BroadcastLog::Note(uint32_t node, Broadcaster::Step step, const Journey& journey, uint32_t bytes)
 {
     using Step = Broadcaster::Step;
     Record& record = m_records.at(journey.message);
@@ -60,15 +60,16 @@ BroadcastLog::Note(uint32_t node, Broadcaster::Step step, const JourneyTag& jour
         ++m_acceptedBy[node];
         record.relays = std::max(record.relays, journey.relays);
         m_receptions.delays.push_back(now - record.created);
-        m_receptions.delayParts.cpuWait += journey.cpuWait;
-        m_receptions.delayParts.cpu += journey.cpu;
+        m_receptions.delayParts.cpuWait += NanoSeconds(journey.cpuWait);
+        m_receptions.delayParts.cpu += NanoSeconds(journey.cpu);
+        m_receptions.delayParts.network += NanoSeconds(journey.network);
         m_receptions.lastDelivered = now;
         break;
     }
 }
 
 void
-BroadcastLog::NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn)
+BroadcastLog::NoteDrop(const Journey& journey, DropReason reason, bool isOwn)
 {
     Record& record = m_records.at(journey.message);
     record.reason = record.reason ? record.reason : reason;
@@ -81,7 +82,7 @@ BroadcastLog::NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn)
 void
 BroadcastLog::NoteUnsent(uint32_t node, const Loss& loss)
 {
-    JourneyTag journey;
+    PlainTag<Journey> journey;
     if (loss.unsentBytes == 0 || !loss.packet.FindFirstMatchingByteTag(journey))
     {
         return;

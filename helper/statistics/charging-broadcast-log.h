@@ -29,10 +29,10 @@ class BroadcastLog
     uint32_t Add(uint32_t payloadBytes, uint32_t audience);
 
     /// The copy with this @p journey takes a @p step at @p node, which puts @p bytes on the air.
-    void Note(uint32_t node, Broadcaster::Step step, const JourneyTag& journey, uint32_t bytes);
+    void Note(uint32_t node, Broadcaster::Step step, const Journey& journey, uint32_t bytes);
 
     /// The copy with this @p journey is lost for @p reason, at its sender if it @p isOwn.
-    void NoteDrop(const JourneyTag& journey, DropReason reason, bool isOwn);
+    void NoteDrop(const Journey& journey, DropReason reason, bool isOwn);
 
     /// The radio of @p node has this @p loss.
     void NoteUnsent(uint32_t node, const Loss& loss);

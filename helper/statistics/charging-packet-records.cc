@@ -33,11 +33,13 @@ PacketRecords::Record::IsFinal(Time longestHop) const
 }
 
 void
-PacketRecords::Record::Spend(Time& part, Time from, Time until)
+PacketRecords::Record::Spend(Part part, Time until)
 {
     // Fragments and copies of one packet can be in several places at once.
-    part += Max(Time(), until - Max(from, lastSeen));
-    lastSeen = Max(lastSeen, until);
+    if (until > lastSeen)
+    {
+        parts.*part += until - std::exchange(lastSeen, until);
+    }
 }
 
 void
@@ -142,9 +144,7 @@ PacketRecords::Count(const Record& record, TrafficStatistics& flow, DropReason g
     ++flow.deliveredByRelays[record.relays];
     flow.deliveredBytes += record.payloadBytes;
     flow.lastDelivered = Max(flow.lastDelivered, record.lastSeen);
-    flow.delayParts.routeWait += record.parts.routeWait;
-    flow.delayParts.cpuWait += record.parts.cpuWait;
-    flow.delayParts.cpu += record.parts.cpu;
+    flow.delayParts += record.parts;
 }
 
 bool

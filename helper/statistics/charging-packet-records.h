@@ -20,23 +20,27 @@ namespace ns3::charging
 class PacketRecords
 {
   public:
+    /// One of the parts of a delay.
+    using Part = Time DelayParts::*;
+
     /// What is known of one packet.
     struct Record
     {
-        Flow flow;                  ///< Its sender and destination
-        Time sent;                  ///< When UDP or TCP handed it over
-        Time lastSeen;              ///< When it was delivered, or else how far its time is known
-        DelayParts parts;           ///< Of its delay so far
-        DropReason reason{nullptr}; ///< Why it was dropped, if that was reported
-        uint32_t firstNode{0};      ///< Where it started, or entered the network
-        uint32_t cutAt{UINT32_MAX}; ///< The node whose radio left it or a piece unsent
-        uint32_t lastNode{0};       ///< Which last transmitted it
-        bool isAltered{false};      ///< Whether a cheat changed its payload
-        uint16_t payloadBytes{0};   ///< Application bytes
-        uint8_t firstTtl{0};        ///< Its TTL when it left
-        uint8_t relays{0};          ///< How many it passed, once delivered
-        bool isHeld{true};          ///< Whether a charging layer has it
-        bool isDelivered{false};    ///< Overrides a drop: only an acknowledgement may be lost
+        Flow flow;        ///< Its sender and destination
+        Time sent;        ///< When UDP or TCP handed it over
+        Time lastSeen;    ///< When it was delivered, or else how far its time is known
+        DelayParts parts; ///< Of its delay so far
+        Part stage{&DelayParts::cpuWait}; ///< Where its time goes until it is next seen
+        DropReason reason{nullptr};       ///< Why it was dropped, if that was reported
+        uint32_t firstNode{0};            ///< Where it started, or entered the network
+        uint32_t cutAt{UINT32_MAX};       ///< The node whose radio left it or a piece unsent
+        uint32_t lastNode{0};             ///< Which last transmitted it
+        bool isAltered{false};            ///< Whether a cheat changed its payload
+        uint16_t payloadBytes{0};         ///< Application bytes
+        uint8_t firstTtl{0};              ///< Its TTL when it left
+        uint8_t relays{0};                ///< How many it passed, once delivered
+        bool isHeld{true};                ///< Whether a charging layer has it
+        bool isDelivered{false};          ///< Overrides a drop: only an acknowledgement may be lost
 
         /// @return Whether it is still queued or on the air, if a hop takes at most @p longestHop.
         bool IsInFlight(Time longestHop) const;
@@ -44,8 +48,8 @@ class PacketRecords
         /// @return Whether nothing more can be heard of it, if a hop takes at most @p longestHop.
         bool IsFinal(Time longestHop) const;
 
-        /// Add the time @p from one moment @p until another to @p part, as far as it is new.
-        void Spend(Time& part, Time from, Time until);
+        /// Add the time since it was last seen, @p until a later one, to @p part.
+        void Spend(Part part, Time until);
     };
 
     /// Give a packet at least the time @p hop to show up at its next node.

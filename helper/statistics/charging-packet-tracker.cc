@@ -173,7 +173,8 @@ PacketTracker::OnRouteFound(Ptr<const Packet> segment, Time waited)
 {
     if (Record* record = Find(*segment))
     {
-        record->Spend(record->parts.routeWait, Simulator::Now() - waited, Simulator::Now());
+        record->Spend(record->stage, Simulator::Now() - waited);
+        record->Spend(&DelayParts::routeWait, Simulator::Now());
     }
 }
 
@@ -186,10 +187,10 @@ PacketTracker::OnWork(const Layer& layer,
 {
     if (Record* record = Find(packet))
     {
-        // A layer may hold a packet before it enters the queue, as for a bundle to fill.
         const Time now = Simulator::Now();
-        record->Spend(record->parts.cpuWait, record->isHeld ? record->lastSeen : now - waited, now);
-        record->Spend(record->parts.cpu, now, now + duration);
+        record->Spend(record->stage, now - waited);
+        record->Spend(&DelayParts::cpuWait, now);
+        record->Spend(&DelayParts::cpu, now + duration);
         if (!layer.Owns(record->flow.source) && !layer.Owns(record->flow.destination))
         {
             service.cpuTime += duration;
@@ -213,7 +214,8 @@ PacketTracker::OnTransmitted(uint32_t node,
         record->lastNode = node;
         record->firstTtl = record->firstTtl == 0 && isOnAir ? header.GetTtl() : record->firstTtl;
         record->isHeld = false;
-        record->lastSeen = Max(record->lastSeen, Simulator::Now());
+        record->Spend(record->stage, Simulator::Now());
+        record->stage = isOnAir ? &DelayParts::network : &DelayParts::routeWait;
     }
     if (isOnAir)
     {
@@ -297,7 +299,7 @@ PacketTracker::OnHeld(Ptr<const Packet> packet)
     if (Record* record = Find(*packet))
     {
         record->isHeld = true;
-        record->lastSeen = Max(record->lastSeen, Simulator::Now());
+        record->Spend(std::exchange(record->stage, &DelayParts::cpuWait), Simulator::Now());
         record->reason = nullptr; // Whoever reported it lost had only missed an acknowledgement.
     }
 }
@@ -309,6 +311,7 @@ PacketTracker::OnDelivered(uint32_t node, Ptr<const Packet> segment, const Ipv4H
     if (Record* record = m_records.Find(number))
     {
         record->isDelivered = true;
+        record->Spend(record->stage, Simulator::Now());
         // Another node may still be at work on a copy.
         record->parts.cpu -= Max(Time(), record->lastSeen - Simulator::Now());
         record->lastSeen = Simulator::Now();

@@ -41,13 +41,12 @@ DelayPartsToJson(const TrafficStatistics& traffic)
     const auto mean = [&traffic](Time sum) {
         return traffic.delays.empty() ? Json() : Json(ToMilliseconds(sum) / traffic.delays.size());
     };
-    const auto& [routeWait, cpuWait, cpu] = traffic.delayParts;
-    const Time whole = std::accumulate(traffic.delays.begin(), traffic.delays.end(), Time());
+    const auto& [routeWait, cpuWait, cpu, network] = traffic.delayParts;
     Json json;
     json["route_wait"] = mean(routeWait);
     json["cpu_wait"] = mean(cpuWait);
     json["cpu"] = mean(cpu);
-    json["network"] = mean(whole - routeWait - cpuWait - cpu);
+    json["network"] = mean(network);
     return json;
 }
 

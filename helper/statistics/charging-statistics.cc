@@ -41,9 +41,7 @@ AddUp(const std::map<Flow, TrafficStatistics>& flows)
         total.lastDelivered = Max(total.lastDelivered, flow.lastDelivered);
         total.jitterSum += flow.jitterSum;
         total.jitterCount += flow.jitterCount;
-        total.delayParts.routeWait += flow.delayParts.routeWait;
-        total.delayParts.cpuWait += flow.delayParts.cpuWait;
-        total.delayParts.cpu += flow.delayParts.cpu;
+        total.delayParts += flow.delayParts;
         for (const auto& [reason, packets] : flow.dropped)
         {
             total.dropped[reason] += packets;

@@ -18,13 +18,23 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * Where packets spent their delay. The rest of it is the network's: radios, their queues, retries.
+ * Where packets spent their delay.
  */
 struct DelayParts
 {
     Time routeWait; ///< At the sender, until it has a route
-    Time cpuWait;   ///< Before work on them starts: for a CPU, a full bundle or a certificate
+    Time cpuWait;   ///< Held by a node: for its CPU, a full bundle, a certificate or the like
     Time cpu;       ///< While a CPU works on them
+    Time network;   ///< Between nodes: in radios, their queues and retries
+
+    /// Add the @p other parts to these.
+    void operator+=(const DelayParts& other)
+    {
+        routeWait += other.routeWait;
+        cpuWait += other.cpuWait;
+        cpu += other.cpu;
+        network += other.network;
+    }
 };
 
 /**

@@ -39,8 +39,9 @@ Broadcaster::GetTypeId()
 void
 Broadcaster::Copy::Account(Time spent)
 {
-    journey.cpu += spent;
-    journey.cpuWait += Simulator::Now() - since - spent;
+    const Nanos since = std::exchange(journey.ready, NowInNanos());
+    journey.cpu += spent.GetNanoSeconds();
+    journey.cpuWait += journey.ready - since - spent.GetNanoSeconds();
 }
 
 void
@@ -74,7 +75,8 @@ Broadcaster::Send(Kind kind, uint32_t bytes, uint32_t number)
 {
     const auto copy = Create<Copy>();
     copy->journey.message = number;
-    copy->since = Simulator::Now();
+    copy->journey.payloadBytes = bytes;
+    copy->journey.created = copy->journey.ready = NowInNanos();
     Bytes& message = copy->claim.message = {kind};
     AppendInteger(message, m_host.address.Get());
     AppendInteger(message, ++m_lastNumber);
@@ -95,7 +97,7 @@ Broadcaster::Send(Kind kind, uint32_t bytes, uint32_t number)
         copy->claim.signature = outcome.signature;
         copy->Account(outcome.spent);
         // Neighbours that queued behind the same message would finish, and collide, in lockstep.
-        const bool hasQueued = copy->journey.cpuWait.IsStrictlyPositive();
+        const bool hasQueued = copy->journey.cpuWait > 0;
         Release(copy, hasQueued ? Stretch(m_maxJitter, QUEUED_JITTER_SHARE) : Time());
     });
 }
@@ -146,7 +148,8 @@ Broadcaster::Receive(Ptr<NetDevice>,
     }
     bytes.resize(bytes.size() - sizeof(uint16_t) - copy->claim.signature.size());
     copy->claim.message = std::move(bytes);
-    copy->since = Simulator::Now();
+    const Nanos since = std::exchange(copy->journey.ready, NowInNanos());
+    copy->journey.network += copy->journey.ready - since;
     m_host.report(Step::HEAR, copy->journey, 0);
     Consider(copy);
 }

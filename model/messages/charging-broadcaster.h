@@ -3,11 +3,12 @@
 #ifndef CHARGING_BROADCASTER_H
 #define CHARGING_BROADCASTER_H
 
-#include "charging-journey-tag.h"
+#include "charging-journey.h"
 #include "charging-message-signer.h"
 #include "charging-message-splitter.h"
 #include "charging-waiting-copies.h"
 
+#include "ns3/charging-plain-tag.h"
 #include "ns3/charging-sequence-set.h"
 #include "ns3/net-device.h"
 
@@ -63,8 +64,8 @@ class Broadcaster : public Object
         bool verifiesDuplicates{false};  ///< Whether the duplicate filter comes second
         bool relays{true};               ///< Whether it passes floods on
         std::function<bool()> isPresent; ///< Whether the node is in the network
-        std::function<void(Step, const JourneyTag&, uint32_t bytes)> report; ///< Hears each step
-        std::function<void(const JourneyTag&, DropReason, bool isOwn)> drop; ///< A copy is lost
+        std::function<void(Step, const Journey&, uint32_t bytes)> report; ///< Hears each step
+        std::function<void(const Journey&, DropReason, bool isOwn)> drop; ///< A copy is lost
     };
 
     /// @return The object's TypeId.
@@ -87,11 +88,10 @@ class Broadcaster : public Object
     /// One copy of a message.
     struct Copy : SimpleRefCount<Copy>
     {
-        Kind kind{BEACON};    ///< Whom it is for
-        uint32_t number{0};   ///< Its sender's count
-        Keyring::Claim claim; ///< Its sender, its signed part and the signature
-        JourneyTag journey;   ///< Its way so far
-        Time since;           ///< When it came to this node
+        Kind kind{BEACON};         ///< Whom it is for
+        uint32_t number{0};        ///< Its sender's count
+        Keyring::Claim claim;      ///< Its sender, its signed part and the signature
+        PlainTag<Journey> journey; ///< Its way so far
 
         /// Add the time since it came to its journey, of which the CPU has @p spent a part on it.
         void Account(Time spent);

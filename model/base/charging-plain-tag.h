@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef CHARGING_PLAIN_TAG_H
+#define CHARGING_PLAIN_TAG_H
+
+#include "ns3/tag.h"
+
+#include <type_traits>
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * A tag that is a plain structure, whose member NAME names its TypeId. Tags never leave the
+ * process, so its bytes are copied as they are.
+ */
+template <typename Fields>
+class PlainTag : public Tag, public Fields
+{
+    static_assert(std::is_trivially_copyable_v<Fields>);
+
+  public:
+    /// @return The tag's TypeId.
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId(Fields::NAME)
+                                .SetParent<Tag>()
+                                .SetGroupName("Charging")
+                                .template AddConstructor<PlainTag>();
+        return tid;
+    }
+
+    TypeId GetInstanceTypeId() const override
+    {
+        return GetTypeId();
+    }
+
+    uint32_t GetSerializedSize() const override
+    {
+        return sizeof(Fields);
+    }
+
+    void Serialize(TagBuffer buffer) const override
+    {
+        const Fields& fields = *this;
+        buffer.Write(reinterpret_cast<const uint8_t*>(&fields), sizeof(Fields));
+    }
+
+    void Deserialize(TagBuffer buffer) override
+    {
+        Fields fields;
+        buffer.Read(reinterpret_cast<uint8_t*>(&fields), sizeof(Fields));
+        static_cast<Fields&>(*this) = fields;
+    }
+
+    void Print(std::ostream& os) const override
+    {
+        os << Fields::NAME;
+    }
+};
+
+} // namespace ns3::charging
+
+#endif // CHARGING_PLAIN_TAG_H
