@@ -66,6 +66,7 @@ build_lib(
     helper/source-routing-helper.cc
     helper/statistics/charging-attribute-log.cc
     helper/statistics/charging-broadcast-log.cc
+    helper/statistics/charging-delay-sketch.cc
     helper/statistics/charging-flow-reporter.cc
     helper/statistics/charging-flow-tag.cc
     helper/statistics/charging-json.cc
@@ -81,6 +82,7 @@ build_lib(
     model/base/charging-build-info.cc
     model/base/charging-checked-header.cc
     model/base/charging-error.cc
+    model/base/charging-number-set.cc
     model/base/charging-scheduler.cc
     model/billing/charging-access-point.cc
     model/billing/charging-operator.cc
@@ -174,7 +176,6 @@ build_lib(
     model/signing/charging-flow-guard.cc
     model/signing/charging-hash-chain-policy.cc
     model/signing/charging-k-time-policy.cc
-    model/signing/charging-number-set.cc
     model/signing/charging-proof-fetcher.cc
     model/signing/charging-signing-policy.cc
     model/signing/charging-stub-archive.cc
@@ -227,6 +228,7 @@ build_lib(
     helper/source-routing-helper.h
     helper/statistics/charging-attribute-log.h
     helper/statistics/charging-broadcast-log.h
+    helper/statistics/charging-delay-sketch.h
     helper/statistics/charging-flow-reporter.h
     helper/statistics/charging-flow-tag.h
     helper/statistics/charging-json.h
@@ -248,6 +250,7 @@ build_lib(
     model/base/charging-event.h
     model/base/charging-listener.h
     model/base/charging-loss.h
+    model/base/charging-number-set.h
     model/base/charging-plain-tag.h
     model/base/charging-scheduler.h
     model/billing/charging-access-point.h
@@ -298,6 +301,7 @@ build_lib(
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
     model/messages/charging-broadcaster.h
+    model/messages/charging-duplicate-filter.h
     model/messages/charging-journey.h
     model/messages/charging-keyring.h
     model/messages/charging-message-signer.h
@@ -349,7 +353,6 @@ build_lib(
     model/signing/charging-flow-guard.h
     model/signing/charging-hash-chain-policy.h
     model/signing/charging-k-time-policy.h
-    model/signing/charging-number-set.h
     model/signing/charging-proof-fetcher.h
     model/signing/charging-signing-policy.h
     model/signing/charging-stub-archive.h

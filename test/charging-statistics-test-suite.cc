@@ -393,6 +393,32 @@ CHARGING_TEST(FiguresAreWholeAfterTheRecordsOfOldPacketsAreFreed)
     EXPECT(bed.statistics.flows.begin()->second.delays == total.delays);
 }
 
+CHARGING_TEST(ASketchOfDelaysIsAtMostAThousandthAboveThem)
+{
+    const auto random = CreateObject<UniformRandomVariable>();
+    random->SetStream(1);
+    TrafficStatistics exact;
+    TrafficStatistics many;
+    exact.delays = {Time(), MilliSeconds(20), MilliSeconds(20) + NanoSeconds(1)};
+    while (exact.delays.size() < 5000)
+    {
+        exact.delays.push_back(Seconds(std::pow(10, random->GetValue(-8, 4))));
+    }
+    std::sort(exact.delays.begin(), exact.delays.end());
+    for (const Time& delay : exact.delays)
+    {
+        many.manyDelays.Add(delay);
+    }
+    for (uint32_t percent = 0; percent <= 100; ++percent)
+    {
+        const double ms = *exact.GetDelayPercentileMs(percent);
+        EXPECT_NEAR(*many.GetDelayPercentileMs(percent), 1.0005 * ms, 0.00050001 * ms);
+    }
+    EXPECT(many.GetDelayPercentileMs(100) == exact.GetDelayPercentileMs(100));
+    EXPECT(many.GetMeanDelayMs() == exact.GetMeanDelayMs());
+    EXPECT_EQ(many.CountDelays(MilliSeconds(20)), exact.CountDelays(MilliSeconds(20)));
+}
+
 } // namespace
 
 } // namespace ns3::charging::test

@@ -273,3 +273,13 @@ def test_what_a_full_radio_drops_was_neither_relayed_nor_on_the_air(radio, traff
     if traffic == "flood":
         sent = result["sent"] - unsent + add_up(result, "relayed")
         assert on_air / size == result["broadcast"]["transmissions"] == sent
+
+
+def test_many_receptions_keep_their_counts_and_delays():
+    """More than the statistics keep one by one, and for longer than a filter keeps its numbers."""
+    flood = {"traffic": "flood", "flows": 1, "rate": 8, "duration": 1300, "scheme": "none"}
+    result = adhoc_charging.run(**CLUSTER, **flood, nodes=21, packet_size=1)
+    assert result["sent"] == result["delivered"] == 10400
+    assert result["broadcast"]["receptions"] == result["broadcast"]["audience"] == 20 * 10400
+    assert result["delay_histogram"] == {"up_to_ms": [1, 2, 5], "packets": [20 * 10400, 0, 0]}
+    assert list(result["delay_ms"].values()) == pytest.approx([find_frame_ms(14, 2)] * 4)

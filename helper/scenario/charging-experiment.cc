@@ -252,7 +252,6 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         m_messages.Install(nodes, m_scheme, m_crypto);
     }
     deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
-    RequireFewReceptions(nodes.GetN(), connections);
     if (!m_resultFile.empty()) // All files have been read by now.
     {
         RequireWritable(m_resultFile);
@@ -331,21 +330,6 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     const ServiceQuality quality = MeasureQuality(traffic, applications, statistics.total);
     result.Merge(QualityToJson(quality));
     Output(result, statistics, quality);
-}
-
-void
-Experiment::RequireFewReceptions(uint32_t nodes, const std::vector<Connection>& connections) const
-{
-    double receptions = 0;
-    for (const Connection& connection : connections)
-    {
-        receptions += static_cast<double>(connection.messages) * (nodes - 1);
-    }
-    if (traffic.transport == "flood" && receptions > MAX_MESSAGES)
-    {
-        throw ConfigError("more than the limit of 50 million receptions in one run; lower --rate, "
-                          "or shorten the run");
-    }
 }
 
 std::string

@@ -60,9 +60,6 @@ class Experiment
     double duration{300};    ///< Seconds of traffic
 
   private:
-    /// @throws ConfigError if the floods of @p connections among so many @p nodes are too many.
-    void RequireFewReceptions(uint32_t nodes, const std::vector<Connection>& connections) const;
-
     /// @return What is signed in the run that has these @p statistics, with what and on what.
     std::string DescribeSignatures(const Statistics& statistics) const;
 

@@ -47,29 +47,40 @@ class BroadcastLog
     /// What is known of one message.
     struct Record
     {
-        Time created;               ///< When its sender made it
-        Time lastSent;              ///< When a copy was last given to a radio
-        DropReason reason{nullptr}; ///< Why a copy was lost; its sender's counts first
-        uint32_t payloadBytes{0};   ///< Application bytes
-        uint32_t audience{0};       ///< The nodes that it is for
-        uint32_t receptions{0};     ///< The nodes that have accepted it
-        uint32_t relays{0};         ///< On the way to the furthest of them
-        uint32_t holders{0};        ///< Copies that wait at a node
+        Time created;                ///< When its sender made it
+        Time lastSent;               ///< When a copy was last given to a radio
+        DropReason reason{nullptr};  ///< Why a copy was lost; its sender's counts first
+        uint32_t payloadBytes{0};    ///< Application bytes
+        uint32_t audience{0};        ///< The nodes that it is for
+        uint32_t receptions{0};      ///< The nodes that have accepted it
+        uint32_t relays{0};          ///< On the way to the furthest of them
+        uint32_t holders{0};         ///< Copies that wait at a node
+        std::vector<uint32_t> cutAt; ///< The nodes whose radios left it or a piece unsent
     };
 
-    Time m_longestHop;                                ///< How long a frame may be under way
-    Time m_quietFrom;                                 ///< When the last frame is over at the latest
-    uint64_t m_held{0};                               ///< Copies that wait at any node
-    std::deque<Record> m_records;                     ///< By number
-    TrafficStatistics m_receptions;                   ///< The delays, in the order of arrival
-    BroadcastStatistics m_counts;                     ///< Without the audience
-    std::map<uint32_t, uint64_t> m_acceptedBy;        ///< By node id
-    std::map<uint32_t, uint64_t> m_relayedBy;         ///< Likewise
-    std::map<uint32_t, uint64_t> m_relayedBytesBy;    ///< Likewise, the applications'
-    std::set<std::pair<uint32_t, uint32_t>> m_unsent; ///< Nodes, with messages that they cut short
-    Usage m_overhead;                                 ///< Of all that was given to radios
-    uint64_t m_bytesOnAir{0};                         ///< Of all frames
-    uint64_t m_payloadBytesOnAir{0};                  ///< Of those, the applications'
+    /// @return The record of the message with this @p journey, or a spare one if that is freed.
+    Record& Find(const Journey& journey);
+
+    /// Add the fate of @p record to @p total and @p broadcast.
+    void Count(const Record& record,
+               TrafficStatistics& total,
+               BroadcastStatistics& broadcast) const;
+
+    Time m_longestHop;                             ///< How long a frame may be under way
+    Time m_quietFrom;                              ///< When the last frame is over at the latest
+    uint64_t m_held{0};                            ///< Copies that wait at any node
+    std::deque<Record> m_records;                  ///< Of the latest messages, by number
+    uint32_t m_firstNumber{0};                     ///< That of the first of them
+    Record m_spare;                                ///< For stragglers
+    Nanos m_slowestHop{0};                         ///< So far
+    TrafficStatistics m_receptions;                ///< The delays, in the order of arrival
+    BroadcastStatistics m_counts;                  ///< Without the audience
+    std::map<uint32_t, uint64_t> m_acceptedBy;     ///< By node id
+    std::map<uint32_t, uint64_t> m_relayedBy;      ///< Likewise
+    std::map<uint32_t, uint64_t> m_relayedBytesBy; ///< Likewise, the applications'
+    Usage m_overhead;                              ///< Of all that was given to radios
+    uint64_t m_bytesOnAir{0};                      ///< Of all frames
+    uint64_t m_payloadBytesOnAir{0};               ///< Of those, the applications'
 };
 
 } // namespace ns3::charging

@@ -38,8 +38,8 @@ CountsToJson(const std::map<std::string, uint64_t>& counts)
 Json
 DelayPartsToJson(const TrafficStatistics& traffic)
 {
-    const auto mean = [&traffic](Time sum) {
-        return traffic.delays.empty() ? Json() : Json(ToMilliseconds(sum) / traffic.delays.size());
+    const auto mean = [count = traffic.CountDelays()](Time sum) {
+        return count == 0 ? Json() : Json(ToMilliseconds(sum) / count);
     };
     const auto& [routeWait, cpuWait, cpu, network] = traffic.delayParts;
     Json json;
@@ -79,16 +79,16 @@ TrafficToJson(const TrafficStatistics& traffic)
 }
 
 Json
-HistogramToJson(const std::vector<Time>& ascending)
+HistogramToJson(const TrafficStatistics& traffic)
 {
     Json bounds = Json::Array();
     Json counts = Json::Array();
-    auto from = ascending.begin();
-    for (int64_t decade = 1; from != ascending.end(); decade *= 10)
+    uint64_t from = 0;
+    for (int64_t decade = 1; from < traffic.CountDelays(); decade *= 10)
     {
         for (int64_t bound : {decade, 2 * decade, 5 * decade})
         {
-            const auto to = std::upper_bound(from, ascending.end(), MilliSeconds(bound));
+            const uint64_t to = traffic.CountDelays(MilliSeconds(bound));
             bounds.Append(bound);
             counts.Append(to - from);
             from = to;
@@ -271,7 +271,7 @@ Json
 StatisticsToJson(const Statistics& statistics, const Registry& registry)
 {
     Json json = TrafficToJson(statistics.total);
-    json["delay_histogram"] = HistogramToJson(statistics.total.delays);
+    json["delay_histogram"] = HistogramToJson(statistics.total);
     json["other_dropped"] = CountsToJson(statistics.otherDropped);
     json["bytes_on_air"]["data"] = statistics.dataBytesOnAir;
     json["bytes_on_air"]["other"] = statistics.otherBytesOnAir;

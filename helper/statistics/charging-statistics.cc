@@ -67,6 +67,13 @@ BroadcastStatistics::GetReach() const
 }
 
 uint64_t
+TrafficStatistics::CountDelays(Time bound) const
+{
+    return manyDelays.CountUpTo(bound) +
+           (std::upper_bound(delays.begin(), delays.end(), bound) - delays.begin());
+}
+
+uint64_t
 TrafficStatistics::GetDropped() const
 {
     uint64_t count = 0;
@@ -91,19 +98,20 @@ TrafficStatistics::GetMeanRelays() const
 std::optional<double>
 TrafficStatistics::GetMeanDelayMs() const
 {
-    return Ratio(ToMilliseconds(std::accumulate(delays.begin(), delays.end(), Time())),
-                 delays.size());
+    return Ratio(ToMilliseconds(std::accumulate(delays.begin(), delays.end(), manyDelays.sum)),
+                 CountDelays());
 }
 
 std::optional<double>
 TrafficStatistics::GetDelayPercentileMs(uint32_t percent) const
 {
-    if (delays.empty())
+    const uint64_t count = CountDelays();
+    if (count == 0)
     {
         return std::nullopt;
     }
-    const size_t rank = (delays.size() * percent + 99) / 100;
-    return ToMilliseconds(delays[std::clamp<size_t>(rank, 1, delays.size()) - 1]);
+    const auto rank = std::clamp<uint64_t>((count * percent + 99) / 100, 1, count);
+    return ToMilliseconds(delays.empty() ? manyDelays.Find(rank) : delays[rank - 1]);
 }
 
 std::optional<double>

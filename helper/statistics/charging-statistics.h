@@ -3,6 +3,8 @@
 #ifndef CHARGING_STATISTICS_H
 #define CHARGING_STATISTICS_H
 
+#include "charging-delay-sketch.h"
+
 #include "ns3/charging-cpu.h"
 #include "ns3/charging-datagram.h"
 #include "ns3/charging-operator.h"
@@ -58,6 +60,11 @@ struct TrafficStatistics
     Time lastDelivered;                             ///< When the last packet arrived
     uint64_t altered{0};                            ///< Delivered after a cheat changed the payload
     DelayParts delayParts;                          ///< Summed over the delivered packets
+
+    DelaySketch manyDelays; ///< Takes the place of delays where broadcasts have too many
+
+    /// @return How many delays were at most @p bound, which has at most four digits.
+    uint64_t CountDelays(Time bound = Seconds(9e9)) const;
 
     /// @return The packets dropped for any reason.
     uint64_t GetDropped() const;

@@ -49,7 +49,8 @@ Broadcaster::Attach(Host host)
 {
     m_host = std::move(host);
     const auto node = m_host.radio->GetNode();
-    StretchTimeouts(*this, GetSlowdown(*node));
+    m_slowdown = GetSlowdown(*node);
+    StretchTimeouts(*this, m_slowdown);
     node->RegisterProtocolHandler(MakeListener(&Broadcaster::Receive, this),
                                   ETHERTYPE,
                                   m_host.radio);
@@ -158,7 +159,7 @@ bool
 Broadcaster::IsDuplicate(const Copy& copy)
 {
     return copy.kind == FLOOD && (copy.claim.signer == m_host.address ||
-                                  m_floods[copy.claim.signer].Contains(copy.number));
+                                  m_floods.Contains(copy.claim.signer, copy.number));
 }
 
 void
@@ -204,7 +205,7 @@ Broadcaster::Accept(Ptr<Copy> copy)
     {
         return;
     }
-    m_floods[copy->claim.signer].Insert(copy->number, copy->number);
+    m_floods.Insert(copy->claim.signer, copy->number, m_slowdown);
     if (m_host.relays)
     { // Without a random wait, all who heard it would send at once.
         m_host.report(Step::HOLD, copy->journey, 0);

@@ -3,13 +3,13 @@
 #ifndef CHARGING_BROADCASTER_H
 #define CHARGING_BROADCASTER_H
 
+#include "charging-duplicate-filter.h"
 #include "charging-journey.h"
 #include "charging-message-signer.h"
 #include "charging-message-splitter.h"
 #include "charging-waiting-copies.h"
 
 #include "ns3/charging-plain-tag.h"
-#include "ns3/charging-sequence-set.h"
 #include "ns3/net-device.h"
 
 namespace ns3::charging
@@ -122,12 +122,13 @@ class Broadcaster : public Object
     /// Give @p copy to the radio.
     void Transmit(const Copy& copy);
 
-    Host m_host;                                 ///< The node
-    Time m_maxJitter;                            ///< The longest wait before a flood is passed on
-    uint32_t m_lastNumber{0};                    ///< Of its own latest message
-    MessageSplitter m_splitter;                  ///< For messages that outgrow a frame
-    WaitingCopies m_waiting;                     ///< Of floods that are being verified
-    std::map<Ipv4Address, SequenceSet> m_floods; ///< The duplicate filter, by sender
+    Host m_host;                ///< The node
+    Time m_maxJitter;           ///< The longest wait before a flood is passed on
+    uint32_t m_lastNumber{0};   ///< Of its own latest message
+    MessageSplitter m_splitter; ///< For messages that outgrow a frame
+    WaitingCopies m_waiting;    ///< Of floods that are being verified
+    DuplicateFilter m_floods;   ///< Those that it has accepted
+    double m_slowdown{1};       ///< Of its link
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws jitter
 };
 

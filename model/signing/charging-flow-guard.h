@@ -3,9 +3,8 @@
 #ifndef CHARGING_FLOW_GUARD_H
 #define CHARGING_FLOW_GUARD_H
 
-#include "charging-number-set.h"
-
 #include "ns3/charging-drop-reason.h"
+#include "ns3/charging-number-set.h"
 
 #include <cstdint>
 

@@ -98,6 +98,8 @@ def memory(duration: int) -> Table:
         ("disk, shortest", ["--radio=disk", "--routing=shortest"], duration),
         ("disk, source, batteries", [*FAST_MODELS, *batteries], duration),
         ("disk, source, bundles of 4", [*FAST_MODELS, *bundles], duration),
+        ("disk, beacons of all", [*FAST_MODELS, "--traffic=beacon", "--flows=100"], duration),
+        ("disk, floods", [*FAST_MODELS, "--traffic=flood"], duration),
         ("wifi, AODV, batteries", batteries, max(duration // 10, 1)),
     ]
     table = [["Models", "Simulated", "Peak memory", "Ten times as long"]]

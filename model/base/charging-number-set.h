@@ -13,8 +13,8 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * The sequence numbers in a replay window, at two bits each where they are dense. A node keeps such
- * sets for every flow that it has ever seen, so they must be small.
+ * Sequence numbers, at two bits each where they are dense. A node keeps such
+ * sets for every flow and sender that it has ever seen, so they must be small.
  */
 class NumberSet
 {
