@@ -28,39 +28,39 @@ build_lib(
     helper/charging-warnings.cc
     helper/cpu-helper.cc
     helper/disk-radio-helper.cc
-    helper/scenario/charging-abort-guard.cc
-    helper/scenario/charging-attribute-options.cc
     helper/scenario/charging-batteries.cc
     helper/scenario/charging-bench.cc
-    helper/scenario/charging-broadcast-traffic.cc
-    helper/scenario/charging-cheat-list.cc
-    helper/scenario/charging-command-line.cc
-    helper/scenario/charging-degrees.cc
     helper/scenario/charging-deployment.cc
     helper/scenario/charging-device-mix.cc
     helper/scenario/charging-experiment.cc
-    helper/scenario/charging-extension.cc
     helper/scenario/charging-frame-sizes.cc
-    helper/scenario/charging-goodput.cc
-    helper/scenario/charging-itinerary.cc
-    helper/scenario/charging-layout-file.cc
     helper/scenario/charging-message-signing.cc
-    helper/scenario/charging-movement-file.cc
-    helper/scenario/charging-movement-script.cc
-    helper/scenario/charging-movement.cc
     helper/scenario/charging-network-builder.cc
-    helper/scenario/charging-node-picker.cc
-    helper/scenario/charging-option.cc
-    helper/scenario/charging-options.cc
-    helper/scenario/charging-service-quality.cc
     helper/scenario/charging-slow-stack.cc
     helper/scenario/charging-summary.cc
-    helper/scenario/charging-trace-checks.cc
-    helper/scenario/charging-traffic.cc
-    helper/scenario/charging-traveller.cc
     helper/scenario/charging-wifi-energy.cc
     helper/scenario/charging-wifi-radio.cc
     helper/scenario/coding-grid.cc
+    helper/scenario/movement/charging-degrees.cc
+    helper/scenario/movement/charging-itinerary.cc
+    helper/scenario/movement/charging-layout-file.cc
+    helper/scenario/movement/charging-movement-file.cc
+    helper/scenario/movement/charging-movement-script.cc
+    helper/scenario/movement/charging-movement.cc
+    helper/scenario/movement/charging-trace-checks.cc
+    helper/scenario/movement/charging-traveller.cc
+    helper/scenario/options/charging-abort-guard.cc
+    helper/scenario/options/charging-attribute-options.cc
+    helper/scenario/options/charging-cheat-list.cc
+    helper/scenario/options/charging-command-line.cc
+    helper/scenario/options/charging-extension.cc
+    helper/scenario/options/charging-node-picker.cc
+    helper/scenario/options/charging-option.cc
+    helper/scenario/options/charging-options.cc
+    helper/scenario/traffic/charging-broadcast-traffic.cc
+    helper/scenario/traffic/charging-goodput.cc
+    helper/scenario/traffic/charging-service-quality.cc
+    helper/scenario/traffic/charging-traffic.cc
     helper/shortest-routing-helper.cc
     helper/signed-routing-helper.cc
     helper/source-routing-helper.cc
@@ -191,38 +191,39 @@ build_lib(
     helper/charging-warnings.h
     helper/cpu-helper.h
     helper/disk-radio-helper.h
-    helper/scenario/charging-abort-guard.h
-    helper/scenario/charging-attribute-options.h
     helper/scenario/charging-batteries.h
     helper/scenario/charging-bench.h
-    helper/scenario/charging-broadcast-traffic.h
-    helper/scenario/charging-cheat-list.h
-    helper/scenario/charging-degrees.h
     helper/scenario/charging-deployment.h
     helper/scenario/charging-device-mix.h
     helper/scenario/charging-experiment.h
-    helper/scenario/charging-extension.h
     helper/scenario/charging-frame-sizes.h
-    helper/scenario/charging-goodput.h
-    helper/scenario/charging-itinerary.h
-    helper/scenario/charging-layout-file.h
     helper/scenario/charging-message-signing.h
-    helper/scenario/charging-movement-file.h
-    helper/scenario/charging-movement-script.h
-    helper/scenario/charging-movement.h
     helper/scenario/charging-network-builder.h
-    helper/scenario/charging-node-picker.h
-    helper/scenario/charging-option.h
-    helper/scenario/charging-options.h
-    helper/scenario/charging-service-quality.h
     helper/scenario/charging-slow-stack.h
     helper/scenario/charging-summary.h
-    helper/scenario/charging-trace-checks.h
-    helper/scenario/charging-traffic.h
-    helper/scenario/charging-traveller.h
     helper/scenario/charging-wifi-energy.h
     helper/scenario/charging-wifi-radio.h
     helper/scenario/coding-grid.h
+    helper/scenario/movement/charging-degrees.h
+    helper/scenario/movement/charging-itinerary.h
+    helper/scenario/movement/charging-layout-file.h
+    helper/scenario/movement/charging-movement-file.h
+    helper/scenario/movement/charging-movement-script.h
+    helper/scenario/movement/charging-movement.h
+    helper/scenario/movement/charging-trace-checks.h
+    helper/scenario/movement/charging-traveller.h
+    helper/scenario/options/charging-abort-guard.h
+    helper/scenario/options/charging-attribute-options.h
+    helper/scenario/options/charging-cheat-list.h
+    helper/scenario/options/charging-extension.h
+    helper/scenario/options/charging-node-picker.h
+    helper/scenario/options/charging-option.h
+    helper/scenario/options/charging-options.h
+    helper/scenario/options/charging-streams.h
+    helper/scenario/traffic/charging-broadcast-traffic.h
+    helper/scenario/traffic/charging-goodput.h
+    helper/scenario/traffic/charging-service-quality.h
+    helper/scenario/traffic/charging-traffic.h
     helper/shortest-routing-helper.h
     helper/signed-routing-helper.h
     helper/source-routing-helper.h

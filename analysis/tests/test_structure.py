@@ -29,7 +29,9 @@ CPP_ORDER = [
     ),
     *(f"model/{name}" for name in ("packet", "identity", "signing", "billing", "protocol", "ipv4")),
     *(f"model/{name}" for name in ("sprite", "scp", "cheats")),
-    *("helper/statistics", "helper", "helper/scenario", "examples", "examples/extensions", "test"),
+    *("helper/statistics", "helper"),
+    *(f"helper/scenario/{name}" for name in ("options", "movement", "traffic")),
+    *("helper/scenario", "examples", "examples/extensions", "test"),
 ]
 FORBIDDEN = {
     ("model/scp", "model/sprite"),
@@ -135,6 +137,7 @@ def test_the_decider_knows_nothing_of_the_formula():
 
 def test_no_folder_has_more_than_14_modules():
     counts = Counter(path.parent for path in PACKAGE.rglob("[!_]*.py"))
+    counts += Counter(path.parent for path in MODULE if path.suffix == ".h")
     assert max(counts.values()) <= 14
 
 

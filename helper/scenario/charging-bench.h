@@ -4,9 +4,9 @@
 #define CHARGING_BENCH_H
 
 #include "charging-network-builder.h"
-#include "charging-service-quality.h"
 
 #include "ns3/charging-helper.h"
+#include "ns3/charging-service-quality.h"
 #include "ns3/vector.h"
 
 namespace ns3::charging

@@ -3,11 +3,11 @@
 #include "charging-deployment.h"
 
 #include "charging-batteries.h"
-#include "charging-cheat-list.h"
 #include "charging-device-mix.h"
-#include "charging-network-builder.h"
 
+#include "ns3/charging-cheat-list.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-streams.h"
 #include "ns3/random-variable-stream.h"
 
 #include <algorithm>

@@ -3,10 +3,9 @@
 #ifndef CHARGING_DEPLOYMENT_H
 #define CHARGING_DEPLOYMENT_H
 
-#include "charging-options.h"
-#include "charging-traffic.h"
-
 #include "ns3/charging-helper.h"
+#include "ns3/charging-options.h"
+#include "ns3/charging-traffic.h"
 
 namespace ns3::charging
 {

@@ -2,9 +2,8 @@
 
 #include "charging-device-mix.h"
 
-#include "charging-node-picker.h"
-#include "charging-traveller.h"
-
+#include "ns3/charging-node-picker.h"
+#include "ns3/charging-traveller.h"
 #include "ns3/cpu-helper.h"
 
 #include <iostream>

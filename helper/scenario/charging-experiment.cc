@@ -2,18 +2,18 @@
 
 #include "charging-experiment.h"
 
-#include "charging-attribute-options.h"
 #include "charging-bench.h"
-#include "charging-broadcast-traffic.h"
 #include "charging-frame-sizes.h"
 #include "charging-summary.h"
-#include "charging-trace-checks.h"
-#include "charging-traveller.h"
 
+#include "ns3/charging-attribute-options.h"
+#include "ns3/charging-broadcast-traffic.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
 #include "ns3/charging-scheduler.h"
+#include "ns3/charging-trace-checks.h"
+#include "ns3/charging-traveller.h"
 #include "ns3/config.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/disk-timing.h"

@@ -6,11 +6,11 @@
 #include "charging-deployment.h"
 #include "charging-message-signing.h"
 #include "charging-network-builder.h"
-#include "charging-options.h"
-#include "charging-service-quality.h"
-#include "charging-traffic.h"
 
 #include "ns3/charging-helper.h"
+#include "ns3/charging-options.h"
+#include "ns3/charging-service-quality.h"
+#include "ns3/charging-traffic.h"
 
 namespace ns3::charging
 {

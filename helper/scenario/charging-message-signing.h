@@ -4,8 +4,9 @@
 #define CHARGING_MESSAGE_SIGNING_H
 
 #include "charging-network-builder.h"
-#include "charging-options.h"
-#include "charging-traffic.h"
+
+#include "ns3/charging-options.h"
+#include "ns3/charging-traffic.h"
 
 namespace ns3::charging
 {

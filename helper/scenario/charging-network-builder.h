@@ -3,6 +3,7 @@
 #ifndef CHARGING_NETWORK_BUILDER_H
 #define CHARGING_NETWORK_BUILDER_H
 
+#include "ns3/charging-streams.h"
 #include "ns3/ipv4-interface-container.h"
 #include "ns3/node-container.h"
 
@@ -11,21 +12,6 @@
 
 namespace ns3::charging
 {
-
-/**
- * The first random stream of each part of a scenario. No part's draws can shift another's, so one
- * run number gives the same movement and traffic under every protocol, scheme, radio and routing.
- */
-namespace streams
-{
-constexpr int64_t MOBILITY = 0;         ///< Start positions, waypoints, speeds
-constexpr int64_t TRAFFIC = 1000000;    ///< Connections
-constexpr int64_t RADIO = 2000000;      ///< Backoffs and bit errors
-constexpr int64_t STACK = 3000000;      ///< ARP
-constexpr int64_t ROUTING = 4000000;    ///< Jitter of routing messages
-constexpr int64_t CHARGING = 5000000;   ///< Spread of CPU times and of floods
-constexpr int64_t DEPLOYMENT = 6000000; ///< Cheats, join times, flows to the access point
-} // namespace streams
 
 /// The data rates of 802.11b, which both radios have.
 inline const std::vector<double> LINK_RATES_MBPS{1, 2, 5.5, 11};

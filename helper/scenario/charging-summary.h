@@ -3,8 +3,7 @@
 #ifndef CHARGING_SUMMARY_H
 #define CHARGING_SUMMARY_H
 
-#include "charging-service-quality.h"
-
+#include "ns3/charging-service-quality.h"
 #include "ns3/charging-statistics.h"
 
 #include <ostream>

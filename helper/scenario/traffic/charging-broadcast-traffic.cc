@@ -2,13 +2,12 @@
 
 #include "charging-broadcast-traffic.h"
 
-#include "charging-network-builder.h"
-#include "charging-traveller.h"
-
 #include "ns3/charging-helper.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-loss-sources.h"
+#include "ns3/charging-streams.h"
+#include "ns3/charging-traveller.h"
 #include "ns3/disk-slow-link.h"
 #include "ns3/simulator.h"
 

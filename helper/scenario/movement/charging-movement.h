@@ -4,8 +4,8 @@
 #define CHARGING_MOVEMENT_H
 
 #include "charging-movement-file.h"
-#include "charging-options.h"
 
+#include "ns3/charging-options.h"
 #include "ns3/mobility-helper.h"
 #include "ns3/node-container.h"
 

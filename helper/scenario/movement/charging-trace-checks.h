@@ -3,8 +3,7 @@
 #ifndef CHARGING_TRACE_CHECKS_H
 #define CHARGING_TRACE_CHECKS_H
 
-#include "charging-options.h"
-
+#include "ns3/charging-options.h"
 #include "ns3/node-container.h"
 #include "ns3/nstime.h"
 

@@ -2,12 +2,11 @@
 
 #include "charging-traffic.h"
 
-#include "charging-traveller.h"
-
 #include "ns3/charging-listener.h"
 #include "ns3/charging-loss-sources.h"
 #include "ns3/charging-plain-tag.h"
 #include "ns3/charging-statistics.h"
+#include "ns3/charging-traveller.h"
 #include "ns3/inet-socket-address.h"
 #include "ns3/node-list.h"
 #include "ns3/packet-sink-helper.h"

@@ -4,12 +4,12 @@
 
 #include "charging-degrees.h"
 #include "charging-layout-file.h"
-#include "charging-network-builder.h"
 #include "charging-traveller.h"
 
 #include "ns3/charging-error.h"
 #include "ns3/charging-hash.h"
 #include "ns3/charging-result.h"
+#include "ns3/charging-streams.h"
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
 #include "ns3/mobility-helper.h"
