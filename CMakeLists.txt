@@ -84,6 +84,7 @@ build_lib(
     model/base/charging-error.cc
     model/base/charging-number-set.cc
     model/base/charging-scheduler.cc
+    model/base/charging-timeout.cc
     model/billing/charging-access-point.cc
     model/billing/charging-operator.cc
     model/billing/charging-services.cc
@@ -131,6 +132,8 @@ build_lib(
     model/ipv4/charging-transit.cc
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
+    model/link/charging-locator.cc
+    model/link/charging-neighbour-index.cc
     model/messages/charging-broadcaster.cc
     model/messages/charging-keyring.cc
     model/messages/charging-message-signer.cc
@@ -143,13 +146,12 @@ build_lib(
     model/protocol/charging-behaviour.cc
     model/protocol/charging-pipeline.cc
     model/protocol/charging-protocol.cc
-    model/radio/charging-locator.cc
     model/radio/disk-aodv-feedback.cc
     model/radio/disk-channel.cc
     model/radio/disk-energy-model.cc
-    model/radio/disk-neighbour-index.cc
+    model/radio/disk-mac.cc
     model/radio/disk-net-device.cc
-    model/radio/disk-slow-link.cc
+    model/radio/disk-phy.cc
     model/radio/disk-transmission.cc
     model/routing/charging-aodv-signer.cc
     model/routing/charging-route-signer.cc
@@ -254,6 +256,7 @@ build_lib(
     model/base/charging-number-set.h
     model/base/charging-plain-tag.h
     model/base/charging-scheduler.h
+    model/base/charging-timeout.h
     model/billing/charging-access-point.h
     model/billing/charging-operator.h
     model/billing/charging-services.h
@@ -301,6 +304,10 @@ build_lib(
     model/ipv4/charging-transit.h
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
+    model/link/charging-link-model.h
+    model/link/charging-locator.h
+    model/link/charging-neighbour-index.h
+    model/link/charging-place-grid.h
     model/messages/charging-broadcaster.h
     model/messages/charging-duplicate-filter.h
     model/messages/charging-journey.h
@@ -318,15 +325,13 @@ build_lib(
     model/protocol/charging-behaviour.h
     model/protocol/charging-pipeline.h
     model/protocol/charging-protocol.h
-    model/radio/charging-locator.h
     model/radio/disk-aodv-feedback.h
     model/radio/disk-backoff.h
     model/radio/disk-channel.h
     model/radio/disk-energy-model.h
-    model/radio/disk-grid.h
-    model/radio/disk-neighbour-index.h
+    model/radio/disk-mac.h
     model/radio/disk-net-device.h
-    model/radio/disk-slow-link.h
+    model/radio/disk-phy.h
     model/radio/disk-timing.h
     model/radio/disk-transmission.h
     model/routing/charging-aodv-signer.h

@@ -13,8 +13,9 @@
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-signer.h"
 #include "ns3/charging-signing-policy.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/charging-uplink.h"
-#include "ns3/disk-slow-link.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/simulator.h"
 

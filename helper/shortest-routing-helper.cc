@@ -12,7 +12,7 @@ namespace ns3::charging
 {
 
 ShortestRoutingHelper::ShortestRoutingHelper(double range)
-    : m_map(ns3::Create<ShortestRouteMap>(range))
+    : m_map(ns3::Create<ShortestRouteMap>(LinkModel{range}))
 {
     if (!std::isfinite(range) || range <= 0)
     {

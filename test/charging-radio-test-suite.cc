@@ -269,7 +269,7 @@ CHARGING_TEST(TheIndexFindsExactlyTheNodesInRangeHoweverTheyMove)
         return Vector{within(random), within(random), within(random) / 10};
     };
     std::vector<Ptr<MobilityModel>> movers;
-    DiskNeighbourIndex index;
+    NeighbourIndex index;
     for (uint32_t i = 0; i < 90; ++i)
     {
         index.Add(movers.emplace_back(MakeMover(i % 3, draw)));
@@ -285,7 +285,7 @@ CHARGING_TEST(TheIndexFindsExactlyTheNodesInRangeHoweverTheyMove)
         }
         const Vector place = draw(200);
         std::set<uint32_t> found;
-        for (const auto& neighbour : index.Find(place, 100))
+        for (const auto& neighbour : index.Find(place, {100}))
         {
             found.insert(neighbour.index);
         }

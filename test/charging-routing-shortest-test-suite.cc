@@ -55,7 +55,7 @@ CHARGING_TEST(PathsAmongMovingNodesAreAsShortAsAnyCanBe)
     for (const double range : {110, 150, 260})
     {
         const Trial trial(0);
-        ShortestPathFinder finder(range);
+        ShortestPathFinder finder({range});
         std::vector<Ptr<MobilityModel>> models;
         for (uint32_t node = 0; node < 90; ++node)
         {

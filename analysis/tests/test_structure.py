@@ -25,7 +25,17 @@ MODULE = [path for path in SOURCES if path.relative_to(ROOT).parts[0] in ("model
 CPP_ORDER = [
     *(
         f"model/{name}"
-        for name in ("base", "cost", "crypto", "ledger", "radio", "messages", "routing", "coding")
+        for name in (
+            "base",
+            "cost",
+            "crypto",
+            "ledger",
+            "link",
+            "radio",
+            "messages",
+            "routing",
+            "coding",
+        )
     ),
     *(f"model/{name}" for name in ("packet", "identity", "signing", "billing", "protocol", "ipv4")),
     *(f"model/{name}" for name in ("sprite", "scp", "cheats")),

@@ -2,8 +2,8 @@
 
 #include "charging-wifi-radio.h"
 
+#include "ns3/charging-link-model.h"
 #include "ns3/constant-position-mobility-model.h"
-#include "ns3/disk-grid.h"
 #include "ns3/disk-timing.h"
 #include "ns3/double.h"
 #include "ns3/propagation-delay-model.h"
@@ -80,7 +80,8 @@ InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
     channel->SetPropagationLossModel(loss);
     channel->SetPropagationDelayModel(CreateObject<ConstantSpeedPropagationDelayModel>());
 
-    const double sendDbm = EDGE_POWER_DBM - loss->Attenuate(0, settings.radius + RANGE_SLACK);
+    const double sendDbm =
+        EDGE_POWER_DBM - loss->Attenuate(0, LinkModel{settings.radius}.GetReach());
     const double senseDbm = sendDbm + loss->Attenuate(0, SENSE_RANGE_FACTOR * settings.radius);
     YansWifiPhyHelper phy;
     phy.SetChannel(channel);

@@ -3,6 +3,7 @@
 #include "charging-uplink.h"
 
 #include "ns3/charging-accessors.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
@@ -36,17 +37,17 @@ Uplink::GetTypeId()
                 MakeUintegerChecker<uint32_t>(1, 10000000))
             .AddAttribute("UploadTimeout",
                           "The wait before an upload is repeated. It doubles with each repeat.",
-                          TimeValue(Seconds(2)),
+                          LinkTimeout(Seconds(2)),
                           MakeWatchedAccessor(MakeTimeAccessor(&Uplink::m_firstTimeout)),
                           MakeTimeChecker(MilliSeconds(10)))
             .AddAttribute("LongestUploadTimeout",
                           "Where that doubling ends.",
-                          TimeValue(Seconds(16)),
+                          LinkTimeout(Seconds(16)),
                           MakeWatchedAccessor(MakeTimeAccessor(&Uplink::m_longestTimeout)),
                           MakeTimeChecker(MilliSeconds(10)))
             .AddAttribute("StatementPeriod",
                           "How often a node that needs to know its funds asks for them.",
-                          TimeValue(Seconds(10)),
+                          LinkTimeout(Seconds(10)),
                           MakeWatchedAccessor(MakeTimeAccessor(&Uplink::m_statementPeriod)),
                           MakeTimeChecker(MilliSeconds(10)))
             .AddTraceSource("Upload",

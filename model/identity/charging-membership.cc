@@ -3,6 +3,7 @@
 #include "charging-membership.h"
 
 #include "ns3/charging-accessors.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
@@ -31,7 +32,7 @@ Membership::GetTypeId()
                 MakeTimeChecker(Seconds(1), Days(3650)))
             .AddAttribute("CertificateTimeout",
                           "The wait between two requests for a certificate.",
-                          TimeValue(Seconds(1)),
+                          LinkTimeout(Seconds(1)),
                           MakeWatchedAccessor(MakeFieldAccessor<TimeValue>(&Membership::m_settings,
                                                                            &Settings::timeout)),
                           MakeTimeChecker(MilliSeconds(10)))
@@ -51,7 +52,7 @@ Membership::GetTypeId()
                 MakeUintegerChecker<uint32_t>(1, 10000))
             .AddAttribute("FloodJitter",
                           "The longest wait before a flooded certificate is passed on.",
-                          TimeValue(MilliSeconds(100)),
+                          LinkTimeout(MilliSeconds(100)),
                           MakeWatchedAccessor(MakeTimeAccessor(&Membership::m_floodJitter)),
                           MakeTimeChecker(Seconds(0)))
             .AddTraceSource("Adopt",

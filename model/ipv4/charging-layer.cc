@@ -10,6 +10,7 @@
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-segment.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/icmpv4-l4-protocol.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv6-interface.h"
@@ -44,7 +45,7 @@ Layer::GetTypeId()
             .AddConstructor<Layer>()
             .AddAttribute("ReassemblyTimeout",
                           "How long a relay waits for the missing fragments of a packet.",
-                          TimeValue(Seconds(5)),
+                          LinkTimeout(Seconds(5)),
                           MakeWatchedAccessor(MakeTimeAccessor(&Layer::m_reassemblyTimeout)),
                           MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute(

@@ -4,7 +4,8 @@
 
 #include "ns3/charging-checked-header.h"
 #include "ns3/charging-listener.h"
-#include "ns3/disk-slow-link.h"
+#include "ns3/charging-timeout.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/simulator.h"
 
 namespace ns3::charging
@@ -30,7 +31,7 @@ Broadcaster::GetTypeId()
             .AddConstructor<Broadcaster>()
             .AddAttribute("FloodJitter",
                           "The longest random wait before a flooded message is passed on.",
-                          TimeValue(MilliSeconds(10)),
+                          LinkTimeout(MilliSeconds(10)),
                           MakeTimeAccessor(&Broadcaster::m_maxJitter),
                           MakeTimeChecker(Seconds(0)));
     return tid;

@@ -3,6 +3,7 @@
 #ifndef CHARGING_JOURNEY_H
 #define CHARGING_JOURNEY_H
 
+#include "ns3/charging-timeout.h"
 #include "ns3/disk-timing.h"
 
 namespace ns3::charging

@@ -5,6 +5,7 @@
 #include "ns3/boolean.h"
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-membership.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/integer.h"
 #include "ns3/simulator.h"
@@ -68,7 +69,7 @@ Protocol::GetTypeId()
                 MakeBooleanChecker())
             .AddAttribute("ReportDelay",
                           "How long a node collects reports before it uploads them.",
-                          TimeValue(Seconds(1)),
+                          LinkTimeout(Seconds(1)),
                           MakeWatchedAccessor(MakeTimeAccessor(&Protocol::m_reportDelay)),
                           MakeTimeChecker(Seconds(0)))
             .AddTraceSource("Sign",

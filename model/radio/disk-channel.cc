@@ -5,10 +5,10 @@
 #include "disk-net-device.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-event.h"
 #include "ns3/double.h"
-#include "ns3/log.h"
 #include "ns3/node.h"
 #include "ns3/simulator.h"
 
@@ -17,7 +17,6 @@
 namespace ns3::charging
 {
 
-NS_LOG_COMPONENT_DEFINE("DiskChannel");
 NS_OBJECT_ENSURE_REGISTERED(DiskChannel);
 
 namespace
@@ -50,19 +49,20 @@ DiskChannel::GetTypeId()
             .AddAttribute("Range",
                           "Metres up to which frames are received.",
                           DoubleValue(250),
-                          MakeDoubleAccessor(&DiskChannel::m_range),
+                          MakeFieldAccessor<DoubleValue>(&DiskChannel::m_links, &LinkModel::range),
                           MakeDoubleChecker<double>(0.001, 1e7))
-            .AddAttribute("SenseFactor",
-                          "Signals are sensed, and interfere, up to this multiple of the range.",
-                          DoubleValue(2.2),
-                          MakeDoubleAccessor(&DiskChannel::m_senseFactor),
-                          MakeDoubleChecker<double>(1, 100))
+            .AddAttribute(
+                "SenseFactor",
+                "Signals are sensed, and interfere, up to this multiple of the range.",
+                DoubleValue(2.2),
+                MakeFieldAccessor<DoubleValue>(&DiskChannel::m_links, &LinkModel::senseFactor),
+                MakeDoubleChecker<double>(1, 100))
             .AddAttribute(
                 "Crossover",
                 "Metres beyond which power falls with the fourth power of distance, not the "
                 "second. The default is that of antennas 1.5 m high at 914 MHz, as in ns-2.",
                 DoubleValue(86.2),
-                MakeDoubleAccessor(&DiskChannel::m_crossover),
+                MakeFieldAccessor<DoubleValue>(&DiskChannel::m_links, &LinkModel::crossover),
                 MakeDoubleChecker<double>(0.001))
             .AddAttribute("Overhearing",
                           "Whether devices in range of a frame for another learn of it, through "
@@ -74,7 +74,7 @@ DiskChannel::GetTypeId()
 }
 
 DiskChannel::DiskChannel()
-    : m_neighbours(std::make_unique<DiskNeighbourIndex>()),
+    : m_neighbours(std::make_unique<NeighbourIndex>()),
       m_random(CreateObject<UniformRandomVariable>())
 {
 }
@@ -85,8 +85,8 @@ void
 DiskChannel::NotifyConstructionCompleted()
 {
     // With cells twice the range, a search meets at most four.
-    m_signals.Reset(2 * GetSenseRange());
-    m_contenders.Reset(2 * GetSenseRange());
+    m_signals.Reset(2 * m_links.GetSenseReach());
+    m_contenders.Reset(2 * m_links.GetSenseReach());
 }
 
 void
@@ -117,6 +117,12 @@ DiskChannel::AssignStreams(int64_t stream)
     return 1;
 }
 
+double
+DiskChannel::Draw()
+{
+    return m_random->GetValue();
+}
+
 void
 DiskChannel::Add(Ptr<DiskNetDevice> device)
 {
@@ -137,10 +143,10 @@ DiskChannel::CheckRates()
     for (const auto& device : m_devices)
     {
         if (const auto& first = m_devices.front();
-            device->GetTiming().dsssRate != first->GetTiming().dsssRate)
+            device->mac.timing.dsssRate != first->mac.timing.dsssRate)
         {
-            throw ConfigError("the disk radios of nodes " + std::to_string(first->GetNodeId()) +
-                              " and " + std::to_string(device->GetNodeId()) +
+            throw ConfigError("the disk radios of nodes " + std::to_string(first->phy.nodeId) +
+                              " and " + std::to_string(device->phy.nodeId) +
                               " differ in DataRate; below 1 Mb/s, all on a channel need the same");
         }
     }
@@ -176,35 +182,15 @@ DiskChannel::FindDevice(Mac48Address address)
     return entry != m_byAddress.end() && entry->first == wanted.first ? entry->second : nullptr;
 }
 
-std::vector<DiskNeighbourIndex::Neighbour>
+std::vector<NeighbourIndex::Neighbour>
 DiskChannel::FindNeighbours(const Vector& place)
 {
     // Not in Add: scripts often install mobility after the devices.
     while (m_neighbours->GetSize() < m_devices.size())
     {
-        m_neighbours->Add(m_devices[m_neighbours->GetSize()]->GetMobility());
+        m_neighbours->Add(m_devices[m_neighbours->GetSize()]->phy.GetMobility());
     }
-    return m_neighbours->Find(place, GetReach());
-}
-
-double
-DiskChannel::GetSenseRange() const
-{
-    return m_senseFactor * m_range + RANGE_SLACK;
-}
-
-double
-DiskChannel::GetReach() const
-{
-    return m_range + RANGE_SLACK;
-}
-
-double
-DiskChannel::GetGain(double squaredDistance) const
-{
-    const double squared =
-        std::max(squaredDistance, 0.25); // Within half a metre no such law holds.
-    return 1 / (squared * std::max(1.0, squared / (m_crossover * m_crossover)));
+    return m_neighbours->Find(place, m_links);
 }
 
 void
@@ -213,16 +199,17 @@ DiskChannel::Defer(DiskBackoff& backoff,
                    double squaredDistance) const
 {
     backoff.Defer(signal.start,
-                  squaredDistance <= GetReach() * GetReach() ? signal.reservedUntil : signal.end);
+                  m_links.IsHeard(squaredDistance) ? signal.reservedUntil : signal.end);
 }
 
 bool
 DiskChannel::IsBusyAt(const Vector& place, Nanos now) const
 {
     bool isBusy = false;
-    m_signals.ForEachWithin(place, GetSenseRange(), [&](const DiskTransmission* signal, double) {
-        isBusy = isBusy || signal->end > now;
-    });
+    m_signals.ForEachWithin(
+        place,
+        m_links.GetSenseReach(),
+        [&](const DiskTransmission* signal, double) { isBusy = isBusy || signal->end > now; });
     return isBusy;
 }
 
@@ -231,7 +218,7 @@ DiskChannel::Contend(const Vector& place, DiskBackoff* backoff, Nanos now)
 {
     m_signals.ForEachWithin(
         place,
-        GetSenseRange(),
+        m_links.GetSenseReach(),
         [&](const DiskTransmission* signal, double squared) { Defer(*backoff, *signal, squared); });
     // No event marks the end of the backoff that follows a node's last frame.
     m_contenders.RemoveIf(place, [now](const DiskBackoff* other) { return other->GetEnd() < now; });
@@ -261,7 +248,7 @@ DiskChannel::Transmit(const Ptr<DiskTransmission>& signal, Nanos now)
     m_signals.Insert(signal->origin, PeekPointer(signal));
     m_contenders.ForEachWithin(
         signal->origin,
-        GetSenseRange(),
+        m_links.GetSenseReach(),
         [&](DiskBackoff* backoff, double squared) { Defer(*backoff, *signal, squared); });
 
     const bool isGroup = signal->frame && signal->frame->to.IsGroup();
@@ -272,9 +259,9 @@ DiskChannel::Transmit(const Ptr<DiskTransmission>& signal, Nanos now)
     if (DiskNetDevice* addressee =
             signal->frame && !isGroup ? FindDevice(signal->frame->to) : nullptr)
     {
-        ScheduleQuickly(addressee->GetNodeId(),
-                        NanoSeconds(signal->end - now),
-                        [addressee, signal] { addressee->ReceiveUnicast(signal); });
+        ScheduleQuickly(addressee->phy.nodeId, NanoSeconds(signal->end - now), [addressee, signal] {
+            addressee->mac.ReceiveUnicast(signal);
+        });
     }
 }
 
@@ -291,72 +278,29 @@ DiskChannel::FindOverlap(const DiskTransmission& signal, const Vector& place, do
     return overlap;
 }
 
-bool
-DiskChannel::Survives(const DiskTransmission& signal,
-                      const Overlap& overlap,
-                      const DiskNetDevice* receiver,
-                      const Vector& place)
-{
-    std::vector<DiskInterferer> others;
-    for (const DiskTransmission* other : overlap)
-    {
-        if (other->sender == receiver)
-        {
-            return false;
-        }
-        if (const double squared = SquaredDistance(other->origin, place);
-            squared <= GetSenseRange() * GetSenseRange())
-        {
-            others.push_back({other->start,
-                              other->end,
-                              GetGain(squared) / GetGain(SquaredDistance(signal.origin, place)),
-                              squared <= GetReach() * GetReach()});
-        }
-    }
-    const double chance = others.empty() ? 1 : GetReceptionChance(signal, others);
-    NS_LOG_LOGIC(others.size() << " interferers leave a chance of " << chance);
-    return chance >= 1 || (chance > 0 && m_random->GetValue() < chance);
-}
-
-bool
-DiskChannel::IsReceived(const DiskTransmission& signal,
-                        DiskNetDevice* receiver,
-                        const Vector& place)
-{
-    if (receiver == signal.sender ||
-        SquaredDistance(signal.origin, place) > GetReach() * GetReach())
-    {
-        return false;
-    }
-    if (!m_overhearing)
-    { // Otherwise Spread tells everyone in range.
-        receiver->NotifyHeard(signal);
-    }
-    return Survives(signal, FindOverlap(signal, place, GetSenseRange()), receiver, place);
-}
-
 void
 DiskChannel::Spread(Ptr<DiskTransmission> signal)
 {
     const Ptr<DiskFrame> frame = signal->frame;
     const bool isGroup = frame && frame->to.IsGroup();
-    const Overlap overlap = FindOverlap(*signal, signal->origin, GetReach() + GetSenseRange());
+    const Overlap overlap =
+        FindOverlap(*signal, signal->origin, m_links.GetReach() + m_links.GetSenseReach());
     const PacketStart start = frame ? PeekStart(*frame->packet) : PacketStart{};
     for (const auto& [index, place] : FindNeighbours(signal->origin))
     {
         DiskNetDevice* device = PeekPointer(m_devices[index]);
-        if (device == signal->sender)
+        if (&device->phy == signal->sender)
         {
             continue;
         }
-        device->NotifyHeard(*signal);
+        device->phy.NotifyHeard(*signal);
         const bool takesIt =
             isGroup || (frame && device->IsPromiscuous() && device != FindDevice(frame->to));
-        if (takesIt && Survives(*signal, overlap, device, place) &&
+        if (takesIt && device->phy.Survives(*signal, overlap, place) &&
             !device->Absorb(frame->protocol, start))
         {
-            ScheduleQuickly(device->GetNodeId(), Time(), [device, frame] {
-                device->PassUp(frame);
+            ScheduleQuickly(device->phy.nodeId, Time(), [device, frame] {
+                device->PassUp(*frame);
             });
         }
     }

@@ -4,10 +4,10 @@
 #define DISK_CHANNEL_H
 
 #include "disk-backoff.h"
-#include "disk-neighbour-index.h"
 #include "disk-transmission.h"
 
 #include "ns3/channel.h"
+#include "ns3/charging-neighbour-index.h"
 #include "ns3/random-variable-stream.h"
 
 #include <deque>
@@ -15,6 +15,8 @@
 
 namespace ns3::charging
 {
+
+class DiskNetDevice;
 
 /**
  * @ingroup charging
@@ -65,13 +67,22 @@ class DiskChannel : public Channel
     /// @throws ConfigError if the devices are not all slowed down alike.
     void Transmit(const Ptr<DiskTransmission>& signal, Nanos now);
 
-    /// @return Whether @p receiver, at @p place, got @p signal, which has just ended.
-    bool IsReceived(const DiskTransmission& signal, DiskNetDevice* receiver, const Vector& place);
-
-  private:
     /// Signals that overlap one in time.
     using Overlap = std::vector<const DiskTransmission*>;
 
+    /// @return The signals that overlap @p signal and start within @p range of @p place.
+    Overlap FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const;
+
+    /// @return Who hears whom.
+    const LinkModel& GetLinks() const
+    {
+        return m_links;
+    }
+
+    /// @return A number from 0 to 1, which decides a partial collision.
+    double Draw();
+
+  private:
     /// A device, after its address as a number.
     using Addressed = std::pair<uint64_t, DiskNetDevice*>;
 
@@ -81,15 +92,6 @@ class DiskChannel : public Channel
     /// Refuse devices whose slots differ, since they would not share the medium by CSMA/CA.
     void CheckRates();
 
-    /// @return How far frames are received.
-    double GetReach() const;
-
-    /// @return How far signals are sensed.
-    double GetSenseRange() const;
-
-    /// @return The received power at a @p squaredDistance, in arbitrary units.
-    double GetGain(double squaredDistance) const;
-
     /// Pause @p backoff for @p signal, whose sender is at a @p squaredDistance.
     void Defer(DiskBackoff& backoff, const DiskTransmission& signal, double squaredDistance) const;
 
@@ -97,34 +99,23 @@ class DiskChannel : public Channel
     DiskNetDevice* FindDevice(Mac48Address address);
 
     /// @return The devices in range of @p place.
-    std::vector<DiskNeighbourIndex::Neighbour> FindNeighbours(const Vector& place);
-
-    /// @return The signals that overlap @p signal and start within @p range of @p place.
-    Overlap FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const;
-
-    /// @return Whether @p receiver at @p place gets @p signal in spite of @p overlap.
-    bool Survives(const DiskTransmission& signal,
-                  const Overlap& overlap,
-                  const DiskNetDevice* receiver,
-                  const Vector& place);
+    std::vector<NeighbourIndex::Neighbour> FindNeighbours(const Vector& place);
 
     /// @p signal has ended: give it to all in range who take it, other than its one addressee.
     void Spread(Ptr<DiskTransmission> signal);
 
-    double m_range{0};             ///< Up to where frames are received
-    double m_senseFactor{0};       ///< The sense range as a multiple of it
-    double m_crossover{0};         ///< From where power falls with the fourth power of distance
+    LinkModel m_links;             ///< Who hears whom
     bool m_overhearing{false};     ///< Whether bystanders learn of unicast frames
     bool m_areRatesChecked{false}; ///< Whether CheckRates() has passed since the last change
 
-    std::vector<Ptr<DiskNetDevice>> m_devices;        ///< In the order they were added
-    std::vector<Addressed> m_byAddress;               ///< Ascending; filled when first needed
-    std::unique_ptr<DiskNeighbourIndex> m_neighbours; ///< The devices by place
-    DiskGrid<const DiskTransmission*> m_signals;      ///< Recent signals by place
-    std::deque<Ptr<DiskTransmission>> m_history;      ///< The same, oldest first
-    Nanos m_longestSignal{0};                         ///< How far back an overlap can reach
-    DiskGrid<DiskBackoff*> m_contenders;              ///< Backoffs under way by place
-    Ptr<UniformRandomVariable> m_random;              ///< Decides partial collisions
+    std::vector<Ptr<DiskNetDevice>> m_devices;    ///< In the order they were added
+    std::vector<Addressed> m_byAddress;           ///< Ascending; filled when first needed
+    std::unique_ptr<NeighbourIndex> m_neighbours; ///< The devices by place
+    PlaceGrid<const DiskTransmission*> m_signals; ///< Recent signals by place
+    std::deque<Ptr<DiskTransmission>> m_history;  ///< The same, oldest first
+    Nanos m_longestSignal{0};                     ///< How far back an overlap can reach
+    PlaceGrid<DiskBackoff*> m_contenders;         ///< Backoffs under way by place
+    Ptr<UniformRandomVariable> m_random;          ///< Decides partial collisions
 };
 
 } // namespace ns3::charging

@@ -5,8 +5,7 @@
 #include "disk-aodv-feedback.h"
 
 #include "ns3/boolean.h"
-#include "ns3/charging-error.h"
-#include "ns3/charging-event.h"
+#include "ns3/charging-accessors.h"
 #include "ns3/charging-loss.h"
 #include "ns3/ethernet-header.h"
 #include "ns3/log.h"
@@ -45,16 +44,18 @@ DiskNetDevice::GetTypeId()
                 MakeDataRateAccessor(&DiskNetDevice::SetBroadcastRate,
                                      &DiskNetDevice::GetBroadcastRate),
                 MakeDataRateChecker())
-            .AddAttribute("MaxAttempts",
-                          "How often a unicast frame is sent before its link counts as broken.",
-                          UintegerValue(7),
-                          MakeUintegerAccessor(&DiskNetDevice::m_maxAttempts),
-                          MakeUintegerChecker<uint32_t>(1, 255))
-            .AddAttribute("QueueLimit",
-                          "Frames that the queue holds.",
-                          UintegerValue(500),
-                          MakeUintegerAccessor(&DiskNetDevice::m_queueLimit),
-                          MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute(
+                "MaxAttempts",
+                "How often a unicast frame is sent before its link counts as broken.",
+                UintegerValue(7),
+                MakeFieldAccessor<UintegerValue>(&DiskNetDevice::mac, &DiskMac::maxAttempts),
+                MakeUintegerChecker<uint32_t>(1, 255))
+            .AddAttribute(
+                "QueueLimit",
+                "Frames that the queue holds.",
+                UintegerValue(500),
+                MakeFieldAccessor<UintegerValue>(&DiskNetDevice::mac, &DiskMac::queueLimit),
+                MakeUintegerChecker<uint32_t>(1))
             .AddAttribute(
                 "MaxDelay",
                 "How long a frame may stay in the queue. Zero stands for 500 ms, and for "
@@ -101,70 +102,50 @@ DiskNetDevice::GetTypeId()
 void
 DiskNetDevice::SetDataRate(DataRate rate)
 {
-    m_dataRate = rate.GetBitRate();
-    UpdateTiming();
-    if (m_channel)
+    mac.dataRate = rate.GetBitRate();
+    mac.timing = DiskTiming(mac.dataRate);
+    if (phy.channel)
     {
-        m_channel->ForgetRates();
+        phy.channel->ForgetRates();
     }
 }
 
 DataRate
 DiskNetDevice::GetDataRate() const
 {
-    return {m_dataRate};
+    return {mac.dataRate};
 }
 
 void
 DiskNetDevice::SetBroadcastRate(DataRate rate)
 {
-    m_givenBroadcastRate = rate.GetBitRate();
-    UpdateTiming();
+    mac.broadcastRate = rate.GetBitRate();
 }
 
 DataRate
 DiskNetDevice::GetBroadcastRate() const
 {
-    return {m_broadcastRate};
+    return {mac.GetBroadcastRate()};
 }
 
 void
 DiskNetDevice::SetMaxDelay(Time delay)
 {
-    m_givenMaxDelay = delay.GetNanoSeconds();
-    UpdateTiming();
+    mac.maxDelay = delay.GetNanoSeconds();
 }
 
 Time
 DiskNetDevice::GetMaxDelay() const
 {
-    return NanoSeconds(m_maxDelay);
-}
-
-void
-DiskNetDevice::UpdateTiming()
-{
-    constexpr Nanos wifiMaxDelay = 500000000;
-    m_timing = DiskTiming(m_dataRate);
-    m_broadcastRate = m_givenBroadcastRate > 0 ? m_givenBroadcastRate : m_timing.GetLowestRate();
-    m_maxDelay = m_givenMaxDelay > 0 ? m_givenMaxDelay : m_timing.Stretch(wifiMaxDelay);
-}
-
-const DiskTiming&
-DiskNetDevice::GetTiming() const
-{
-    return m_timing;
+    return NanoSeconds(mac.GetMaxDelay());
 }
 
 void
 DiskNetDevice::DoDispose()
 {
-    m_queue.clear();
-    m_node = nullptr;
-    m_locator.reset();
+    phy.Dispose();
     m_isUseless = nullptr;
     m_bypass = nullptr;
-    m_channel = nullptr;
     m_receive.Nullify();
     m_overhear.Nullify();
     NetDevice::DoDispose();
@@ -187,177 +168,30 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
     frame->from = source;
     frame->to = Mac48Address::ConvertFrom(destination);
     frame->protocol = protocol;
-    frame->queuedAt = NowInNanos();
-    if (m_queue.size() >= m_queueLimit)
-    {
-        Drop(*frame, drop::MAC_QUEUE_FULL);
-        return false;
-    }
-    m_queue.push_back(frame);
-    if (!m_isActive)
-    {
-        // The backoff that followed the last frame may still be running.
-        if (m_backoff.GetEnd() <= frame->queuedAt)
-        {
-            const Nanos now = frame->queuedAt;
-            StartBackoff(now, m_channel->IsBusyAt(GetPlace(now), now));
-        }
-        m_isActive = true;
-        ScheduleQuickly(m_nodeId, NanoSeconds(m_backoff.GetEnd() - frame->queuedAt), [this] {
-            TryToTransmit();
-        });
-    }
-    return true;
+    return mac.Enqueue(frame);
 }
 
 void
-DiskNetDevice::StartBackoff(Nanos now, bool isRandom)
+DiskNetDevice::NotifyDrop(const DiskFrame& frame, DropReason reason) const
 {
-    const uint32_t window =
-        std::min(((m_timing.minWindow + 1) << std::min(m_attempts, 10U)) - 1, dot11b::MAX_WINDOW);
-    m_backoff.Start(now, isRandom ? m_random->GetInteger(0, window) : 0, m_timing);
-    if (m_contendingAt)
-    {
-        m_channel->Leave(*m_contendingAt, &m_backoff);
-    }
-    m_contendingAt = GetPlace(now);
-    m_channel->Contend(*m_contendingAt, &m_backoff, now);
-}
-
-void
-DiskNetDevice::TryToTransmit()
-{
-    const Nanos now = NowInNanos();
-    if (m_backoff.GetEnd() > now)
-    {
-        ScheduleQuickly(NanoSeconds(m_backoff.GetEnd() - now), [this] { TryToTransmit(); });
-        return;
-    }
-    while (!m_queue.empty() && (!m_isPowered || now - m_queue.front()->queuedAt > m_maxDelay))
-    {
-        const auto expired = m_queue.front();
-        m_queue.pop_front();
-        m_attempts = 0;
-        Drop(*expired, m_isPowered ? drop::MAC_QUEUE_TIMEOUT : drop::BATTERY_EMPTY);
-        if (m_isPowered && !expired->to.IsGroup())
-        {
-            TellAodvOfLoss(*m_node, expired->to);
-        }
-    }
-    m_isActive = !m_queue.empty();
-    if (!m_isActive)
-    {
-        return;
-    }
-
-    const auto frame = m_queue.front();
-    const bool isGroup = frame->to.IsGroup();
-    const auto signal = MakeSignal(GetPlace(now),
-                                   now,
-                                   frame->packet->GetSize() + dot11b::FRAMING_BYTES,
-                                   isGroup ? m_broadcastRate : m_dataRate,
-                                   m_timing);
-    signal->frame = frame;
-    if (!isGroup)
-    {
-        signal->reservedUntil +=
-            m_timing.sifs + m_timing.GetAirTime(dot11b::ACK_BYTES, m_timing.GetAckRate(m_dataRate));
-    }
-    frame->wasSent = true;
-    Capture(*frame);
-    m_channel->Transmit(signal, now);
-    ScheduleQuickly(NanoSeconds(signal->reservedUntil - now),
-                    [this, signal] { EndExchange(signal); });
-}
-
-Ptr<DiskTransmission>
-DiskNetDevice::MakeSignal(const Vector& place,
-                          Nanos start,
-                          uint32_t bytes,
-                          uint64_t bitRate,
-                          const DiskTiming& timing)
-{
-    auto signal = Create<DiskTransmission>();
-    signal->sender = this;
-    signal->origin = place;
-    signal->timing = timing;
-    signal->bitRate = bitRate;
-    if (signal->bitRate == 0)
-    {
-        throw ConfigError("the disk radio needs rates above zero");
-    }
-    signal->start = start;
-    m_busyUntil = signal->reservedUntil = signal->end = start + timing.GetAirTime(bytes, bitRate);
-    if (!m_txAirTimeTrace.IsEmpty())
-    {
-        m_txAirTimeTrace(NanoSeconds(signal->end - start));
-    }
-    return signal;
-}
-
-void
-DiskNetDevice::ReceiveUnicast(Ptr<DiskTransmission> signal)
-{
-    if (!m_isPowered)
-    {
-        return;
-    }
-    const Vector place = GetPlace(signal->end);
-    if (!m_channel->IsReceived(*signal, this, place))
-    {
-        return;
-    }
-    const DiskTiming& timing = signal->timing;
-    signal->ack = MakeSignal(place,
-                             signal->end + timing.sifs,
-                             dot11b::ACK_BYTES,
-                             timing.GetAckRate(signal->bitRate),
-                             timing);
-    m_channel->Transmit(signal->ack, signal->end);
-    if (!std::exchange(signal->frame->wasReceived, true))
-    {
-        PassUp(signal->frame);
-    }
-}
-
-void
-DiskNetDevice::EndExchange(Ptr<DiskTransmission> signal)
-{
-    const auto frame = signal->frame;
-    const bool failed = !frame->to.IsGroup() &&
-                        !(signal->ack && m_channel->IsReceived(*signal->ack, this, signal->origin));
-    if (!failed || ++m_attempts >= m_maxAttempts)
-    {
-        m_queue.pop_front();
-        m_attempts = 0;
-        if (failed)
-        {
-            NS_LOG_INFO("No answer from " << frame->to);
-            Drop(*frame, drop::MAC_RETRY_LIMIT);
-            m_linkFailureTrace(frame->packet, frame->to);
-            TellAodvOfLoss(*m_node, frame->to);
-        }
-    }
-    const Nanos now = signal->reservedUntil;
-    StartBackoff(now, true);
-    m_isActive = !m_queue.empty();
-    if (m_isActive)
-    {
-        ScheduleQuickly(NanoSeconds(m_backoff.GetEnd() - now), [this] { TryToTransmit(); });
-    }
-}
-
-void
-DiskNetDevice::Drop(const DiskFrame& frame, DropReason reason) const
-{
+    NS_LOG_INFO("Giving up a frame for " << frame.to << ": " << reason);
     m_dropTrace(frame.packet, reason);
     m_frameDropTrace(frame, reason);
+    const std::string_view text = reason;
+    if (text == drop::MAC_RETRY_LIMIT)
+    {
+        m_linkFailureTrace(frame.packet, frame.to);
+    }
+    if (!frame.to.IsGroup() && (text == drop::MAC_RETRY_LIMIT || text == drop::MAC_QUEUE_TIMEOUT))
+    {
+        TellAodvOfLoss(*phy.node, frame.to);
+    }
 }
 
 void
 DiskNetDevice::SetPowered(bool isPowered)
 {
-    m_isPowered = isPowered;
+    phy.isPowered = isPowered;
 }
 
 void
@@ -383,7 +217,7 @@ DiskNetDevice::CountReceived() const
 bool
 DiskNetDevice::Absorb(uint16_t protocol, const PacketStart& start)
 {
-    const bool absorbs = m_isUseless && protocol == m_filteredProtocol && m_isPowered &&
+    const bool absorbs = m_isUseless && protocol == m_filteredProtocol && phy.isPowered &&
                          m_rxTrace.IsEmpty() && m_snifferTrace.IsEmpty() && !IsPromiscuous() &&
                          m_isUseless(start);
     m_received += absorbs ? 1 : 0;
@@ -391,41 +225,29 @@ DiskNetDevice::Absorb(uint16_t protocol, const PacketStart& start)
 }
 
 void
-DiskNetDevice::PassUp(Ptr<DiskFrame> frame)
+DiskNetDevice::PassUp(const DiskFrame& frame)
 {
-    if (!m_isPowered)
+    if (!phy.isPowered)
     {
         return;
     }
-    Capture(*frame);
-    const PacketType type = frame->to == m_address    ? PACKET_HOST
-                            : frame->to.IsBroadcast() ? PACKET_BROADCAST
-                            : frame->to.IsGroup()     ? PACKET_MULTICAST
-                                                      : PACKET_OTHERHOST;
+    Capture(frame);
+    const PacketType type = frame.to == m_address    ? PACKET_HOST
+                            : frame.to.IsBroadcast() ? PACKET_BROADCAST
+                            : frame.to.IsGroup()     ? PACKET_MULTICAST
+                                                     : PACKET_OTHERHOST;
     if (type != PACKET_OTHERHOST)
     {
         ++m_received;
-        m_rxTrace(frame->packet);
-        if (!m_bypass || !m_bypass(*frame))
+        m_rxTrace(frame.packet);
+        if (!m_bypass || !m_bypass(frame))
         {
-            m_receive(this, frame->packet, frame->protocol, frame->from);
+            m_receive(this, frame.packet, frame.protocol, frame.from);
         }
     }
     if (IsPromiscuous())
     {
-        m_overhear(this, frame->packet, frame->protocol, frame->from, frame->to, type);
-    }
-}
-
-void
-DiskNetDevice::NotifyHeard(const DiskTransmission& signal)
-{
-    // Signals that overlap each other, or one of its own, keep the radio busy only once.
-    const Nanos duration = signal.end - std::max(signal.start, m_busyUntil);
-    m_busyUntil = std::max(m_busyUntil, signal.end);
-    if (duration > 0 && !m_rxAirTimeTrace.IsEmpty())
-    {
-        m_rxAirTimeTrace(NanoSeconds(duration));
+        m_overhear(this, frame.packet, frame.protocol, frame.from, frame.to, type);
     }
 }
 
@@ -445,39 +267,17 @@ DiskNetDevice::Capture(const DiskFrame& frame) const
     m_snifferTrace(copy);
 }
 
-Ptr<MobilityModel>
-DiskNetDevice::GetMobility()
-{
-    const auto mobility = m_node->GetObject<MobilityModel>();
-    if (!mobility)
-    {
-        throw ConfigError("node " + std::to_string(m_nodeId) +
-                          " has a disk radio but no mobility model");
-    }
-    return mobility;
-}
-
-Vector
-DiskNetDevice::GetPlace(Nanos now)
-{
-    if (!m_locator)
-    {
-        m_locator.emplace(GetMobility());
-    }
-    return m_locator->GetPlace(now);
-}
-
 void
 DiskNetDevice::SetChannel(Ptr<DiskChannel> channel)
 {
-    m_channel = channel;
+    phy.channel = channel;
     channel->Add(this);
 }
 
 int64_t
 DiskNetDevice::AssignStreams(int64_t stream)
 {
-    m_random->SetStream(stream);
+    mac.random->SetStream(stream);
     return 1;
 }
 
@@ -486,24 +286,24 @@ DiskNetDevice::SetAddress(Address address)
 {
     m_address = Mac48Address::ConvertFrom(address);
     m_genericAddress = m_address;
-    if (m_channel)
+    if (phy.channel)
     {
-        m_channel->ForgetAddresses();
+        phy.channel->ForgetAddresses();
     }
 }
 
 void
 DiskNetDevice::SetNode(Ptr<Node> node)
 {
-    m_node = node;
-    m_nodeId = node->GetId();
+    phy.node = node;
+    phy.nodeId = node->GetId();
 }
 
 void
 DiskNetDevice::SetPromiscReceiveCallback(PromiscReceiveCallback callback)
 {
     m_overhear = callback;
-    m_channel->SetAttribute("Overhearing", BooleanValue(true));
+    phy.channel->SetAttribute("Overhearing", BooleanValue(true));
 }
 
 bool
@@ -511,12 +311,6 @@ DiskNetDevice::SetMtu(uint16_t mtu)
 {
     m_mtu = mtu;
     return true;
-}
-
-uint32_t
-DiskNetDevice::GetNodeId() const
-{
-    return m_nodeId;
 }
 
 bool
@@ -540,7 +334,7 @@ DiskNetDevice::GetIfIndex() const
 Ptr<Channel>
 DiskNetDevice::GetChannel() const
 {
-    return m_channel;
+    return phy.channel;
 }
 
 Address
@@ -612,7 +406,7 @@ DiskNetDevice::IsPointToPoint() const
 Ptr<Node>
 DiskNetDevice::GetNode() const
 {
-    return m_node;
+    return phy.node;
 }
 
 bool
@@ -631,6 +425,18 @@ bool
 DiskNetDevice::SupportsSendFrom() const
 {
     return true;
+}
+
+double
+GetSlowdown(const Node& node)
+{
+    double slowdown = 1;
+    for (uint32_t i = 0; i < node.GetNDevices(); ++i)
+    {
+        const auto radio = DynamicCast<DiskNetDevice>(node.GetDevice(i));
+        slowdown = std::max(slowdown, radio ? radio->mac.timing.GetSlowdown() : 1);
+    }
+    return slowdown;
 }
 
 } // namespace ns3::charging

@@ -4,6 +4,7 @@
 #define DISK_NET_DEVICE_H
 
 #include "disk-channel.h"
+#include "disk-mac.h"
 
 #include "ns3/data-rate.h"
 #include "ns3/net-device.h"
@@ -52,21 +53,8 @@ class DiskNetDevice : public NetDevice
     /// @param isPowered Whether the radio works. Without power it hears nothing and sends nothing.
     void SetPowered(bool isPowered);
 
-    /// @return The node's mobility model.
-    /// @throws ConfigError if it has none.
-    Ptr<MobilityModel> GetMobility();
-
-    /// @return The node's id.
-    uint32_t GetNodeId() const;
-
-    /// @return The timing that follows from the attribute DataRate.
-    const DiskTiming& GetTiming() const;
-
     /// @return Whether the device wants frames for others.
     bool IsPromiscuous() const;
-
-    /// For the channel: @p signal, which is addressed to this device, has ended.
-    void ReceiveUnicast(Ptr<DiskTransmission> signal);
 
     /// @internal
     /// Spare the node those broadcasts under @p protocol that @p isUseless, unless it is watched.
@@ -84,11 +72,14 @@ class DiskNetDevice : public NetDevice
     /// @return Whether that is all, so that PassUp() need not be called.
     bool Absorb(uint16_t protocol, const PacketStart& start);
 
-    /// For the channel: @p frame has been received.
-    void PassUp(Ptr<DiskFrame> frame);
+    /// For its parts: @p frame has been received.
+    void PassUp(const DiskFrame& frame);
 
-    /// For the channel: @p signal from within range has ended.
-    void NotifyHeard(const DiskTransmission& signal);
+    /// For its parts: @p frame is given up for @p reason.
+    void NotifyDrop(const DiskFrame& frame, DropReason reason) const;
+
+    /// For its parts: show @p frame to a packet capture, if there is one.
+    void Capture(const DiskFrame& frame) const;
 
     bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
     bool SendFrom(Ptr<Packet> packet,
@@ -118,6 +109,9 @@ class DiskNetDevice : public NetDevice
     void SetPromiscReceiveCallback(PromiscReceiveCallback callback) override;
     bool SupportsSendFrom() const override;
 
+    DiskPhy phy{&m_txAirTimeTrace, &m_rxAirTimeTrace}; ///< Signals and their reception
+    DiskMac mac{this, &phy};                           ///< Medium access
+
   private:
     void DoDispose() override;
 
@@ -139,50 +133,7 @@ class DiskNetDevice : public NetDevice
     /// @return The limit that is in force.
     Time GetMaxDelay() const;
 
-    /// Work out what follows from those three attributes, which may be set in any order.
-    void UpdateTiming();
-
-    /// @return Where the node is at the present time, which is @p now.
-    Vector GetPlace(Nanos now);
-
-    /// Begin a backoff @p now: of a random length if @p isRandom, else of a DIFS alone.
-    void StartBackoff(Nanos now, bool isRandom);
-
-    /// Transmit the first frame of the queue if the backoff is over, or else wait on.
-    void TryToTransmit();
-
-    /// @return A signal of @p bytes at @p bitRate with some @p timing, to go on the air at
-    /// @p place and @p start.
-    Ptr<DiskTransmission> MakeSignal(const Vector& place,
-                                     Nanos start,
-                                     uint32_t bytes,
-                                     uint64_t bitRate,
-                                     const DiskTiming& timing);
-
-    /// @p signal and the time for its acknowledgement are over.
-    void EndExchange(Ptr<DiskTransmission> signal);
-
-    /// Give up @p frame for @p reason.
-    void Drop(const DiskFrame& frame, const char* reason) const;
-
-    /// Show @p frame to a packet capture, if there is one.
-    void Capture(const DiskFrame& frame) const;
-
-    uint64_t m_dataRate{0};           ///< For unicast, in bit/s
-    uint64_t m_givenBroadcastRate{0}; ///< The user's, or zero
-    uint32_t m_maxAttempts{1};        ///< Transmissions of one frame
-    uint32_t m_queueLimit{1};         ///< Frames in the queue
-    Nanos m_givenMaxDelay{0};         ///< The user's, or zero
-    uint16_t m_mtu{0};                ///< The largest payload
-
-    DiskTiming m_timing;         ///< Follows from the data rate
-    uint64_t m_broadcastRate{0}; ///< For broadcast and multicast, in bit/s
-    Nanos m_maxDelay{0};         ///< How long a frame may stay in the queue
-
-    Ptr<Node> m_node;                    ///< The node
-    uint32_t m_nodeId{0};                ///< Its id
-    std::optional<Locator> m_locator;    ///< Tells where it is, once that is asked
-    Ptr<DiskChannel> m_channel;          ///< The channel
+    uint16_t m_mtu{0};                   ///< The largest payload
     uint32_t m_ifIndex{0};               ///< The index in the node
     Mac48Address m_address;              ///< The address
     Address m_genericAddress{m_address}; ///< The same; converting it for each frame is slow
@@ -193,15 +144,6 @@ class DiskNetDevice : public NetDevice
     uint16_t m_filteredProtocol{0};                      ///< That of the filter
     std::function<bool(const PacketStart&)> m_isUseless; ///< The filter, if there is one
 
-    std::deque<Ptr<DiskFrame>> m_queue;   ///< The first one is being sent
-    uint32_t m_attempts{0};               ///< Failed transmissions of that one
-    DiskBackoff m_backoff;                ///< The countdown
-    std::optional<Vector> m_contendingAt; ///< Where the channel has the countdown, if anywhere
-    Nanos m_busyUntil{0};                 ///< The end of the latest signal that it sent or heard
-    bool m_isPowered{true};               ///< Whether the radio works
-    bool m_isActive{false};               ///< Whether an event for the queue is pending
-    Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws backoffs
-
     TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;         ///< A frame is given up
     TracedCallback<const DiskFrame&, const char*> m_frameDropTrace;     ///< Likewise
     TracedCallback<Ptr<const Packet>, Mac48Address> m_linkFailureTrace; ///< For want of an answer
@@ -210,6 +152,10 @@ class DiskNetDevice : public NetDevice
     TracedCallback<Time> m_txAirTimeTrace;                              ///< Transmitting
     TracedCallback<Time> m_rxAirTimeTrace;                              ///< Receiving
 };
+
+/// @return How many times as long a frame takes on the slowest disk radio of @p node as at 1 Mb/s;
+/// 1 if none is slower.
+double GetSlowdown(const Node& node);
 
 } // namespace ns3::charging
 

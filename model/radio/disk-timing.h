@@ -3,7 +3,7 @@
 #ifndef DISK_TIMING_H
 #define DISK_TIMING_H
 
-#include "ns3/simulator.h"
+#include "ns3/charging-timeout.h"
 
 #include <algorithm>
 #include <array>
@@ -11,16 +11,6 @@
 
 namespace ns3::charging
 {
-
-/// A time or span in nanoseconds. Time's conversions would take a tenth of the radio's run time.
-using Nanos = int64_t;
-
-/// @return The simulator's clock.
-inline Nanos
-NowInNanos()
-{
-    return Simulator::Now().GetNanoSeconds();
-}
 
 /// The timing of 802.11b with the long preamble.
 namespace dot11b

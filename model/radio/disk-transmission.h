@@ -15,7 +15,7 @@
 namespace ns3::charging
 {
 
-class DiskNetDevice;
+class DiskPhy;
 
 /// What a device has to send.
 struct DiskFrame : SimpleRefCount<DiskFrame>
@@ -32,7 +32,7 @@ struct DiskFrame : SimpleRefCount<DiskFrame>
 /// One signal on the air.
 struct DiskTransmission : SimpleRefCount<DiskTransmission>
 {
-    DiskNetDevice* sender{nullptr}; ///< Who transmits
+    const DiskPhy* sender{nullptr}; ///< Who transmits
     Vector origin;                  ///< From where
     Nanos start{0};                 ///< From when
     Nanos end{0};                   ///< Until when

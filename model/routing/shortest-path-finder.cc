@@ -8,8 +8,8 @@
 namespace ns3::charging
 {
 
-ShortestPathFinder::ShortestPathFinder(double range)
-    : m_range(range + RANGE_SLACK)
+ShortestPathFinder::ShortestPathFinder(const LinkModel& links)
+    : m_links(links)
 {
 }
 
@@ -30,8 +30,8 @@ ShortestPathFinder::SetTakesPart(uint32_t node, bool takesPart)
 bool
 ShortestPathFinder::IsLinked(uint32_t from, uint32_t to, Nanos now)
 {
-    return SquaredDistance(m_places.GetPlace(from, now), m_places.GetPlace(to, now)) <=
-               m_range * m_range &&
+    return m_links.IsHeard(
+               SquaredDistance(m_places.GetPlace(from, now), m_places.GetPlace(to, now))) &&
            m_takesPart[to];
 }
 
@@ -63,7 +63,7 @@ ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
         Mark& mark = m_marks[next];
         const bool isShorter = mark.search != m_searches || hops < mark.hops;
         const double squared = SquaredDistance(here, there);
-        if (squared > (isShorter ? m_range * m_range : mark.longest) || !m_takesPart[next])
+        if ((isShorter ? !m_links.IsHeard(squared) : squared > mark.longest) || !m_takesPart[next])
         {
             continue;
         }
@@ -72,7 +72,7 @@ ShortestPathFinder::Expand(uint32_t node, const Vector& goal, Nanos now)
         {
             const double metres = std::sqrt(SquaredDistance(there, goal));
             // The margin keeps a rounding error from counting a hop too many.
-            const double hopsLeft = std::min(std::ceil(metres / m_range - 1e-9), 1e9);
+            const double hopsLeft = std::min(std::ceil(metres / m_links.GetReach() - 1e-9), 1e9);
             m_open.push_back({hops + static_cast<uint32_t>(hopsLeft), hops, metres, next});
             std::push_heap(m_open.begin(), m_open.end());
             __builtin_prefetch(m_places.ListNear(next).data()); // For when its turn comes.
@@ -87,7 +87,7 @@ ShortestPathFinder::Find(uint32_t from, uint32_t to, Nanos now)
     {
         return {};
     }
-    m_places.Refresh(m_range, now);
+    m_places.Refresh(m_links.GetReach(), now);
     const Vector goal = m_places.GetPlace(to, now);
     m_marks[from] = {++m_searches, 0, from, 0};
     m_open.assign(1, {0, 0, 0, from});

@@ -3,7 +3,7 @@
 #ifndef SHORTEST_PATH_FINDER_H
 #define SHORTEST_PATH_FINDER_H
 
-#include "ns3/disk-neighbour-index.h"
+#include "ns3/charging-neighbour-index.h"
 
 #include <tuple>
 
@@ -25,8 +25,8 @@ class ShortestPathFinder
     /// Nodes by the order in which they were added, both ends included.
     using Nodes = std::vector<uint32_t>;
 
-    /// @param range The longest link in metres.
-    explicit ShortestPathFinder(double range);
+    /// @param links Who hears whom.
+    explicit ShortestPathFinder(const LinkModel& links);
 
     /// Add the next node, which moves by @p mobility.
     void Add(Ptr<MobilityModel> mobility);
@@ -68,13 +68,13 @@ class ShortestPathFinder
     /// Reach the neighbours of @p node, which has its mark, on the way to the @p goal, @p now.
     void Expand(uint32_t node, const Vector& goal, Nanos now);
 
-    double m_range;                    ///< The longest link
-    std::vector<bool> m_takesPart;     ///< By node
-    DiskNeighbourIndex m_places{true}; ///< The nodes by place
-    std::vector<Mark> m_marks;         ///< By node
-    std::vector<Open> m_open;          ///< A heap, with the most promising in front
-    std::vector<DiskNeighbourIndex::Neighbour> m_worthwhile; ///< Reused by Expand()
-    uint64_t m_searches{0};                                  ///< So far
+    LinkModel m_links;             ///< Who hears whom
+    std::vector<bool> m_takesPart; ///< By node
+    NeighbourIndex m_places{true}; ///< The nodes by place
+    std::vector<Mark> m_marks;     ///< By node
+    std::vector<Open> m_open;      ///< A heap, with the most promising in front
+    std::vector<NeighbourIndex::Neighbour> m_worthwhile; ///< Reused by Expand()
+    uint64_t m_searches{0};                              ///< So far
 };
 
 } // namespace ns3::charging

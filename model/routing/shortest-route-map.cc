@@ -10,9 +10,9 @@
 namespace ns3::charging
 {
 
-ShortestRouteMap::ShortestRouteMap(double range)
-    : m_range(range),
-      m_finder(std::in_place, range)
+ShortestRouteMap::ShortestRouteMap(const LinkModel& links)
+    : m_links(links),
+      m_finder(std::in_place, links)
 {
 }
 
@@ -39,7 +39,7 @@ ShortestRouteMap::Remove(uint32_t member)
     Review(member);
     if (++m_removed == m_members.size())
     { // The finder holds the nodes' mobility models, and so the nodes, whose CPUs hold this map.
-        m_finder.emplace(m_range);
+        m_finder.emplace(m_links);
         m_members.clear();
         m_byAddress.clear();
         m_located = m_removed = 0;

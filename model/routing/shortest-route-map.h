@@ -34,8 +34,8 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
         ALL_LINKS
     };
 
-    /// @param range The longest link in metres.
-    explicit ShortestRouteMap(double range);
+    /// @param links Who hears whom.
+    explicit ShortestRouteMap(const LinkModel& links);
 
     /// Add the node with the interface @p radio, which has an address.
     /// @return Its number here.
@@ -97,7 +97,7 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// Free the paths that are broken @p now, used or not.
     void Prune(Nanos now);
 
-    double m_range;                                     ///< The longest link
+    LinkModel m_links;                                  ///< Who hears whom
     size_t m_removed{0};                                ///< Nodes that have been disposed of
     std::optional<ShortestPathFinder> m_finder;         ///< Knows where the nodes are
     std::vector<Member> m_members;                      ///< In the order they were added

@@ -3,7 +3,7 @@
 #include "source-route-control.h"
 
 #include "ns3/charging-event.h"
-#include "ns3/disk-slow-link.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
 

@@ -7,8 +7,8 @@
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/disk-net-device.h"
-#include "ns3/disk-slow-link.h"
 #include "ns3/ipv4-list-routing.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/node.h"
@@ -39,30 +39,30 @@ SourceRouting::GetTypeId()
             .AddAttribute(
                 "SendBufferTimeout",
                 "How long a packet may wait for its route.",
-                TimeValue(Seconds(30)),
+                LinkTimeout(Seconds(30)),
                 MakeFieldAccessor<TimeValue>(&SourceRouting::m_search, &Search::bufferTimeout),
                 MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute(
                 "RequestPeriod",
                 "The time from a first request to the second. It doubles with each further one.",
-                TimeValue(MilliSeconds(500)),
+                LinkTimeout(MilliSeconds(500)),
                 MakeFieldAccessor<TimeValue>(&SourceRouting::m_search, &Search::firstPeriod),
                 MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute(
                 "MaxRequestPeriod",
                 "The longest time between requests for one destination.",
-                TimeValue(Seconds(10)),
+                LinkTimeout(Seconds(10)),
                 MakeFieldAccessor<TimeValue>(&SourceRouting::m_search, &Search::maxPeriod),
                 MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute("BroadcastJitter",
                           "The longest random wait before a request is sent or passed on.",
-                          TimeValue(MilliSeconds(10)),
+                          LinkTimeout(MilliSeconds(10)),
                           MakeTimeAccessor(&SourceRouting::m_maxJitter),
                           MakeTimeChecker(Seconds(0)))
             .AddAttribute(
                 "CacheTimeout",
                 "How long a route may go unused before it is forgotten.",
-                TimeValue(Seconds(10)),
+                LinkTimeout(Seconds(10)),
                 MakeTimeAccessor(&SourceRouting::SetCacheTimeout, &SourceRouting::GetCacheTimeout),
                 MakeTimeChecker(MilliSeconds(1)))
             .AddTraceSource("ControlTx",

@@ -3,7 +3,7 @@
 #include "scp-creditor.h"
 
 #include "ns3/charging-host.h"
-#include "ns3/disk-slow-link.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>

@@ -7,6 +7,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-accessors.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/double.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
@@ -51,7 +52,7 @@ Scp::GetTypeId()
             .AddAttribute(
                 "ConfirmTimeout",
                 "SCP: the longest wait before a confirmation, and between its repeats.",
-                TimeValue(Seconds(2)),
+                LinkTimeout(Seconds(2)),
                 MakeWatchedAccessor(MakeFieldAccessor<TimeValue>(&Scp::m_timing, &Timing::timeout)),
                 MakeTimeChecker(MilliSeconds(1)))
             .AddAttribute("ConfirmRetries",
@@ -70,7 +71,7 @@ Scp::GetTypeId()
             .AddAttribute(
                 "ForgetDebtsAfter",
                 "SCP: the pause in the traffic after which it serves that destination again.",
-                TimeValue(Seconds(60)),
+                LinkTimeout(Seconds(60)),
                 MakeWatchedAccessor(MakeTimeAccessor(&Scp::m_forgetDebtsAfter)),
                 MakeTimeChecker(Seconds(0)))
             .AddAttribute("SignConfirmations",

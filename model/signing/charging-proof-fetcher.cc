@@ -2,7 +2,7 @@
 
 #include "charging-proof-fetcher.h"
 
-#include "ns3/disk-slow-link.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>

@@ -5,6 +5,7 @@
 #include "sprite-clearance-service.h"
 
 #include "ns3/charging-error.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/double.h"
 
 #include <algorithm>
@@ -58,7 +59,7 @@ Sprite::GetTypeId()
             .AddAttribute(
                 "ReceiptDeadline",
                 "Sprite: how long after a packet's first receipt the service takes further ones.",
-                TimeValue(Seconds(120)),
+                LinkTimeout(Seconds(120)),
                 MakeNetworkWideAccessor(MakeTimeAccessor(&Sprite::m_receiptDeadline)),
                 MakeTimeChecker(Seconds(0)));
     return tid;

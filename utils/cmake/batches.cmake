@@ -8,7 +8,7 @@ set(pattern_core "^model/base/|charging-(clean-file|csv-row|movement-file|hash|k
 set(pattern_scenario "^helper/scenario/|-(loss-sources|link-monitor)\\.cc$")
 set(pattern_helper "^helper/|^model/cost/")
 set(pattern_parts "^model/(billing|cheats|crypto|ledger)/|-(protocol|behaviour|membership|certificate-cache|policy|aodv-signer|route-signer|filter|proof-fetcher|energy-model)\\.cc$")
-set(pattern_links "^model/(radio|messages|routing)/")
+set(pattern_links "^model/(link|radio|messages|routing)/")
 set(pattern_charging "^model/(ipv4|protocol|signing|identity|packet)/")
 set(pattern_protocols ".")
 

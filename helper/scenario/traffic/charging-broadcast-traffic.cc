@@ -7,8 +7,9 @@
 #include "ns3/charging-listener.h"
 #include "ns3/charging-loss-sources.h"
 #include "ns3/charging-streams.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/charging-traveller.h"
-#include "ns3/disk-slow-link.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
@@ -69,7 +70,7 @@ BroadcastTraffic::BroadcastTraffic(TrafficSettings settings,
                                    std::vector<Connection> connections)
     : m_settings(std::move(settings)),
       m_nodes(nodes),
-      m_radius(radius + RANGE_SLACK),
+      m_radius(radius),
       m_connections(std::move(connections)),
       m_log(Stretch(Seconds(1), GetSlowdown(*nodes.Get(0)))) // Twice a radio's MaxDelay.
 {
@@ -147,7 +148,7 @@ BroadcastTraffic::CountAudience(Ptr<Node> sender)
         return std::count_if(m_nodes.Begin(), m_nodes.End(), IsPresent) - 1;
     }
     // Absent nodes are out of everyone's range.
-    return m_places.Find(sender->GetObject<MobilityModel>()->GetPosition(), m_radius).size() - 1;
+    return m_places.Find(sender->GetObject<MobilityModel>()->GetPosition(), {m_radius}).size() - 1;
 }
 
 void

@@ -6,7 +6,7 @@
 #include "charging-traffic.h"
 
 #include "ns3/charging-broadcast-log.h"
-#include "ns3/disk-neighbour-index.h"
+#include "ns3/charging-neighbour-index.h"
 
 namespace ns3::charging
 {
@@ -78,7 +78,7 @@ class BroadcastTraffic
     NodeContainer m_nodes;                 ///< All nodes
     double m_radius;                       ///< Of their radios
     std::vector<Connection> m_connections; ///< Who sends
-    DiskNeighbourIndex m_places;           ///< The nodes by place, for beacons
+    NeighbourIndex m_places;               ///< The nodes by place, for beacons
     BroadcastLog m_log;                    ///< What became of the messages
     std::vector<double> m_loads;           ///< Of each CPU while the node was present
     double m_nodeSeconds{0};               ///< For which nodes were present

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef DISK_GRID_H
-#define DISK_GRID_H
+#ifndef CHARGING_PLACE_GRID_H
+#define CHARGING_PLACE_GRID_H
 
 #include "ns3/vector.h"
 
@@ -11,10 +11,6 @@
 
 namespace ns3::charging
 {
-
-/// Metres beyond a range that still count as within it. Decimal places are not exact in binary, so
-/// nodes that are one radius apart may seem a little further.
-constexpr double RANGE_SLACK = 1e-6;
 
 /// @return The square of the distance from @p a to @p b; Vector's own operators log each call.
 inline double
@@ -31,7 +27,7 @@ SquaredDistance(const Vector& a, const Vector& b)
  * that share a cell fail the test of distance.
  */
 template <typename Item>
-class DiskGrid
+class PlaceGrid
 {
   public:
     /// Remove all items, and use cells of @p side metres, best about the range of a search.
@@ -129,4 +125,4 @@ class DiskGrid
 
 } // namespace ns3::charging
 
-#endif // DISK_GRID_H
+#endif // CHARGING_PLACE_GRID_H

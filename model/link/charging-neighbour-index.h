@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef DISK_NEIGHBOUR_INDEX_H
-#define DISK_NEIGHBOUR_INDEX_H
+#ifndef CHARGING_NEIGHBOUR_INDEX_H
+#define CHARGING_NEIGHBOUR_INDEX_H
 
+#include "charging-link-model.h"
 #include "charging-locator.h"
-#include "disk-grid.h"
+#include "charging-place-grid.h"
 
 #include <deque>
 
@@ -19,7 +20,7 @@ namespace ns3::charging
  * it finds where they are now. It files anew before anyone can have crossed the margin, and at
  * least ten times a second, since not every mobility model announces a change of speed.
  */
-class DiskNeighbourIndex
+class NeighbourIndex
 {
   public:
     /// A node within range.
@@ -31,10 +32,10 @@ class DiskNeighbourIndex
 
     /// @param isLazy Whether to file less often while all nodes announce their changes of speed.
     /// That changes the order in which they are found, and so a radio's random draws.
-    explicit DiskNeighbourIndex(bool isLazy = false);
+    explicit NeighbourIndex(bool isLazy = false);
 
-    DiskNeighbourIndex(const DiskNeighbourIndex&) = delete;
-    DiskNeighbourIndex& operator=(const DiskNeighbourIndex&) = delete;
+    NeighbourIndex(const NeighbourIndex&) = delete;
+    NeighbourIndex& operator=(const NeighbourIndex&) = delete;
 
     /// Add the next node, which moves by @p mobility.
     void Add(Ptr<MobilityModel> mobility);
@@ -54,8 +55,8 @@ class DiskNeighbourIndex
     /// @return After Refresh(), all nodes that may be in range of the node @p index, and itself.
     const std::vector<uint32_t>& ListNear(uint32_t index);
 
-    /// @return The nodes within @p range of @p place.
-    std::vector<Neighbour> Find(const Vector& place, double range);
+    /// @return The nodes that hear @p place by the @p links.
+    std::vector<Neighbour> Find(const Vector& place, const LinkModel& links);
 
   private:
     static constexpr double MARGIN_SHARE = 0.1; ///< Of the range
@@ -84,7 +85,7 @@ class DiskNeighbourIndex
     std::deque<Locator> m_locators; ///< By index
     std::vector<Entry> m_entries;   ///< By index
     std::vector<uint32_t> m_turned; ///< Those that must be filed anew
-    DiskGrid<uint32_t> m_grid;      ///< Their indices by place
+    PlaceGrid<uint32_t> m_grid;     ///< Their indices by place
     double m_range{0};              ///< What the grid was made for; zero if it is not made
     Nanos m_filedAt{0};             ///< When it was made
     double m_topSpeed{0};           ///< Of any node since then
@@ -92,4 +93,4 @@ class DiskNeighbourIndex
 
 } // namespace ns3::charging
 
-#endif // DISK_NEIGHBOUR_INDEX_H
+#endif // CHARGING_NEIGHBOUR_INDEX_H

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "disk-neighbour-index.h"
+#include "charging-neighbour-index.h"
 
 #include <utility>
 
@@ -14,13 +14,13 @@ constexpr Nanos MAX_AGE = 100000000;
 
 } // namespace
 
-DiskNeighbourIndex::DiskNeighbourIndex(bool isLazy)
+NeighbourIndex::NeighbourIndex(bool isLazy)
     : m_isLazy(isLazy)
 {
 }
 
 void
-DiskNeighbourIndex::Add(Ptr<MobilityModel> mobility)
+NeighbourIndex::Add(Ptr<MobilityModel> mobility)
 {
     // Only noted: a lazy model announces its turn while a search is asking it for its position.
     const auto note = [this, index = static_cast<uint32_t>(m_entries.size())] {
@@ -35,13 +35,13 @@ DiskNeighbourIndex::Add(Ptr<MobilityModel> mobility)
 }
 
 size_t
-DiskNeighbourIndex::GetSize() const
+NeighbourIndex::GetSize() const
 {
     return m_entries.size();
 }
 
 void
-DiskNeighbourIndex::File(uint32_t index, Nanos now)
+NeighbourIndex::File(uint32_t index, Nanos now)
 {
     Entry& entry = m_entries[index];
     entry.filedAt = m_locators[index].GetPlace(now);
@@ -51,7 +51,7 @@ DiskNeighbourIndex::File(uint32_t index, Nanos now)
 }
 
 void
-DiskNeighbourIndex::Refresh(double range, Nanos now)
+NeighbourIndex::Refresh(double range, Nanos now)
 {
     if (range == m_range)
     {
@@ -87,7 +87,7 @@ DiskNeighbourIndex::Refresh(double range, Nanos now)
 }
 
 const std::vector<uint32_t>&
-DiskNeighbourIndex::ListNear(uint32_t index)
+NeighbourIndex::ListNear(uint32_t index)
 {
     // Each of two nodes moves at most half the margin from where it is filed.
     Entry& entry = m_entries[index];
@@ -98,16 +98,16 @@ DiskNeighbourIndex::ListNear(uint32_t index)
     return entry.near;
 }
 
-std::vector<DiskNeighbourIndex::Neighbour>
-DiskNeighbourIndex::Find(const Vector& place, double range)
+std::vector<NeighbourIndex::Neighbour>
+NeighbourIndex::Find(const Vector& place, const LinkModel& links)
 {
     const Nanos now = NowInNanos();
-    Refresh(range, now);
+    Refresh(links.GetReach(), now);
     std::vector<Neighbour> neighbours;
     neighbours.reserve(32);
     ForEachNear(place, [&](uint32_t index) {
         if (const Vector theirs = GetPlace(index, now);
-            SquaredDistance(place, theirs) <= range * range)
+            links.IsHeard(SquaredDistance(place, theirs)))
         {
             neighbours.push_back({index, theirs});
         }

@@ -3,8 +3,7 @@
 #ifndef CHARGING_LOCATOR_H
 #define CHARGING_LOCATOR_H
 
-#include "disk-timing.h"
-
+#include "ns3/charging-timeout.h"
 #include "ns3/mobility-model.h"
 
 #include <functional>

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-timeout.h"
+
+#include <cmath>
+#include <sstream>
+
+namespace ns3::charging
+{
+
+Time
+Stretch(Time time, double slowdown)
+{
+    return TimeStep(std::llround(static_cast<double>(time.GetTimeStep()) * slowdown));
+}
+
+void
+StretchTimeouts(Object& object, double slowdown, const ObjectFactory& maker)
+{
+    std::ostringstream given; // A factory shows its attributes only in print: Type[Name=value|...].
+    if (slowdown != 1 && maker.IsTypeIdSet())
+    {
+        given << maker;
+    }
+    for (TypeId type = object.GetInstanceTypeId(); slowdown != 1 && type != Object::GetTypeId();
+         type = type.GetParent())
+    {
+        for (size_t i = 0; i < type.GetAttributeN(); ++i)
+        {
+            const auto info = type.GetAttribute(i);
+            const auto builtIn = DynamicCast<const LinkTimeout>(info.originalInitialValue);
+            // Config::SetDefault replaces the pointer even with an equal value.
+            if (TimeValue value; builtIn && info.initialValue == info.originalInitialValue &&
+                                 given.str().find('[' + info.name + '=') == std::string::npos &&
+                                 given.str().find('|' + info.name + '=') == std::string::npos &&
+                                 info.accessor->Get(&object, value) &&
+                                 value.Get() == builtIn->Get())
+            {
+                object.SetAttribute(info.name, TimeValue(Stretch(value.Get(), slowdown)));
+            }
+        }
+    }
+}
+
+} // namespace ns3::charging
