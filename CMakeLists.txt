@@ -22,6 +22,7 @@ include(utils/cmake/generated-header.cmake)
 build_lib(
   LIBNAME adhoc-charging
   SOURCE_FILES
+    helper/broadcast-helper.cc
     helper/charging-helper.cc
     helper/charging-install-checks.cc
     helper/charging-network.cc
@@ -63,21 +64,23 @@ build_lib(
     helper/scenario/traffic/charging-traffic.cc
     helper/shortest-routing-helper.cc
     helper/signed-routing-helper.cc
+    helper/signing-helper.cc
     helper/source-routing-helper.cc
     helper/statistics/charging-attribute-log.cc
-    helper/statistics/charging-broadcast-log.cc
+    helper/statistics/charging-broadcast-probe.cc
     helper/statistics/charging-delay-sketch.cc
     helper/statistics/charging-flow-reporter.cc
     helper/statistics/charging-flow-tag.cc
     helper/statistics/charging-json.cc
     helper/statistics/charging-loss-sources.cc
-    helper/statistics/charging-node-monitor.cc
+    helper/statistics/charging-node-probe.cc
     helper/statistics/charging-packet-records.cc
     helper/statistics/charging-packet-tracker.cc
     helper/statistics/charging-record-tag.cc
     helper/statistics/charging-result.cc
     helper/statistics/charging-route-counter.cc
     helper/statistics/charging-statistics.cc
+    helper/statistics/charging-totals.cc
     model/base/charging-accessors.cc
     model/base/charging-build-info.cc
     model/base/charging-checked-header.cc
@@ -117,9 +120,7 @@ build_lib(
     model/crypto/charging-stopwatch.cc
     model/identity/charging-certificate-cache.cc
     model/identity/charging-membership.cc
-    model/identity/charging-registry.cc
     model/identity/charging-station.cc
-    model/identity/charging-verifier.cc
     model/ipv4/charging-gateway.cc
     model/ipv4/charging-layer.cc
     model/ipv4/charging-outbound.cc
@@ -135,8 +136,6 @@ build_lib(
     model/link/charging-locator.cc
     model/link/charging-neighbour-index.cc
     model/messages/charging-broadcaster.cc
-    model/messages/charging-keyring.cc
-    model/messages/charging-message-signer.cc
     model/messages/charging-message-splitter.cc
     model/packet/charging-datagram.cc
     model/packet/charging-header.cc
@@ -173,6 +172,8 @@ build_lib(
     model/scp/scp-creditor.cc
     model/scp/scp-header.cc
     model/scp/scp.cc
+    model/security/charging-registry.cc
+    model/security/charging-signer.cc
     model/signing/charging-authenticator.cc
     model/signing/charging-bundle-policy.cc
     model/signing/charging-flow-guard.cc
@@ -186,6 +187,7 @@ build_lib(
     model/sprite/sprite-receipt.cc
     model/sprite/sprite.cc
   HEADER_FILES
+    helper/broadcast-helper.h
     helper/charging-helper.h
     helper/charging-install-checks.h
     helper/charging-network-design.h
@@ -228,22 +230,24 @@ build_lib(
     helper/scenario/traffic/charging-traffic.h
     helper/shortest-routing-helper.h
     helper/signed-routing-helper.h
+    helper/signing-helper.h
     helper/source-routing-helper.h
     helper/statistics/charging-attribute-log.h
-    helper/statistics/charging-broadcast-log.h
+    helper/statistics/charging-broadcast-probe.h
     helper/statistics/charging-delay-sketch.h
     helper/statistics/charging-flow-reporter.h
     helper/statistics/charging-flow-tag.h
     helper/statistics/charging-json.h
     helper/statistics/charging-loss-sources.h
-    helper/statistics/charging-node-monitor.h
-    helper/statistics/charging-packet-observer.h
+    helper/statistics/charging-node-probe.h
     helper/statistics/charging-packet-records.h
     helper/statistics/charging-packet-tracker.h
     helper/statistics/charging-record-tag.h
     helper/statistics/charging-result.h
     helper/statistics/charging-route-counter.h
+    helper/statistics/charging-sink.h
     helper/statistics/charging-statistics.h
+    helper/statistics/charging-totals.h
     model/base/charging-accessors.h
     model/base/charging-build-info.h
     model/base/charging-bytes.h
@@ -289,9 +293,7 @@ build_lib(
     model/crypto/charging-stopwatch.h
     model/identity/charging-certificate-cache.h
     model/identity/charging-membership.h
-    model/identity/charging-registry.h
     model/identity/charging-station.h
-    model/identity/charging-verifier.h
     model/ipv4/charging-gateway.h
     model/ipv4/charging-layer.h
     model/ipv4/charging-outbound.h
@@ -310,11 +312,8 @@ build_lib(
     model/link/charging-place-grid.h
     model/messages/charging-broadcaster.h
     model/messages/charging-duplicate-filter.h
-    model/messages/charging-journey.h
-    model/messages/charging-keyring.h
-    model/messages/charging-message-signer.h
+    model/messages/charging-flooder.h
     model/messages/charging-message-splitter.h
-    model/messages/charging-waiting-copies.h
     model/packet/charging-datagram.h
     model/packet/charging-drop-reason.h
     model/packet/charging-header.h
@@ -354,6 +353,8 @@ build_lib(
     model/scp/scp-creditor.h
     model/scp/scp-header.h
     model/scp/scp.h
+    model/security/charging-registry.h
+    model/security/charging-signer.h
     model/signing/charging-authenticator.h
     model/signing/charging-bundle-policy.h
     model/signing/charging-flow-guard.h
@@ -387,6 +388,7 @@ build_lib(
     test/charging-base-test-suite.cc
     test/charging-billing-properties-test-suite.cc
     test/charging-billing-test-suite.cc
+    test/charging-broadcast-test-suite.cc
     test/charging-cheats-test-suite.cc
     test/charging-coding-test-suite.cc
     test/charging-cost-energy-test-suite.cc

@@ -7,15 +7,12 @@
 
 #include "ns3/charging-bundle-policy.h"
 #include "ns3/charging-cheats.h"
-#include "ns3/charging-cpu-energy-model.h"
 #include "ns3/charging-flow-reporter.h"
 #include "ns3/charging-hash-chain-policy.h"
 #include "ns3/charging-k-time-policy.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-membership.h"
-#include "ns3/charging-message-signer.h"
 #include "ns3/charging-result.h"
-#include "ns3/charging-sender-cheats.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/flow-monitor-helper.h"
 #include "ns3/scp.h"
@@ -87,7 +84,6 @@ MakeFactory(TypeId type)
 ChargingHelper::ChargingHelper()
     : m_network(std::make_shared<Network>())
 {
-    m_design.device = CostTable::Load("zaurus");
     SelectProtocol("scp");
     SelectSigning("every");
 }
@@ -150,19 +146,20 @@ ChargingHelper::SetCredit(double opening, std::optional<double> limit)
 void
 ChargingHelper::SetDevice(const std::string& device)
 {
-    m_design.device = CostTable::Load(device);
+    Ptr<const CostTable> chosen = CostTable::Load(device);
     m_design.isDeviceNew = true;
     const auto getFileName = [](const CostTable& table) {
         return std::filesystem::path(table.GetName()).filename();
     };
     for (const auto& [name, table] : m_network->devices)
     {
-        if (getFileName(*table) == getFileName(*m_design.device) &&
-            CostTableToJson(*table) == CostTableToJson(*m_design.device))
+        if (getFileName(*table) == getFileName(*chosen) &&
+            CostTableToJson(*table) == CostTableToJson(*chosen))
         {
-            m_design.device = table; // One file under two spellings is one device.
+            chosen = table; // One file under two spellings is one device.
         }
     }
+    m_design.cpus.SetTable(chosen);
 }
 
 void
@@ -232,8 +229,7 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
     {
         Network::Entry& entry = network.Find(*node, "SetBehaviour");
         const auto behaviour = factory.Create<Behaviour>();
-        const bool forgesMessages =
-            entry.node->GetObject<MessageSigner>() && behaviour->ForgesMessages();
+        const bool forgesMessages = entry.node->GetObject<Signer>() && behaviour->ForgesMessages();
         if (!isHonest && !forgesMessages && !behaviour->AppliesTo(PeekPointer(entry.protocol)))
         {
             throw ConfigError(
@@ -253,10 +249,6 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
         entry->node->GetObject<Layer>()->SetBehaviour(behaviour);
         network.registry->GetMember(entry->node->GetId()).isCertified = behaviour->Registers();
         network.tracker->WatchBehaviour(behaviour);
-        if (const auto signer = entry->node->GetObject<MessageSigner>())
-        {
-            signer->behaviourForges = behaviour->ForgesMessages();
-        }
     }
 }
 
@@ -314,11 +306,6 @@ ChargingHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
     for (auto source = sources.Begin(); source != sources.End(); ++source)
     {
         Network::Entry& entry = network.Find((*source)->GetNode(), "AttachBatteries");
-        if (entry.node->GetObject<Cpu>()->GetUsableEnergy())
-        {
-            throw ConfigError("node " + std::to_string(entry.node->GetId()) +
-                              " has a battery already");
-        }
         if (!network.KnowsCpuEnergy(entry))
         {
             throw ConfigError("the table " + entry.device + " has no sign_mj and verify_mj for " +
@@ -326,22 +313,17 @@ ChargingHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
                               "; add them, or derive energy from time with --cpu-power-mw (the "
                               "attribute CpuPowerMw)");
         }
-        CreateObject<CpuEnergyModel>(entry.node->GetObject<Cpu>())
-            ->Connect(*source); // Which keeps it.
     }
+    CpuHelper::AttachBatteries(sources);
 }
 
 int64_t
 ChargingHelper::AssignStreams(const NodeContainer& nodes, int64_t stream)
 {
-    int64_t used = 0;
+    int64_t used = CpuHelper::AssignStreams(nodes, stream);
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         m_network->Find(*node, "AssignStreams");
-        used += (*node)->GetObject<Cpu>()->AssignStreams(stream + used);
-    }
-    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
-    {
         if (const auto membership = (*node)->GetObject<Membership>())
         {
             used += membership->AssignStreams(stream + used);
@@ -365,15 +347,9 @@ ChargingHelper::EnableFlowMonitor(FlowMonitorHelper& flowMonitor)
 }
 
 void
-ChargingHelper::Observe(Ptr<PacketObserver> observer)
+ChargingHelper::Observe(Ptr<Sink> sink)
 {
-    m_network->tracker->AddObserver(observer);
-}
-
-void
-ChargingHelper::AddTraffic(std::function<void(Statistics&)> add)
-{
-    m_network->addTraffic = std::move(add);
+    m_network->stream->sinks.push_back(sink);
 }
 
 Network&
@@ -414,7 +390,7 @@ ChargingHelper::IsDrained() const
             return false;
         }
     }
-    return !network.tracker->HasPacketsInFlight();
+    return !network.tracker->records.HasPacketsInFlight() && network.broadcasts->IsQuiet();
 }
 
 void
@@ -461,11 +437,10 @@ ChargingHelper::Describe() const
 }
 
 Json
-ChargingHelper::GetResult()
+ChargingHelper::GetResult(const Statistics& statistics) const
 {
-    Settle();
     Json result = Describe();
-    result.Merge(StatisticsToJson(GetStatistics(), *m_network->registry));
+    result.Merge(StatisticsToJson(statistics, *m_network->registry));
     if (m_network->devices.size() > 1)
     {
         size_t row = 0;
@@ -480,7 +455,8 @@ ChargingHelper::GetResult()
 void
 ChargingHelper::WriteResult(const std::string& path)
 {
-    WriteJsonFile(path, GetResult());
+    Settle();
+    WriteJsonFile(path, GetResult(GetStatistics()));
 }
 
 } // namespace ns3::charging

@@ -8,7 +8,7 @@
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-json.h"
-#include "ns3/charging-packet-observer.h"
+#include "ns3/charging-sink.h"
 #include "ns3/charging-statistics.h"
 #include "ns3/energy-source-container.h"
 #include "ns3/node-container.h"
@@ -156,20 +156,16 @@ class ChargingHelper
     void WriteResult(const std::string& path);
 
     /// @internal
-    /// Tell @p observer of every packet.
-    void Observe(Ptr<PacketObserver> observer);
-
-    /// @internal
-    /// Let @p add fill in the statistics of traffic that bypasses IP.
-    void AddTraffic(std::function<void(Statistics&)> add);
+    /// Give @p sink the measurements from now on.
+    void Observe(Ptr<Sink> sink);
 
     /// @internal
     /// @return The start of a result: format, settings and cost tables.
     Json Describe() const;
 
     /// @internal
-    /// @return The whole result, after settling.
-    Json GetResult();
+    /// @return The whole result, with these @p statistics.
+    Json GetResult(const Statistics& statistics) const;
 
     /// @internal
     /// @return A factory for the behaviour @p name.

@@ -19,7 +19,7 @@ namespace ns3::charging
 namespace
 {
 
-std::vector<Ipv4Address>
+void
 CheckNode(const Node& node)
 {
     const std::string name = "node " + std::to_string(node.GetId());
@@ -55,13 +55,6 @@ CheckNode(const Node& node)
                                      "OLSR, DSDV or SourceRoutingHelper");
         }
     }
-    auto addresses = ListAddresses(node);
-    if (addresses.empty())
-    {
-        throw ConfigError(
-            name + " has no IPv4 address; install charging after the addresses are assigned");
-    }
-    return addresses;
 }
 
 } // namespace
@@ -76,6 +69,21 @@ RequireDistinct(const NodeContainer& nodes)
         {
             throw ConfigError("node " + std::to_string((*node)->GetId()) +
                               " is in the container twice");
+        }
+    }
+}
+
+void
+RequireAddresses(const NodeContainer& nodes)
+{
+    RequireDistinct(nodes);
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        if (ListAddresses(**node).empty())
+        {
+            throw ConfigError(
+                "node " + std::to_string((*node)->GetId()) +
+                " has no IPv4 address; call Install after the addresses are assigned");
         }
     }
 }
@@ -99,16 +107,11 @@ ListAddresses(const Node& node)
     return addresses;
 }
 
-std::vector<std::vector<Ipv4Address>>
+void
 CheckNodes(const NodeContainer& nodes)
 {
-    RequireDistinct(nodes);
-    std::vector<std::vector<Ipv4Address>> addresses;
-    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
-    {
-        addresses.push_back(CheckNode(**node));
-    }
-    return addresses;
+    std::for_each(nodes.Begin(), nodes.End(), [](Ptr<Node> node) { CheckNode(*node); });
+    RequireAddresses(nodes);
 }
 
 std::pair<Scheme, CryptoMode>

@@ -17,12 +17,11 @@ void RequireDistinct(const NodeContainer& nodes);
 /// @return The IPv4 addresses of @p node, without the loopback address.
 std::vector<Ipv4Address> ListAddresses(const Node& node);
 
-/**
- * @param nodes Nodes that are to get charging.
- * @return Each one's IPv4 addresses, without the loopback address.
- * @throws ConfigError if one of them cannot have it.
- */
-std::vector<std::vector<Ipv4Address>> CheckNodes(const NodeContainer& nodes);
+/// @throws ConfigError unless @p nodes are distinct, and each has an IPv4 address.
+void RequireAddresses(const NodeContainer& nodes);
+
+/// @throws ConfigError if charging cannot work on @p nodes.
+void CheckNodes(const NodeContainer& nodes);
 
 /**
  * @param device A cost table.

@@ -3,7 +3,8 @@
 #ifndef CHARGING_NETWORK_DESIGN_H
 #define CHARGING_NETWORK_DESIGN_H
 
-#include "ns3/charging-cost-table.h"
+#include "cpu-helper.h"
+
 #include "ns3/charging-scheme.h"
 #include "ns3/object-factory.h"
 
@@ -21,7 +22,7 @@ struct NetworkDesign
     std::string signingName;           ///< As results show it
     ObjectFactory signing;             ///< Makes a SigningPolicy
     ObjectFactory membership;          ///< Has no type while certificates are pre-installed
-    Ptr<const CostTable> device;       ///< The nodes' cost table
+    CpuHelper cpus;                    ///< For nodes that have no CPU
     bool isDeviceNew{false};           ///< Whether it was set since the last Install
     std::string scheme{"ecdsa-163"};   ///< In canonical form
     CryptoMode mode{CryptoMode::REAL}; ///< As asked for

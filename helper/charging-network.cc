@@ -10,6 +10,7 @@
 #include "ns3/charging-listener.h"
 #include "ns3/charging-loss-sources.h"
 #include "ns3/charging-membership.h"
+#include "ns3/charging-node-probe.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-signer.h"
 #include "ns3/charging-signing-policy.h"
@@ -37,15 +38,17 @@ ChooseTables(const NodeContainer& nodes, const NetworkDesign& design)
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         const auto cpu = (*node)->GetObject<Cpu>();
-        tables.push_back(cpu && cpu->GetCostTable() ? cpu->GetCostTable() : design.device);
-        isDeviceUsed = isDeviceUsed || tables.back()->GetName() == design.device->GetName();
+        tables.push_back(cpu && cpu->GetCostTable() ? cpu->GetCostTable()
+                                                    : design.cpus.GetDevice());
+        isDeviceUsed =
+            isDeviceUsed || tables.back()->GetName() == design.cpus.GetDevice()->GetName();
     }
     if (design.isDeviceNew && !isDeviceUsed)
     {
-        std::cerr << "warning: the device " << design.device->GetName()
+        std::cerr << "warning: the device " << design.cpus.GetDevice()->GetName()
                   << " is not used, since each node has a CPU with another table\n";
     }
-    return tables.empty() ? std::vector{design.device} : tables;
+    return tables.empty() ? std::vector{design.cpus.GetDevice()} : tables;
 }
 
 double
@@ -59,12 +62,18 @@ FindSlowdown(const NodeContainer& nodes)
     return slowdown;
 }
 
+const char*
+NameCryptoMode(const Registry& registry)
+{
+    return registry.GetMode() == CryptoMode::REAL ? "real" : "modelled";
+}
+
 } // namespace
 
 void
 Network::Install(const NodeContainer& container, const NetworkDesign& design)
 {
-    const auto addresses = CheckNodes(container);
+    CheckNodes(container);
     const auto tables = ChooseTables(container, design);
     const double slowdown = registry ? m_slowdown : FindSlowdown(container);
     const auto sample =
@@ -95,7 +104,6 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
             Certificate::GetSize(scheme);
         }
     }
-    design.device->GetKeyedHashCost();
     RequireOwnNames(tables, devices);
 
     if (!registry)
@@ -105,7 +113,7 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
             WarnIfModelled(scheme, mode, design.mode);
         }
         m_slowdown = slowdown;
-        m_mode = mode;
+        stream->sinks.insert(stream->sinks.begin(), m_totals);
         registry = Create<Registry>(scheme, mode);
         networkOperator = sample ? sample->CreateOperator(registry, ledger) : nullptr;
         m_operatorsAttributes =
@@ -120,7 +128,7 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
                            container); // Before the nodes' own.
     for (uint32_t i = 0; i < container.GetN(); ++i)
     {
-        registry->Add(container.Get(i)->GetId(), addresses[i]);
+        registry->Add(container.Get(i)->GetId(), ListAddresses(*container.Get(i)));
         InstallNode(container.Get(i), design);
     }
 }
@@ -128,15 +136,7 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
 void
 Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
 {
-    if (!node->GetObject<Cpu>())
-    {
-        node->AggregateObject(CreateObject<Cpu>());
-    }
-    const auto cpu = node->GetObject<Cpu>();
-    if (!cpu->GetCostTable())
-    {
-        cpu->SetCostTable(design.device);
-    }
+    const auto cpu = design.cpus.Complete(node);
     const auto add = [this, node](Ptr<Object> part, const ObjectFactory& maker = {}) {
         StretchTimeouts(*part, m_slowdown, maker);
         node->AggregateObject(part);
@@ -174,11 +174,29 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
         layer->ExemptPort(port);
     }
 
-    const auto monitor = Create<NodeMonitor>();
-    monitor->Watch(node, m_counts);
+    WatchNode(node, stream);
     tracker->Watch(node);
+    // A script may install signed routing and broadcasts before charging, or after it.
+    layer->onNewPart = [stream = stream,
+                        probe = broadcasts,
+                        &node = *node,
+                        signs = false,
+                        sends = false]() mutable {
+        if (const auto routing = node.GetObject<RouteSigner>();
+            routing && !std::exchange(signs, true))
+        {
+            Listen(routing, "Drop", [stream, id = node.GetId()](const char* reason) {
+                stream->Emit(&Sink::OnRefusal, id, Refused::MESSAGE, reason);
+            });
+        }
+        if (node.GetObject<Broadcaster>() && !std::exchange(sends, true))
+        {
+            probe->Watch(&node);
+        }
+    };
+    layer->onNewPart();
     warnings->Watch(node);
-    nodes[node->GetId()] = {node, protocol, monitor, cpu->GetCostTable()->GetName(), ""};
+    nodes[node->GetId()] = {node, protocol, cpu->GetCostTable()->GetName(), ""};
 }
 
 void
@@ -258,8 +276,8 @@ bool
 Network::KnowsCpuEnergy(const Entry& entry) const
 {
     const auto cpu = entry.node->GetObject<Cpu>();
-    const auto signer = entry.node->GetObject<MessageSigner>();
-    return (!signer || cpu->KnowsEnergy(signer->GetCost())) &&
+    const auto signer = entry.node->GetObject<Signer>();
+    return (!signer || cpu->KnowsEnergy(*signer->cost)) &&
            (!entry.protocol ||
             cpu->KnowsEnergy(*cpu->GetCostTable()->Find(registry->GetScheme().name)));
 }
@@ -267,14 +285,24 @@ Network::KnowsCpuEnergy(const Entry& entry) const
 Statistics
 Network::GetStatistics() const
 {
-    Statistics statistics;
-    statistics.controlMessages = m_counts->controlMessages;
+    // What is not yet final goes to a copy of the totals, since the run may go on.
+    const auto totals = Create<Totals>(*m_totals);
+    Stream last;
+    last.sinks = {totals};
+    tracker->records.Conclude(last);
+    broadcasts->Conclude(last);
+    std::map<uint32_t, WorkTotals> work;
+    for (const auto& [id, entry] : nodes)
+    {
+        work[id] = ReportOutsideWork(*entry.node, last);
+    }
+    Statistics statistics = totals->Take();
     statistics.operatorBalance = ledger->GetBalance(Ledger::OPERATOR);
-    UploadStatistics uploads = m_counts->uploads;
     Usage billable;
     for (const auto& [id, entry] : nodes)
     {
-        NodeStatistics& node = statistics.nodes[id] = entry.monitor->Get();
+        NodeStatistics& node = statistics.nodes[id];
+        node.work = work[id];
         node.balance = ledger->GetBalance(id);
         node.earned = ledger->GetEarned(id);
         node.paid = node.earned - node.balance;
@@ -288,16 +316,19 @@ Network::GetStatistics() const
         {
             billable.packets += entry.protocol->GetBillable().packets;
             billable.bytes += entry.protocol->GetBillable().bytes;
-            uploads.waiting += entry.node->GetObject<Uplink>()->CountWaiting();
+            statistics.uploads->waiting += entry.node->GetObject<Uplink>()->CountWaiting();
             const Cost& cost = *devices.at(entry.device)->Find(registry->GetScheme().name);
             statistics.cpuEnergyIsDerived |= node.cpuJoules && !(cost.signMj && cost.verifyMj);
         }
         else
         {
-            const auto signer = entry.node->GetObject<MessageSigner>();
-            const bool isFromTable =
-                signer && signer->GetCost().signMj && signer->GetCost().verifyMj;
+            const auto signer = entry.node->GetObject<Signer>();
+            const bool isFromTable = signer && signer->cost->signMj && signer->cost->verifyMj;
             statistics.cpuEnergyIsDerived |= node.cpuJoules.value_or(0) > 0 && !isFromTable;
+        }
+        for (const auto& total : node.work)
+        {
+            node.cpuJoules = total.second.joules ? node.cpuJoules : std::nullopt;
         }
     }
     if (networkOperator)
@@ -310,19 +341,14 @@ Network::GetStatistics() const
                                billable.bytes - std::min(billable.bytes, billed.bytes)};
         statistics.reports = networkOperator->GetReportCount();
         statistics.refusedReports = networkOperator->GetRefusedCount();
-        statistics.uploads = registry->accessPoint ? std::optional(uploads) : std::nullopt;
-        statistics.certificates = first.node->GetObject<Membership>()
-                                      ? std::optional(m_counts->certificates)
-                                      : std::nullopt;
     }
-    tracker->Summarize(statistics);
-    for (const auto& [id, entry] : nodes)
+    if (!networkOperator || !registry->accessPoint)
     {
-        AddOutsideWork(*entry.node, statistics);
+        statistics.uploads.reset();
     }
-    if (addTraffic)
+    if (!nodes.begin()->second.node->GetObject<Membership>())
     {
-        addTraffic(statistics);
+        statistics.certificates.reset();
     }
     return statistics;
 }
@@ -334,7 +360,7 @@ Network::DescribeCharging(const NetworkDesign& design) const
     const Scheme& scheme = registry->GetScheme();
     Json config;
     config["scheme"] = scheme.name;
-    config["crypto"] = m_mode == CryptoMode::REAL ? "real" : "modelled";
+    config["crypto"] = NameCryptoMode(*registry);
     config["signature_bytes"] = first.protocol->UsesSignatures() ? scheme.signatureBytes : 0;
     config.Merge(AttributesToJson(*first.protocol));
     config.Merge(AttributesToJson(*first.node->GetObject<Cpu>()));
@@ -361,24 +387,25 @@ Json
 Network::DescribeSigners(const Node& node, const Json& chargingScheme)
 {
     Json config = Json::Object();
-    const auto signer = node.GetObject<MessageSigner>();
+    const auto signer = node.GetObject<Signer>();
     if (!signer)
     {
         return config;
     }
-    const Keyring& keyring = signer->GetKeyring();
+    const Scheme& scheme = signer->registry->GetScheme();
+    const auto routing = node.GetObject<RouteSigner>();
     if (chargingScheme == Json())
     {
-        config["scheme"] = keyring.GetScheme().name;
-        config["crypto"] = keyring.GetMode() == CryptoMode::REAL ? "real" : "modelled";
-        config["signature_bytes"] = keyring.GetScheme().signatureBytes;
+        config["scheme"] = scheme.name;
+        config["crypto"] = NameCryptoMode(*signer->registry);
+        config["signature_bytes"] = scheme.signatureBytes;
         config["sign_every"] = 1;
     }
-    else if (chargingScheme != Json(keyring.GetScheme().name))
+    else if (chargingScheme != Json(scheme.name))
     {
-        config["routing_scheme"] = keyring.GetScheme().name;
+        config[routing ? "routing_scheme" : "broadcast_scheme"] = scheme.name;
     }
-    if (const auto routing = node.GetObject<RouteSigner>())
+    if (routing)
     {
         config["sign_routing"] = routing->SignsEveryHop() ? "every-hop" : "origin";
     }

@@ -7,11 +7,12 @@
 #include "charging-warnings.h"
 
 #include "ns3/charging-attribute-log.h"
+#include "ns3/charging-broadcast-probe.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-json.h"
-#include "ns3/charging-node-monitor.h"
 #include "ns3/charging-packet-tracker.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-totals.h"
 #include "ns3/node-container.h"
 
 #include <memory>
@@ -32,7 +33,6 @@ class Network : public std::enable_shared_from_this<Network>
     {
         Ptr<Node> node;           ///< The node
         Ptr<Protocol> protocol;   ///< Null under "none"
-        Ptr<NodeMonitor> monitor; ///< Counts its work
         std::string device;       ///< Its cost table's name
         std::string behaviour;    ///< Its cheat's name, if it has one
         bool knewCpuEnergy{true}; ///< False if its energy was unknown when it started
@@ -54,15 +54,16 @@ class Network : public std::enable_shared_from_this<Network>
     /// @return The start of a result for @p design: format, settings and cost tables.
     Json Describe(const NetworkDesign& design) const;
 
-    Ptr<Registry> registry;                              ///< Made by the first Install
-    Ptr<Operator> networkOperator;                       ///< Likewise; null under "none"
-    Ptr<Ledger> ledger{CreateObject<Ledger>()};          ///< The accounts
-    Ptr<PacketTracker> tracker{Create<PacketTracker>()}; ///< The packets' fates
+    Ptr<Registry> registry;                                         ///< Made by the first Install
+    Ptr<Operator> networkOperator;                                  ///< Likewise; null under "none"
+    Ptr<Ledger> ledger{CreateObject<Ledger>()};                     ///< The accounts
+    Ptr<Stream> stream{Create<Stream>()};                           ///< Of all measurements
+    Ptr<BroadcastProbe> broadcasts{Create<BroadcastProbe>(stream)}; ///< The fates of broadcasts
+    Ptr<PacketTracker> tracker{Create<PacketTracker>(stream)};      ///< The packets' fates
     Ptr<Warnings> warnings{Create<Warnings>()};          ///< Of what shows only in the run
     bool hasFlowMonitor{false};                          ///< Whether one has been enabled
     std::map<uint32_t, Entry> nodes;                     ///< By id
     std::map<std::string, Ptr<const CostTable>> devices; ///< Those in use, by name
-    std::function<void(Statistics&)> addTraffic;         ///< That which bypasses IP; may be empty
 
   private:
     /// Give @p node, which is registered, its parts by @p design.
@@ -86,9 +87,8 @@ class Network : public std::enable_shared_from_this<Network>
     /// charging, which has @p chargingScheme or null.
     static Json DescribeSigners(const Node& node, const Json& chargingScheme);
 
-    double m_slowdown{1};                                 ///< Of the first nodes' links
-    Ptr<NetworkCounts> m_counts{Create<NetworkCounts>()}; ///< Kept by the monitors
-    CryptoMode m_mode{CryptoMode::REAL};                  ///< In effect
+    Ptr<Totals> m_totals{Create<Totals>()}; ///< The first sink of the stream
+    double m_slowdown{1};                   ///< Of the first nodes' links
     Ptr<Operator> m_firstOperator; ///< If it was replaced: a user's code may still point to it
     AttributeLog m_attributes;     ///< What the nodes started with
     std::optional<AttributeLog::Values> m_operatorsAttributes; ///< Until the first node starts

@@ -12,9 +12,20 @@ namespace ns3::charging
 void
 CpuHelper::SetDevice(const std::string& device)
 {
-    const auto table = CostTable::Load(device);
+    SetTable(CostTable::Load(device));
+}
+
+void
+CpuHelper::SetTable(Ptr<const CostTable> table)
+{
     table->GetKeyedHashCost(); // Or Install would refuse it halfway.
     m_device = table;
+}
+
+Ptr<const CostTable>
+CpuHelper::GetDevice() const
+{
+    return m_device;
 }
 
 void
@@ -35,12 +46,19 @@ CpuHelper::Install(const NodeContainer& nodes) const
                               " has a CPU already; install CPUs once, and before charging");
         }
     }
-    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    std::for_each(nodes.Begin(), nodes.End(), [this](Ptr<Node> node) { Complete(node); });
+}
+
+Ptr<Cpu>
+CpuHelper::Complete(Ptr<Node> node) const
+{
+    if (!node->GetObject<Cpu>())
     {
-        const auto cpu = m_factory.Create<Cpu>();
-        cpu->SetCostTable(m_device);
-        (*node)->AggregateObject(cpu);
+        node->AggregateObject(m_factory.Create());
     }
+    const auto cpu = node->GetObject<Cpu>();
+    cpu->SetCostTable(cpu->GetCostTable() ? cpu->GetCostTable() : m_device);
+    return cpu;
 }
 
 uint32_t

@@ -49,6 +49,18 @@ class CpuHelper
     static int64_t AssignStreams(const NodeContainer& nodes, int64_t stream);
 
     /// @internal
+    /// Use the loaded @p table for the nodes installed from now on.
+    void SetTable(Ptr<const CostTable> table);
+
+    /// @internal
+    /// @return That table.
+    Ptr<const CostTable> GetDevice() const;
+
+    /// @internal
+    /// @return The CPU of @p node, which gets one, or its table, as far as it lacks them.
+    Ptr<Cpu> Complete(Ptr<Node> node) const;
+
+    /// @internal
     /// @return The CPU of @p node.
     /// @throws ConfigError if it has none.
     static Ptr<Cpu> GetCpu(const Node& node);

@@ -32,38 +32,6 @@ SignAodv(Ptr<Node> node)
 } // namespace
 
 void
-InstallMessageSigners(const NodeContainer& nodes,
-                      const std::string& scheme,
-                      CryptoMode wanted,
-                      Ptr<Keyring>& keyring)
-{
-    std::vector<Ptr<const CostTable>> devices;
-    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
-    {
-        devices.push_back(CpuHelper::GetCpu(**node)->GetCostTable());
-    }
-    const auto [resolved, mode] =
-        ResolveSharedScheme(devices, scheme, wanted, keyring ? &keyring->GetScheme() : nullptr);
-    if (!keyring)
-    {
-        WarnIfModelled(resolved, mode, wanted);
-        keyring = Create<Keyring>(resolved, mode);
-    }
-    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
-    {
-        keyring->Add((*node)->GetId(), ListAddresses(**node));
-        (*node)->AggregateObject(CreateObject<MessageSigner>((*node)->GetId(),
-                                                             PeekPointer((*node)->GetObject<Cpu>()),
-                                                             keyring));
-        if (const auto layer = (*node)->GetObject<Layer>())
-        {
-            (*node)->GetObject<MessageSigner>()->behaviourForges =
-                layer->GetBehaviour().ForgesMessages();
-        }
-    }
-}
-
-void
 SignedRoutingHelper::SetSigners(const std::string& name)
 {
     RequireNothingInstalled("signers");
@@ -75,33 +43,9 @@ SignedRoutingHelper::SetSigners(const std::string& name)
 }
 
 void
-SignedRoutingHelper::SetScheme(const std::string& scheme)
-{
-    RequireNothingInstalled("scheme");
-    m_scheme = scheme;
-}
-
-void
-SignedRoutingHelper::SetCrypto(const std::string& mode)
-{
-    RequireNothingInstalled("crypto mode");
-    m_mode = ParseCryptoMode(mode);
-}
-
-void
-SignedRoutingHelper::RequireNothingInstalled(const std::string& setting) const
-{
-    if (m_keyring)
-    {
-        throw ConfigError("set the " + setting +
-                          " of signed routing before the first Install: all nodes share it");
-    }
-}
-
-void
 SignedRoutingHelper::Install(const NodeContainer& nodes)
 {
-    RequireDistinct(nodes);
+    RequireAddresses(nodes);
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         const std::string name = "node " + std::to_string((*node)->GetId());
@@ -110,11 +54,7 @@ SignedRoutingHelper::Install(const NodeContainer& nodes)
             throw ConfigError(name + " has neither source routing nor AODV, whose route requests "
                                      "and replies can be signed");
         }
-        if (ListAddresses(**node).empty())
-        {
-            throw ConfigError(name + " has no IPv4 address; sign routing after they are assigned");
-        }
-        if ((*node)->GetObject<MessageSigner>())
+        if ((*node)->GetObject<RouteSigner>())
         {
             throw ConfigError(name + " signs its routing already");
         }
@@ -126,16 +66,12 @@ SignedRoutingHelper::Install(const NodeContainer& nodes)
                               m_scheme);
         }
     }
-    if (nodes.GetN() == 0)
-    {
-        return;
-    }
-    InstallMessageSigners(nodes, m_scheme, m_mode, m_keyring);
+    InstallSigners(nodes);
+    m_hasInstalled |= nodes.GetN() > 0;
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         const auto signer =
-            CreateObject<RouteSigner>(PeekPointer((*node)->GetObject<MessageSigner>()),
-                                      m_signsEveryHop);
+            CreateObject<RouteSigner>(PeekPointer((*node)->GetObject<Signer>()), m_signsEveryHop);
         (*node)->AggregateObject(signer);
         if (const auto routing = (*node)->GetObject<SourceRouting>())
         {
@@ -146,18 +82,6 @@ SignedRoutingHelper::Install(const NodeContainer& nodes)
             Simulator::ScheduleWithContext((*node)->GetId(), Time(), &SignAodv, *node);
         }
     }
-}
-
-void
-SignedRoutingHelper::SetForger(Ptr<Node> node)
-{
-    const auto signer = node->GetObject<MessageSigner>();
-    if (!signer)
-    {
-        throw ConfigError("node " + std::to_string(node->GetId()) +
-                          " does not sign its routing; call Install before SetForger");
-    }
-    signer->isForger = true;
 }
 
 } // namespace ns3::charging

@@ -118,7 +118,7 @@ RunWith(const Change& change, When when)
     };
     bed.Send(60, 512, MilliSeconds(150));
     bed.Simulate(30);
-    Json result = bed.charging.GetResult();
+    Json result = bed.charging.GetResult(bed.statistics);
     Config::Reset();
     return result;
 }
@@ -147,7 +147,7 @@ CHARGING_TEST(AChangeDuringTheRunAppliesAndIsRecorded)
     bed.Simulate();
     EXPECT_EQ(bed.Signs(), "11 0 0"); // The first 8, and then the 12th, 16th and 20th.
     EXPECT_EQ(bed.received.size(), 20);
-    Json result = bed.charging.GetResult();
+    Json result = bed.charging.GetResult(bed.statistics);
     EXPECT(result["config"]["sign_every"] == Json(1));
     EXPECT(result["config"]["varied"] == Json("sign_every tolerance"));
     EXPECT(result["varied"].At(2)["at_start"]["sign_every"] == Json(1));
@@ -162,7 +162,7 @@ CHARGING_TEST(NeitherASetAtTimeZeroNorOneToTheSameValueIsAChange)
     bed.Simulate(1);
     SetOnNodes("*", "Scp/Reward", "0.2");
     EXPECT_REFUSED(SetOnNodes("*", "Scp/Reward", "0.20000001"), "holds for the whole run");
-    Json result = bed.charging.GetResult();
+    Json result = bed.charging.GetResult(bed.statistics);
     EXPECT(result["config"]["sign_every"] == Json(4));
     EXPECT(result["varied"] == Json());
 }
@@ -173,11 +173,11 @@ CHARGING_TEST(AChangeThatIsUndoneIsRecordedToo)
     bed.charging.Install(bed.nodes);
     bed.Simulate(1);
     SetOnNodes("*", "Cpu/CpuQueue", "64");
-    EXPECT(bed.charging.GetResult()["varied"] == Json());
+    EXPECT(bed.charging.GetResult(bed.statistics)["varied"] == Json());
     SetOnNodes("1", "Cpu/CpuQueue", "5");
     bed.Simulate(2);
     SetOnNodes("1", "Cpu/CpuQueue", "64");
-    EXPECT(bed.charging.GetResult()["config"]["varied"] == Json("cpu_queue"));
+    EXPECT(bed.charging.GetResult(bed.statistics)["config"]["varied"] == Json("cpu_queue"));
 }
 
 CHARGING_TEST(AChangeThatCannotWorkIsRefusedAndChangesNothing)
@@ -192,7 +192,7 @@ CHARGING_TEST(AChangeThatCannotWorkIsRefusedAndChangesNothing)
     EXPECT_REFUSED(SetOnNodes("*", "Cpu/CpuQueue", "2"), "CpuQueue must be at least 3");
     bed.Simulate();
     EXPECT_EQ(bed.Signs(), "2 0 0");
-    EXPECT(bed.charging.GetResult()["varied"] == Json());
+    EXPECT(bed.charging.GetResult(bed.statistics)["varied"] == Json());
 }
 
 CHARGING_TEST(EveryAttributeOfANodeIsWatchedOrNetworkWide)
@@ -238,7 +238,7 @@ CHARGING_TEST(AnAttributeOfOneNodeAppliesThereAndIsRecorded)
     bed.Send(5);
     bed.Simulate();
     EXPECT_EQ(bed.Verifies(), "0 5 0 5");
-    Json result = bed.charging.GetResult();
+    Json result = bed.charging.GetResult(bed.statistics);
     EXPECT(result["config"]["varied"] == Json("relays_verify"));
     EXPECT(result["varied"].At(1)["at_start"]["relays_verify"] == Json(true));
     EXPECT(result["varied"].At(2)["at_start"]["relays_verify"] == Json(false));

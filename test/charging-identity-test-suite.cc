@@ -2,8 +2,8 @@
 
 #include "charging-testbed.h"
 
+#include "ns3/charging-datagram.h"
 #include "ns3/charging-station.h"
-#include "ns3/charging-verifier.h"
 
 #include <random>
 
@@ -34,7 +34,6 @@ struct Club : Testbed
 CHARGING_TEST(ARememberedDigestIsAlwaysThatOfTheSegment)
 {
     std::mt19937 random(3);
-    Verifier verifier;
     for (int trial = 0; trial < 500; ++trial)
     {
         Given(trial);
@@ -49,7 +48,8 @@ CHARGING_TEST(ARememberedDigestIsAlwaysThatOfTheSegment)
         datagram.header.sequence = random() % 3 * 512;
         datagram.segment =
             bytes.empty() ? Create<Packet>() : Create<Packet>(bytes.data(), bytes.size());
-        EXPECT(verifier.Hash(datagram) == Sha256(bytes));
+        datagram.UpdateDigest();
+        EXPECT(datagram.digest == Sha256(bytes));
     }
 }
 

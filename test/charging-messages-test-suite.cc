@@ -61,11 +61,6 @@ struct SignedLine : Wireless
         helper.Install(nodes);
     }
 
-    RouteSigner& GetSigner(uint32_t node) const
-    {
-        return *nodes.Get(node)->GetObject<RouteSigner>();
-    }
-
     SignedRoutingHelper helper;
 };
 
@@ -104,33 +99,6 @@ CHARGING_TEST(AForgedRequestOrReplyEndsAtTheNextNode)
     }
 }
 
-CHARGING_TEST(AForgeryDoesNotShutOutTheTrueRequestAndDuplicatesAreFree)
-{
-    SignedLine line("source", "origin");
-    const Ipv4Address asker = line.interfaces.GetAddress(0);
-    Bytes proof;
-    line.GetSigner(0).Originate(asker, {1, 2, 3}, [&proof](const Bytes& made) { proof = made; });
-    Simulator::Run();
-
-    std::string accepted;
-    std::function<void(const Bytes&, char)> hear = [&](const Bytes& fixed, char copy) {
-        if (accepted.empty())
-        {
-            line.GetSigner(1).CheckRequest(
-                7,
-                {fixed, fixed, proof, asker, asker},
-                [&accepted, copy] { accepted += copy; },
-                [&hear, fixed, copy] { hear(fixed, copy); });
-        }
-    };
-    hear({1, 2, 4}, 'f');
-    hear({1, 2, 3}, 'a');
-    hear({1, 2, 3}, 'b');
-    Simulator::Run();
-    EXPECT(accepted == "a");
-    EXPECT_EQ(CpuHelper::GetWork(line.nodes.Get(1)).at("route-verify").operations, 2);
-}
-
 CHARGING_TEST(AForgeryHoldsInWhateverOrderItIsSetUp)
 {
     for (const bool isBehaviour : {true, false})
@@ -153,9 +121,14 @@ CHARGING_TEST(AForgeryHoldsInWhateverOrderItIsSetUp)
 
 CHARGING_TEST(AForgerDoesNotHaveTheOperatorsKeys)
 {
-    const Scheme scheme = *FindScheme("ecdsa-163");
-    const Bytes forged = Keyring(scheme, CryptoMode::MODELLED).Sign(std::nullopt, {1});
-    EXPECT(!Registry(scheme, CryptoMode::MODELLED).operatorKeys->Verify({1}, forged));
+    Wireless line(LINE, "disk", "source");
+    CpuHelper().Install(line.nodes);
+    SignedRoutingHelper helper;
+    helper.SetCrypto("modelled");
+    helper.Install(line.nodes);
+    SignedRoutingHelper::SetForger(line.nodes.Get(0));
+    const auto signer = line.nodes.Get(0)->GetObject<Signer>();
+    EXPECT(!signer->registry->operatorKeys->Verify({1}, signer->Sign({1})));
 }
 
 CHARGING_TEST(WhatCannotBeSignedIsRefused)

@@ -29,6 +29,7 @@ CPP_ORDER = [
             "base",
             "cost",
             "crypto",
+            "security",
             "ledger",
             "link",
             "radio",

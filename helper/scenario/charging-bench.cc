@@ -17,19 +17,13 @@ RunFor(Time span)
 }
 
 void
-Drain(const std::function<bool()>& isOver, Time limit)
+Drain(const ChargingHelper& charging, const Traffic& applications, Time limit)
 {
     const Time deadline = Simulator::Now() + limit;
-    while (Simulator::Now() < deadline && !isOver())
+    while (Simulator::Now() < deadline && !(applications.IsFinished() && charging.IsDrained()))
     {
         RunFor(Min(Seconds(1), deadline - Simulator::Now()));
     }
-}
-
-void
-Drain(const ChargingHelper& charging, const Traffic& applications, Time limit)
-{
-    Drain([&] { return applications.IsFinished() && charging.IsDrained(); }, limit);
 }
 
 Bench::Bench(const std::vector<Vector>& places, const NetworkSettings& settings)

@@ -15,9 +15,6 @@ namespace ns3::charging
 /// Simulate for @p span.
 void RunFor(Time span);
 
-/// Go on for at most @p limit, until all @p isOver.
-void Drain(const std::function<bool()>& isOver, Time limit);
-
 /// Go on for at most @p limit, until @p applications have finished and @p charging is drained.
 void Drain(const ChargingHelper& charging, const Traffic& applications, Time limit);
 

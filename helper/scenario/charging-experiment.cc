@@ -247,10 +247,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     network.mayBypassStack = network.mayBypassStack && !m_options.WasGiven("extension");
     const auto interfaces = BuildNetwork(nodes, network);
     deployment.Install(m_charging, nodes, m_device);
-    if (m_scheme != "none")
-    {
-        m_messages.Install(nodes, m_scheme, m_crypto);
-    }
+    m_messages.Install(nodes, m_scheme, m_crypto, network.radius);
     deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
     if (!m_resultFile.empty()) // All files have been read by now.
     {
@@ -273,8 +270,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     std::optional<BroadcastTraffic> broadcasts;
     if (traffic.IsBroadcast())
     {
-        broadcasts.emplace(traffic, nodes, network.radius, connections);
-        m_charging.AddTraffic([&broadcasts](Statistics& all) { broadcasts->Summarize(all); });
+        broadcasts.emplace(traffic, nodes, connections);
     }
 
     const auto routes = Create<RouteCounter>();
@@ -295,14 +291,16 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     if (broadcasts)
     {
         broadcasts->NotifyEnd(GetStart());
-        Drain([&broadcasts] { return broadcasts->IsFinished(); }, Seconds(m_drain));
     }
-    else
+    Drain(m_charging, applications, Seconds(m_drain));
+    m_charging.Settle();
+    Statistics statistics = m_charging.GetStatistics();
+    if (broadcasts)
     {
-        Drain(m_charging, applications, Seconds(m_drain));
+        broadcasts->Summarize(*statistics.broadcast);
     }
 
-    Json result = m_charging.GetResult();
+    Json result = m_charging.GetResult(statistics);
     AddSettings(result);
     for (uint32_t i = 0; i < nodes.GetN(); ++i)
     {
@@ -318,7 +316,6 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         result["routes"] = routes->ToJson();
     }
     result["frames_received"] = frames;
-    const Statistics statistics = m_charging.GetStatistics();
     result["received_bytes"] = broadcasts ? statistics.broadcast->receptions * traffic.messageBytes
                                           : applications.GetReceivedBytes();
     const auto goodput = applications.GetGoodputKbps();

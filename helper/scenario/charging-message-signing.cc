@@ -2,7 +2,8 @@
 
 #include "charging-message-signing.h"
 
-#include "ns3/charging-install-checks.h"
+#include "ns3/boolean.h"
+#include "ns3/broadcast-helper.h"
 #include "ns3/charging-layer.h"
 #include "ns3/signed-routing-helper.h"
 
@@ -78,14 +79,20 @@ MessageSigning::IsWanted() const
 void
 MessageSigning::Install(const NodeContainer& nodes,
                         const std::string& scheme,
-                        const std::string& crypto) const
+                        const std::string& crypto,
+                        double radius) const
 {
     if (m_traffic->IsBroadcast())
     {
-        Ptr<Keyring> keyring;
-        InstallMessageSigners(nodes, scheme, ParseCryptoMode(crypto), keyring);
+        BroadcastHelper broadcasts;
+        broadcasts.SetScheme(scheme);
+        broadcasts.SetCrypto(crypto);
+        broadcasts.SetRange(radius);
+        broadcasts.Set("VerifyDuplicates", BooleanValue(m_traffic->verifiesDuplicates));
+        broadcasts.Install(nodes);
+        BroadcastHelper::AssignStreams(nodes, streams::FLOODS);
     }
-    else if (m_signRouting != "none")
+    else if (m_signRouting != "none" && scheme != "none")
     {
         SignedRoutingHelper routing;
         routing.SetSigners(m_signRouting);

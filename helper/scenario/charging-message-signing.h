@@ -27,10 +27,12 @@ class MessageSigning
     /// @return Whether the run has routing messages or broadcasts to sign.
     bool IsWanted() const;
 
-    /// Let @p nodes, which have their CPUs, sign them with @p scheme in the mode @p crypto.
+    /// Let @p nodes, which have their CPUs, sign them with @p scheme in the mode @p crypto. Their
+    /// radios have this @p radius.
     void Install(const NodeContainer& nodes,
                  const std::string& scheme,
-                 const std::string& crypto) const;
+                 const std::string& crypto,
+                 double radius) const;
 
     /// @return The settings that the options do not record.
     Json Describe() const;

@@ -113,33 +113,46 @@ FlowReporter::OnSent(uint64_t number,
 }
 
 void
-FlowReporter::OnRelayed(uint64_t number, uint32_t node)
+FlowReporter::OnStep(const Step& step)
 {
-    if (const auto entry = m_followed.find(number);
-        entry != m_followed.end() && entry->second.node != node)
+    const auto entry = m_followed.find(step.number);
+    if (entry == m_followed.end())
     {
-        Followed& packet = entry->second;
-        packet.node = node;
+        if (step.kind == Step::SENT)
+        {
+            OnSent(step.number, step.node, step.segment, *step.header);
+        }
+        return;
+    }
+    Followed& packet = entry->second;
+    const FlowTag& tag = packet.tag;
+    if (step.kind == Step::RELAYED && std::exchange(packet.node, step.node) != step.node)
+    {
         packet.reported = Simulator::Now();
-        m_monitor->ReportForwarding(GetProbe(node),
-                                    packet.tag.flowId,
-                                    packet.tag.packetId,
-                                    packet.tag.bytes);
+        m_monitor->ReportForwarding(GetProbe(step.node), tag.flowId, tag.packetId, tag.bytes);
+    }
+    else if (step.kind == Step::DELIVERED)
+    {
+        OnDelivered(m_followed.extract(entry).mapped(), step.node, step.segment, *step.header);
+    }
+    else if (step.kind == Step::REFUSED && step.reason != std::string_view(drop::REPLAY))
+    { // After a replay, the other copy is on its way.
+        m_monitor->ReportDrop(GetProbe(step.node),
+                              tag.flowId,
+                              tag.packetId,
+                              tag.bytes,
+                              ToFlowMonitorsReason(step.reason));
+        m_followed.erase(entry);
     }
 }
 
 void
-FlowReporter::OnDelivered(uint64_t number,
+FlowReporter::OnDelivered(Followed packet,
                           uint32_t node,
                           Ptr<const Packet> segment,
                           const Ipv4Header& header)
 {
-    const auto entry = m_followed.extract(number);
-    if (!entry)
-    {
-        return;
-    }
-    FlowTag& tag = entry.mapped().tag;
+    FlowTag& tag = packet.tag;
     if (!IsAddressOf(node, header.GetDestination()))
     { // It leaves at a gateway, and ns-3's probes take over.
         tag.source = header.GetSource();
@@ -154,25 +167,7 @@ FlowReporter::OnDelivered(uint64_t number,
         m_monitor->ReportLastRx(GetProbe(node), tag.flowId, tag.packetId, tag.bytes);
         // The monitor has no other way to take the reminders back.
         const_cast<FlowMonitor::FlowStats&>(flow->second).timesForwarded -=
-            flow->second.rxPackets > received ? entry.mapped().reminders : 0;
-    }
-}
-
-void
-FlowReporter::OnRefused(uint64_t number, uint32_t node, DropReason reason)
-{
-    if (reason == std::string_view(drop::REPLAY))
-    {
-        return; // The other copy is on its way.
-    }
-    if (const auto entry = m_followed.extract(number))
-    {
-        const FlowTag& tag = entry.mapped().tag;
-        m_monitor->ReportDrop(GetProbe(node),
-                              tag.flowId,
-                              tag.packetId,
-                              tag.bytes,
-                              ToFlowMonitorsReason(reason));
+            flow->second.rxPackets > received ? packet.reminders : 0;
     }
 }
 
@@ -185,7 +180,7 @@ FlowReporter::Remind()
     {
         Followed& packet = entry->second;
         const Time silence = Simulator::Now() - packet.reported;
-        const bool isHeld = m_tracker->IsHeld(entry->first);
+        const bool isHeld = m_tracker->records.IsHeld(entry->first);
         if (isHeld && silence > patience.Get() / 2)
         {
             StaticCast<Probe>(GetProbe(packet.node))->Remind(packet.tag);

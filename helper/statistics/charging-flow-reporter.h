@@ -17,11 +17,11 @@ namespace ns3::charging
  * Tells a FlowMonitor of a network's packets, through a FlowProbe for each node. They appear under
  * their own ports and sizes, from the moment at which UDP or TCP hands them over.
  */
-class FlowReporter : public PacketObserver
+class FlowReporter : public Sink
 {
   public:
     /**
-     * @param tracker It owns this reporter.
+     * @param tracker Knows which packets wait.
      * @param monitor Gets the reports.
      * @param classifier The monitor's.
      */
@@ -29,16 +29,7 @@ class FlowReporter : public PacketObserver
                  Ptr<FlowMonitor> monitor,
                  Ptr<Ipv4FlowClassifier> classifier);
 
-    void OnSent(uint64_t number,
-                uint32_t node,
-                Ptr<const Packet> segment,
-                const Ipv4Header& header) override;
-    void OnRelayed(uint64_t number, uint32_t node) override;
-    void OnDelivered(uint64_t number,
-                     uint32_t node,
-                     Ptr<const Packet> segment,
-                     const Ipv4Header& header) override;
-    void OnRefused(uint64_t number, uint32_t node, DropReason reason) override;
+    void OnStep(const Step& step) override;
 
   private:
     class Probe;
@@ -51,6 +42,18 @@ class FlowReporter : public PacketObserver
         Time reported;         ///< And when
         uint32_t reminders{0}; ///< Forwardings that were reported only to keep it from being lost
     };
+
+    /// Start to follow the packet @p number, a @p segment under @p header, at @p node.
+    void OnSent(uint64_t number,
+                uint32_t node,
+                Ptr<const Packet> segment,
+                const Ipv4Header& header);
+
+    /// The followed @p packet, a @p segment under @p header, ends or leaves at @p node.
+    void OnDelivered(Followed packet,
+                     uint32_t node,
+                     Ptr<const Packet> segment,
+                     const Ipv4Header& header);
 
     /// @return The probe of @p node.
     Ptr<FlowProbe> GetProbe(uint32_t node);

@@ -49,9 +49,9 @@ PacketRecords::AllowFor(Time hop)
 }
 
 uint64_t
-PacketRecords::Add(const Record& record)
+PacketRecords::Add(const Record& record, const Stream& stream)
 {
-    Retire();
+    Retire(stream);
     m_records.push_back(record);
     return m_firstNumber + m_records.size() - 1;
 }
@@ -80,7 +80,7 @@ PacketRecords::Find(std::optional<uint64_t> number)
 }
 
 void
-PacketRecords::Retire()
+PacketRecords::Retire(const Stream& stream)
 {
     // In the order of sending, which the jitter needs.
     for (; !m_records.empty(); m_records.pop_front(), ++m_firstNumber)
@@ -88,7 +88,7 @@ PacketRecords::Retire()
         const Record& record = m_records.front();
         if (record.IsFinal(m_longestHop))
         {
-            Count(record, m_retired[record.flow], nullptr);
+            Report(record, stream);
         }
         else if (!record.IsInFlight(HOPS_UNTIL_FINAL * m_longestHop) &&
                  Simulator::Now() - record.lastSeen > HOPS_UNTIL_FINAL * m_longestHop)
@@ -108,7 +108,7 @@ PacketRecords::Retire()
             const bool isFinal = record.IsFinal(m_longestHop);
             if (isFinal)
             {
-                Count(record, m_retired[record.flow], nullptr);
+                Report(record, stream);
             }
             next = isFinal ? m_missing.erase(next) : std::next(next);
         }
@@ -117,34 +117,25 @@ PacketRecords::Retire()
 }
 
 void
-PacketRecords::Count(const Record& record, TrafficStatistics& flow, DropReason guess) const
+PacketRecords::Report(const Record& record, const Stream& stream) const
 {
-    ++flow.sent;
-    flow.sentBytes += record.payloadBytes;
-    flow.firstSent = Min(flow.firstSent, record.sent);
-    if (record.IsInFlight(m_longestHop))
+    stream.Emit(&Sink::OnFate,
+                Fate{&record.flow,
+                     record.sent,
+                     record.payloadBytes,
+                     1,
+                     record.isDelivered ? 1U : 0U,
+                     record.relays,
+                     record.isAltered,
+                     record.IsInFlight(m_longestHop),
+                     record.reason,
+                     record.lastNode});
+    if (record.isDelivered)
     {
-        ++flow.inFlight;
-        return;
+        const Time delay = record.lastSeen - record.sent;
+        stream.Emit(&Sink::OnReception,
+                    Reception{&record.flow, record.lastNode, record.lastSeen, delay, record.parts});
     }
-    if (!record.isDelivered)
-    {
-        ++flow.dropped[record.reason ? record.reason : guess];
-        return;
-    }
-    const Time delay = record.lastSeen - record.sent;
-    if (!flow.delays.empty())
-    {
-        flow.jitterSum += Abs(delay - flow.delays.back());
-        ++flow.jitterCount;
-    }
-    flow.delays.push_back(delay);
-    ++flow.delivered;
-    flow.altered += record.isAltered ? 1 : 0;
-    ++flow.deliveredByRelays[record.relays];
-    flow.deliveredBytes += record.payloadBytes;
-    flow.lastDelivered = Max(flow.lastDelivered, record.lastSeen);
-    flow.delayParts += record.parts;
 }
 
 bool
@@ -160,27 +151,16 @@ PacketRecords::HasPacketsInFlight() const
 }
 
 void
-PacketRecords::Summarize(Statistics& statistics) const
+PacketRecords::Conclude(const Stream& stream) const
 {
-    statistics.flows = m_retired;
-    const auto count = [&](const Record& record) {
-        // Wifi empties its queue without a word when it is turned off.
-        const auto last = statistics.nodes.find(record.lastNode);
-        const bool hasStopped = last != statistics.nodes.end() && last->second.emptyAt;
-        Count(record,
-              statistics.flows[record.flow],
-              hasStopped ? drop::BATTERY_EMPTY : drop::UNTRACED);
-    };
     for (const auto& entry : m_missing)
     {
-        count(entry.second);
+        Report(entry.second, stream);
     }
-    std::for_each(m_records.begin(), m_records.end(), count);
-    for (auto& entry : statistics.flows)
+    for (const Record& record : m_records)
     {
-        std::sort(entry.second.delays.begin(), entry.second.delays.end());
+        Report(record, stream);
     }
-    statistics.total = AddUp(statistics.flows);
 }
 
 } // namespace ns3::charging

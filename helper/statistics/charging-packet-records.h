@@ -3,7 +3,7 @@
 #ifndef CHARGING_PACKET_RECORDS_H
 #define CHARGING_PACKET_RECORDS_H
 
-#include "charging-statistics.h"
+#include "charging-sink.h"
 
 #include "ns3/charging-drop-reason.h"
 
@@ -14,8 +14,8 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * Keeps what is known of each packet. Once a packet's fate is final, it is added to the sums of its
- * flow and its record is freed.
+ * Keeps what is known of each packet. Once a packet's fate is final, it is reported and its record
+ * is freed.
  */
 class PacketRecords
 {
@@ -34,7 +34,7 @@ class PacketRecords
         DropReason reason{nullptr};       ///< Why it was dropped, if that was reported
         uint32_t firstNode{0};            ///< Where it started, or entered the network
         uint32_t cutAt{UINT32_MAX};       ///< The node whose radio left it or a piece unsent
-        uint32_t lastNode{0};             ///< Which last transmitted it
+        uint32_t lastNode{0};             ///< Which last transmitted it, or has received it
         bool isAltered{false};            ///< Whether a cheat changed its payload
         uint16_t payloadBytes{0};         ///< Application bytes
         uint8_t firstTtl{0};              ///< Its TTL when it left
@@ -55,9 +55,9 @@ class PacketRecords
     /// Give a packet at least the time @p hop to show up at its next node.
     void AllowFor(Time hop);
 
-    /// Keep the @p record of a packet that has just been sent.
+    /// Keep the @p record of a packet that has just been sent, and tell @p stream the final fates.
     /// @return The packet's number.
-    uint64_t Add(const Record& record);
+    uint64_t Add(const Record& record, const Stream& stream);
 
     /// @return The record of the packet @p number while it is undelivered, else null.
     Record* Find(std::optional<uint64_t> number);
@@ -68,22 +68,21 @@ class PacketRecords
     /// @return Whether any packet is still queued or on the air.
     bool HasPacketsInFlight() const;
 
-    /// Fill in the flows and their total in @p statistics, whose nodes are filled in.
-    void Summarize(Statistics& statistics) const;
+    /// Tell @p stream how the packets stand whose fates are not yet final.
+    void Conclude(const Stream& stream) const;
 
   private:
-    /// Add the oldest packets to the sums of their flows, as far as their fates are final.
-    void Retire();
+    /// Tell @p stream of the oldest packets, as far as their fates are final.
+    void Retire(const Stream& stream);
 
-    /// Add @p record to the sums of its @p flow. If it is lost for no known reason, take @p guess.
-    void Count(const Record& record, TrafficStatistics& flow, DropReason guess) const;
+    /// Tell @p stream how the packet of @p record stands.
+    void Report(const Record& record, const Stream& stream) const;
 
     std::deque<Record> m_records;         ///< Of the latest packets, by the number in their tags
     uint64_t m_firstNumber{0};            ///< That of the first of them
     std::map<uint64_t, Record> m_missing; ///< Of earlier packets that may still turn up
     size_t m_reviewAt{0}; ///< The number of those at which they are next looked through
-    std::map<Flow, TrafficStatistics> m_retired; ///< The rest, with delays in the order of sending
-    Time m_longestHop; ///< After that, a packet that has left a node is lost
+    Time m_longestHop;    ///< After that, a packet that has left a node is lost
 };
 
 } // namespace ns3::charging

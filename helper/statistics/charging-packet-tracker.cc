@@ -44,42 +44,92 @@ CountIpBytes(uint32_t payloadBytes, uint32_t mtu)
                                              : (payloadBytes + perFragment - 1) / perFragment);
 }
 
+/// @return Whether @p packet under @p header is whole, or the first piece of one.
+bool
+IsFirstPiece(const Ipv4Header& header, const Packet& packet)
+{
+    // Source routing makes its own fragments, each of which IP takes for a whole packet.
+    return header.GetProtocol() == SourceRouting::PROT_NUMBER
+               ? SourceRouteHeader::IsFirstPiece(PeekStart(packet))
+               : header.GetFragmentOffset() == 0;
+}
+
+/// @return What @p node sends, if that has this @p number in its tag and this @p record.
+Hop::Cargo
+FindCargo(uint32_t node, std::optional<uint64_t> number, const PacketRecords::Record* record)
+{
+    return record                  ? (node == record->firstNode ? Hop::OWN : Hop::RELAYED)
+           : number == UPLOAD      ? Hop::UPLOAD
+           : number == CERTIFICATE ? Hop::CERTIFICATE
+                                   : Hop::OTHER;
+}
+
 } // namespace
+
+PacketTracker::PacketTracker(Ptr<const Stream> stream)
+    : m_stream(stream)
+{
+}
 
 void
 PacketTracker::Watch(Ptr<Node> node)
 {
-    const Ptr<PacketTracker> self(this);
     const auto layer = node->GetObject<Layer>();
-    const uint32_t id = node->GetId();
-    m_records.AllowFor(Stretch(Seconds(MAX_HOP_SECONDS), layer->GetSlowdown()));
-    Listen(layer, "Tx", [self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
-        self->OnSent(id, segment, header);
-    });
-    Listen(layer, "ServiceTx", &PacketTracker::OnService, self);
-    Listen(layer, "Hold", &PacketTracker::OnHeld, self);
-    Listen(layer, "Rx", [self, id](Ptr<const Packet> segment, const Ipv4Header& header) {
-        self->OnDelivered(id, segment, header);
-    });
-    Listen(layer, "Drop", [self, id](Ptr<const Packet> packet, const char* reason) {
-        self->OnRefused(id, packet, reason);
-    });
-    Listen(layer, "RouteWait", &PacketTracker::OnRouteFound, self);
     const auto ipv4 = node->GetObject<Ipv4>();
-    Listen(node->GetObject<Cpu>(),
-           "PacketJob",
-           [this, &layer = *layer, &service = m_services[id]](Ptr<const Packet> packet,
-                                                              Time waited,
-                                                              Time duration) {
-               OnWork(layer, service, *packet, waited, duration);
-           });
-    // The trace source Tx would do for both, but makes IP copy and serialize every packet.
-    const auto onTransmitted =
-        [this, ip = PeekPointer(ipv4), id, &service = m_services[id]](const Ipv4Header& header,
-                                                                      Ptr<const Packet> packet,
-                                                                      uint32_t interface) {
-            OnTransmitted(id, service, *ip, header, *packet, interface);
+    const uint32_t id = node->GetId();
+    records.AllowFor(Stretch(Seconds(MAX_HOP_SECONDS), layer->GetSlowdown()));
+
+    // The listeners for every packet are quicker with a plain pointer. This one keeps it alive.
+    WatchLosses(node, [self = Ptr<PacketTracker>(this), id](const Loss& loss) {
+        self->OnLost(id, loss);
+    });
+    Listen(layer, "Tx", [this, id](Ptr<const Packet> segment, const Ipv4Header& header) {
+        OnSent(id, segment, header);
+    });
+    Listen(layer, "ServiceTx", &PacketTracker::OnService, this);
+    Listen(layer, "Rx", [this, id](Ptr<const Packet> segment, const Ipv4Header& header) {
+        OnDelivered(id, segment, header);
+    });
+    Listen(layer, "Drop", [this, id](Ptr<const Packet> packet, const char* reason) {
+        OnRefused(id, *packet, reason);
+    });
+    Listen(layer, "Hold", [this](Ptr<const Packet> packet) {
+        if (Record* record = Find(*packet))
+        {
+            record->isHeld = true;
+            record->Spend(std::exchange(record->stage, &DelayParts::cpuWait), Simulator::Now());
+            record->reason = nullptr; // Whoever reported it lost had only missed an answer.
+        }
+    });
+    Listen(layer, "RouteWait", [this](Ptr<const Packet> segment, Time waited) {
+        if (Record* record = Find(*segment))
+        {
+            record->Spend(record->stage, Simulator::Now() - waited);
+            record->Spend(&DelayParts::routeWait, Simulator::Now());
+        }
+    });
+    const auto onWork =
+        [this, id, &layer = *layer](Ptr<const Packet> packet, Time waited, Time duration) {
+            if (Record* record = Find(*packet))
+            {
+                const Time now = Simulator::Now();
+                record->Spend(record->stage, now - waited);
+                record->Spend(&DelayParts::cpuWait, now);
+                record->Spend(&DelayParts::cpu, now + duration);
+                if (!layer.Owns(record->flow.source) && !layer.Owns(record->flow.destination))
+                {
+                    m_stream->Emit(&Sink::OnSample, id, Quantity::RELAY_WORK, 1.0, duration);
+                }
+            }
         };
+    Listen(node->GetObject<Cpu>(), "PacketJob", onWork);
+
+    // The trace source Tx would do for both, but makes IP copy and serialize every packet.
+    const auto onTransmitted = [this, id, &ip = *ipv4](const Ipv4Header& header,
+                                                       Ptr<const Packet> packet,
+                                                       uint32_t interface) {
+        OnTransmitted(id, ip, header, *packet, interface);
+    };
     Listen(ipv4, "SendOutgoing", onTransmitted);
     Listen(ipv4, "UnicastForward", onTransmitted);
     if (const auto bypass = node->GetObject<StackBypass>())
@@ -88,44 +138,35 @@ PacketTracker::Watch(Ptr<Node> node)
     }
     Listen(ipv4,
            "LocalDeliver",
-           [self, id](const Ipv4Header& header, Ptr<const Packet> packet, uint32_t) {
+           [this, id](const Ipv4Header& header, Ptr<const Packet> packet, uint32_t) {
                if (header.GetProtocol() != Layer::PROT_NUMBER) // Or the layer has yet to check it.
                {
-                   self->OnDelivered(id, packet, header);
+                   OnDelivered(id, packet, header);
                }
            });
     if (const auto routing = node->GetObject<SourceRouting>())
     {
-        Listen(routing, "RequestFrameTx", &PacketTracker::OnRequestFrame, self);
+        Listen(routing, "RequestFrameTx", [this, id](Ptr<const Packet> frame) {
+            m_stream->Emit(&Sink::OnHop, Hop{id, Hop::OTHER, frame->GetSize()});
+        });
     }
-    WatchLosses(node, [self, id](const Loss& loss) {
-        self->OnLost(loss.packet, loss.reason);
-        self->OnUnsent(id, loss);
-    });
 }
 
 void
 PacketTracker::WatchBehaviour(Ptr<Object> behaviour)
 {
-    Listen(behaviour, "Alter", &PacketTracker::OnAltered, Ptr<PacketTracker>(this));
-}
-
-void
-PacketTracker::AddObserver(Ptr<PacketObserver> observer)
-{
-    m_observers.push_back(observer);
-}
-
-bool
-PacketTracker::IsHeld(uint64_t number)
-{
-    return m_records.IsHeld(number);
+    Listen(behaviour, "Alter", [this](Ptr<const Packet> segment) {
+        if (Record* record = Find(*segment))
+        {
+            record->isAltered = true;
+        }
+    });
 }
 
 PacketTracker::Record*
 PacketTracker::Find(const Packet& packet)
 {
-    return m_records.Find(RecordTag::Read(packet, this));
+    return records.Find(RecordTag::Read(packet, this));
 }
 
 void
@@ -143,64 +184,21 @@ PacketTracker::OnService(Ptr<const Packet> message)
 }
 
 void
-PacketTracker::OnAltered(Ptr<const Packet> segment)
-{
-    if (Record* record = Find(*segment))
-    {
-        record->isAltered = true;
-    }
-}
-
-void
 PacketTracker::OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header)
 {
     Record record;
     record.flow = {header.GetSource(), header.GetDestination()};
-    record.firstNode = node;
+    record.firstNode = record.lastNode = node;
     record.sent = record.lastSeen = Simulator::Now();
     record.payloadBytes =
         InspectSegment(header.GetProtocol(), *segment).value_or(SegmentInfo{}).payloadBytes;
-    const uint64_t number = m_records.Add(record);
+    const uint64_t number = records.Add(record, *m_stream);
     RecordTag::Write(*segment, this, number);
-    for (const auto& observer : m_observers)
-    {
-        observer->OnSent(number, node, segment, header);
-    }
-}
-
-void
-PacketTracker::OnRouteFound(Ptr<const Packet> segment, Time waited)
-{
-    if (Record* record = Find(*segment))
-    {
-        record->Spend(record->stage, Simulator::Now() - waited);
-        record->Spend(&DelayParts::routeWait, Simulator::Now());
-    }
-}
-
-void
-PacketTracker::OnWork(const Layer& layer,
-                      Service& service,
-                      const Packet& packet,
-                      Time waited,
-                      Time duration)
-{
-    if (Record* record = Find(packet))
-    {
-        const Time now = Simulator::Now();
-        record->Spend(record->stage, now - waited);
-        record->Spend(&DelayParts::cpuWait, now);
-        record->Spend(&DelayParts::cpu, now + duration);
-        if (!layer.Owns(record->flow.source) && !layer.Owns(record->flow.destination))
-        {
-            service.cpuTime += duration;
-        }
-    }
+    m_stream->Emit(&Sink::OnStep, Step{Step::SENT, number, node, segment, &header});
 }
 
 void
 PacketTracker::OnTransmitted(uint32_t node,
-                             Service& service,
                              Ipv4& ip,
                              const Ipv4Header& header,
                              const Packet& packet,
@@ -208,7 +206,7 @@ PacketTracker::OnTransmitted(uint32_t node,
 {
     const bool isOnAir = interface != LOOPBACK_INTERFACE;
     const auto number = RecordTag::Read(packet, this);
-    Record* record = m_records.Find(number);
+    Record* record = records.Find(number);
     if (record)
     {
         record->lastNode = node;
@@ -217,90 +215,25 @@ PacketTracker::OnTransmitted(uint32_t node,
         record->Spend(record->stage, Simulator::Now());
         record->stage = isOnAir ? &DelayParts::network : &DelayParts::routeWait;
     }
-    if (isOnAir)
-    {
-        // The disk radio keeps packet tags, and its runs should not pay for byte tags.
-        if (number && !DynamicCast<DiskNetDevice>(ip.GetNetDevice(interface)))
-        {
-            RecordTag::Secure(packet, this, *number);
-        }
-        const uint32_t bytes = CountIpBytes(packet.GetSize(), ip.GetMtu(interface));
-        (record ? m_dataBytes : m_otherBytes) += bytes;
-        m_uploadBytes += number == UPLOAD ? bytes : 0;
-        m_certificateBytes += number == CERTIFICATE ? bytes : 0;
-        const bool isFirstPiece = record && IsFirstPiece(header, packet);
-        m_dataHops += isFirstPiece ? 1 : 0;
-        m_payloadBytes += isFirstPiece ? record->payloadBytes : 0;
-        if (record)
-        {
-            m_overhead.packets += isFirstPiece ? 1 : 0;
-            m_overhead.bytes += uint64_t{bytes} - (isFirstPiece ? record->payloadBytes : 0);
-        }
-        if (record && node != record->firstNode)
-        {
-            service.packets += isFirstPiece ? 1 : 0;
-            service.bytes += bytes;
-            for (size_t i = 0; isFirstPiece && i < m_observers.size(); ++i)
-            {
-                m_observers[i]->OnRelayed(*number, node);
-            }
-        }
-    }
-}
-
-void
-PacketTracker::OnUnsent(uint32_t node, const Loss& loss)
-{
-    const uint32_t bytes = loss.unsentBytes;
-    if (bytes == 0 || (loss.etherType != Ipv4L3Protocol::PROT_NUMBER &&
-                       loss.etherType != SourceRouting::REQUEST_ETHERTYPE))
+    if (!isOnAir)
     {
         return;
     }
-    const auto number = RecordTag::Read(loss.packet, this);
-    if (!number || number >= CERTIFICATE)
+    // The disk radio keeps packet tags, and its runs should not pay for byte tags.
+    if (number && !DynamicCast<DiskNetDevice>(ip.GetNetDevice(interface)))
     {
-        m_otherBytes -= bytes;
-        m_uploadBytes -= number == UPLOAD ? bytes : 0;
-        m_certificateBytes -= number == CERTIFICATE ? bytes : 0;
+        RecordTag::Secure(packet, this, *number);
     }
-    else if (Record* record = m_records.Find(number))
+    const Hop hop{node,
+                  FindCargo(node, number, record),
+                  CountIpBytes(packet.GetSize(), ip.GetMtu(interface)),
+                  false,
+                  record && IsFirstPiece(header, packet),
+                  record ? record->payloadBytes : 0U};
+    m_stream->Emit(&Sink::OnHop, hop);
+    if (hop.cargo == Hop::RELAYED && hop.countsPacket)
     {
-        const bool isNews = std::exchange(record->cutAt, node) != node;
-        m_dataBytes -= bytes;
-        m_dataHops -= isNews ? 1 : 0;
-        m_payloadBytes -= isNews ? record->payloadBytes : 0;
-        if (node != record->firstNode)
-        {
-            m_services[node].packets -= isNews ? 1 : 0;
-            m_services[node].bytes -= bytes;
-        }
-    }
-}
-
-bool
-PacketTracker::IsFirstPiece(const Ipv4Header& header, const Packet& packet)
-{
-    // Source routing makes its own fragments, each of which IP takes for a whole packet.
-    return header.GetProtocol() == SourceRouting::PROT_NUMBER
-               ? SourceRouteHeader::IsFirstPiece(PeekStart(packet))
-               : header.GetFragmentOffset() == 0;
-}
-
-void
-PacketTracker::OnRequestFrame(Ptr<const Packet> frame)
-{
-    m_otherBytes += frame->GetSize();
-}
-
-void
-PacketTracker::OnHeld(Ptr<const Packet> packet)
-{
-    if (Record* record = Find(*packet))
-    {
-        record->isHeld = true;
-        record->Spend(std::exchange(record->stage, &DelayParts::cpuWait), Simulator::Now());
-        record->reason = nullptr; // Whoever reported it lost had only missed an acknowledgement.
+        m_stream->Emit(&Sink::OnStep, Step{Step::RELAYED, *number, node});
     }
 }
 
@@ -308,84 +241,63 @@ void
 PacketTracker::OnDelivered(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header)
 {
     const auto number = RecordTag::Read(*segment, this);
-    if (Record* record = m_records.Find(number))
+    if (Record* record = records.Find(number))
     {
         record->isDelivered = true;
         record->Spend(record->stage, Simulator::Now());
         // Another node may still be at work on a copy.
         record->parts.cpu -= Max(Time(), record->lastSeen - Simulator::Now());
         record->lastSeen = Simulator::Now();
+        record->lastNode = node;
         // Counting forwardings instead would count fragments, and a sender that waited for a route.
         record->relays = record->firstTtl - header.GetTtl();
-        for (const auto& observer : m_observers)
-        {
-            observer->OnDelivered(*number, node, segment, header);
-        }
+        m_stream->Emit(&Sink::OnStep, Step{Step::DELIVERED, *number, node, segment, &header});
     }
 }
 
 void
-PacketTracker::OnRefused(uint32_t node, Ptr<const Packet> packet, const char* reason)
+PacketTracker::OnRefused(uint32_t node, const Packet& packet, const char* reason)
 {
-    const auto number = RecordTag::Read(*packet, this);
-    if (Record* record = m_records.Find(number))
+    const auto number = RecordTag::Read(packet, this);
+    Record* record = records.Find(number);
+    m_stream->Emit(&Sink::OnRefusal, node, record ? Refused::PACKET : Refused::MESSAGE, reason);
+    if (record)
     {
-        for (size_t i = 0; !record->reason && i < m_observers.size(); ++i)
+        if (!record->reason)
         {
-            m_observers[i]->OnRefused(*number, node, reason);
+            m_stream->Emit(&Sink::OnStep, Step{Step::REFUSED, *number, node, {}, {}, reason});
         }
         record->isHeld = false;
-        OnLost(*packet, reason);
-    }
-    else
-    {
-        ++m_otherDropped[reason];
+        OnLost(node, {packet, reason});
     }
 }
 
 void
-PacketTracker::OnLost(const Packet& packet, const char* reason)
+PacketTracker::OnLost(uint32_t node, const Loss& loss)
 {
+    const auto number = RecordTag::Read(loss.packet, this);
+    Record* record = records.Find(number);
     // A MAC that gives up on a packet which the next node holds has only missed acknowledgements.
     // A reassembly timeout only follows from the loss of a fragment, which is the better reason.
-    Record* record = Find(packet);
-    if (record && !(record->isHeld && IsReportedByMac(reason)) &&
-        !(record->reason && std::strcmp(reason, drop::REASSEMBLY_TIMEOUT) == 0))
+    if (record && !(record->isHeld && IsReportedByMac(loss.reason)) &&
+        !(record->reason && std::strcmp(loss.reason, drop::REASSEMBLY_TIMEOUT) == 0))
     {
-        record->reason = m_reasons.emplace(reason).first->c_str();
+        record->reason = m_reasons.emplace(loss.reason).first->c_str();
     }
-}
-
-bool
-PacketTracker::HasPacketsInFlight() const
-{
-    return m_records.HasPacketsInFlight();
-}
-
-void
-PacketTracker::Summarize(Statistics& statistics) const
-{
-    m_records.Summarize(statistics);
-    for (const auto& [id, service] : m_services)
+    // Once a packet is delivered, it is no longer known what a further copy was counted as.
+    const bool wasCounted = (record || number.value_or(UPLOAD) >= CERTIFICATE) &&
+                            (loss.etherType == Ipv4L3Protocol::PROT_NUMBER ||
+                             loss.etherType == SourceRouting::REQUEST_ETHERTYPE);
+    if (loss.unsentBytes > 0 && wasCounted)
     {
-        NodeStatistics& node = statistics.nodes[id];
-        node.relayed = service.packets;
-        node.relayedBytes = service.bytes;
-        node.relayCpuTime = service.cpuTime;
-    }
-    statistics.otherDropped = m_otherDropped;
-    statistics.overhead = m_overhead;
-    statistics.dataHops = m_dataHops;
-    statistics.payloadBytesOnAir = m_payloadBytes;
-    statistics.dataBytesOnAir = m_dataBytes;
-    statistics.otherBytesOnAir = m_otherBytes;
-    if (statistics.uploads)
-    {
-        statistics.uploads->bytesOnAir = m_uploadBytes;
-    }
-    if (statistics.certificates)
-    {
-        statistics.certificates->bytesOnAir = m_certificateBytes;
+        const bool isNews = record && std::exchange(record->cutAt, node) != node;
+        m_stream->Emit(&Sink::OnHop,
+                       Hop{node,
+                           FindCargo(node, number, record),
+                           loss.unsentBytes,
+                           true,
+                           isNews,
+                           record ? record->payloadBytes : 0U});
     }
 }
 

@@ -2,38 +2,49 @@
 
 #include "charging-record-tag.h"
 
+#include "ns3/charging-plain-tag.h"
+
 namespace ns3::charging
 {
 
-NS_OBJECT_ENSURE_REGISTERED(RecordTag);
-
-std::optional<uint64_t>
-RecordTag::Read(const Packet& packet, const void* owner)
+namespace
 {
-    const auto wanted = reinterpret_cast<uintptr_t>(owner);
-    static RecordTag tag; // Making one costs as much as reading it.
-    if (packet.PeekPacketTag(tag) && tag.m_owner == wanted)
-    {
-        return tag.m_number;
-    }
-    std::optional<uint64_t> latest; // An application may resend the bytes that it got.
+
+/// @return The highest number that @p owner has tied to the bytes of @p packet, as far as they are
+/// its first or @p anywhere. An application may resend the bytes that it got.
+std::optional<uint64_t>
+ReadByteTags(const Packet& packet, const void* owner, bool anywhere)
+{
+    std::optional<uint64_t> latest;
     for (auto tags = packet.GetByteTagIterator(); tags.HasNext();)
     {
-        if (const auto item = tags.Next(); item.GetTypeId() == GetTypeId())
+        if (const auto item = tags.Next(); item.GetTypeId() == PlainTag<RecordTag>::GetTypeId() &&
+                                           (anywhere || item.GetStart() == 0))
         {
+            PlainTag<RecordTag> tag{};
             item.GetTag(tag);
-            latest = tag.m_owner == wanted ? std::max(latest.value_or(0), tag.m_number) : latest;
+            latest = tag.tracker == owner ? std::max(latest.value_or(0), tag.record) : latest;
         }
     }
     return latest;
 }
 
+} // namespace
+
+std::optional<uint64_t>
+RecordTag::Read(const Packet& packet, const void* owner)
+{
+    static PlainTag<RecordTag> tag; // Making one costs as much as reading it.
+    return packet.PeekPacketTag(tag) && tag.tracker == owner ? tag.record
+                                                             : ReadByteTags(packet, owner, true);
+}
+
 void
 RecordTag::Write(const Packet& packet, const void* owner, uint64_t number)
 {
-    RecordTag tag;
-    tag.m_owner = reinterpret_cast<uintptr_t>(owner);
-    tag.m_number = number;
+    PlainTag<RecordTag> tag{};
+    tag.tracker = owner;
+    tag.record = number;
     const_cast<Packet&>(packet).ReplacePacketTag(tag);
 }
 
@@ -41,69 +52,11 @@ void
 RecordTag::Secure(const Packet& packet, const void* owner, uint64_t number)
 {
     Write(packet, owner, number);
-    RecordTag tag;
-    for (auto tags = packet.GetByteTagIterator(); tags.HasNext();)
+    if (PlainTag<RecordTag> tag{};
+        ReadByteTags(packet, owner, false) != number && packet.PeekPacketTag(tag))
     {
-        if (const auto item = tags.Next(); item.GetTypeId() == GetTypeId() && item.GetStart() == 0)
-        {
-            item.GetTag(tag);
-            if (tag.m_owner == reinterpret_cast<uintptr_t>(owner) && tag.m_number == number)
-            {
-                return;
-            }
-        }
+        packet.AddByteTag(tag);
     }
-    packet.PeekPacketTag(tag);
-    packet.AddByteTag(tag);
-}
-
-TypeId
-RecordTag::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::RecordTag")
-                            .SetParent<Tag>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<RecordTag>();
-    return tid;
-}
-
-TypeId
-RecordTag::GetInstanceTypeId() const
-{
-    return GetTypeId();
-}
-
-uint32_t
-RecordTag::GetSerializedSize() const
-{
-    return 16;
-}
-
-void
-RecordTag::Serialize(TagBuffer buffer) const
-{
-    // Unlike those for 64 bits, these are inline.
-    for (const uint64_t value : {m_owner, m_number})
-    {
-        buffer.WriteU32(value >> 32);
-        buffer.WriteU32(value);
-    }
-}
-
-void
-RecordTag::Deserialize(TagBuffer buffer)
-{
-    for (uint64_t* value : {&m_owner, &m_number})
-    {
-        *value = uint64_t{buffer.ReadU32()} << 32;
-        *value |= buffer.ReadU32();
-    }
-}
-
-void
-RecordTag::Print(std::ostream& os) const
-{
-    os << "record=" << m_number;
 }
 
 } // namespace ns3::charging

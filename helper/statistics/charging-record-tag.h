@@ -17,9 +17,10 @@ namespace ns3::charging
  * It is a packet tag, which is quick and is on every IP fragment. But wifi loses those when it
  * joins the fragments of a frame, or splits an aggregate. So it can be a byte tag as well.
  */
-class RecordTag : public Tag
+struct RecordTag
 {
-  public:
+    static constexpr const char* NAME = "ns3::charging::RecordTag"; ///< Of its TypeId
+
     /// @return The number that @p owner gave @p packet, if it did.
     static std::optional<uint64_t> Read(const Packet& packet, const void* owner);
 
@@ -29,17 +30,8 @@ class RecordTag : public Tag
     /// Do the same, and tie the @p number of @p owner to the bytes of @p packet too.
     static void Secure(const Packet& packet, const void* owner, uint64_t number);
 
-    /// @return The tag's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
-    uint32_t GetSerializedSize() const override;
-    void Serialize(TagBuffer buffer) const override;
-    void Deserialize(TagBuffer buffer) override;
-    void Print(std::ostream& os) const override;
-
-  private:
-    uint64_t m_owner{0};  ///< Tells the networks of two helpers apart
-    uint64_t m_number{0}; ///< Of the packet's record
+    const void* tracker; ///< Tells the networks of two helpers apart
+    uint64_t record;     ///< The number
 };
 
 } // namespace ns3::charging

@@ -6,31 +6,20 @@ namespace ns3::charging
 {
 
 void
-RouteCounter::OnSent(uint64_t number, uint32_t node, Ptr<const Packet>, const Ipv4Header&)
+RouteCounter::OnStep(const Step& step)
 {
-    m_visits[number] = {node};
-}
-
-void
-RouteCounter::OnRelayed(uint64_t number, uint32_t node)
-{
-    if (auto& visits = m_visits[number]; visits.empty() || visits.back() != node)
+    if (step.kind == Step::REFUSED)
     {
-        visits.push_back(node);
+        return; // A copy of the packet may still arrive.
     }
-}
-
-void
-RouteCounter::OnDelivered(uint64_t number, uint32_t node, Ptr<const Packet>, const Ipv4Header&)
-{
-    OnRelayed(number, node);
-    ++m_packets[m_visits.extract(number).mapped()];
-}
-
-void
-RouteCounter::OnRefused(uint64_t, uint32_t, DropReason)
-{
-    // A copy of the packet may still arrive.
+    if (auto& visits = m_visits[step.number]; visits.empty() || visits.back() != step.node)
+    {
+        visits.push_back(step.node);
+    }
+    if (step.kind == Step::DELIVERED)
+    {
+        ++m_packets[m_visits.extract(step.number).mapped()];
+    }
 }
 
 Json

@@ -4,7 +4,7 @@
 #define CHARGING_ROUTE_COUNTER_H
 
 #include "charging-json.h"
-#include "charging-packet-observer.h"
+#include "charging-sink.h"
 
 #include <map>
 
@@ -16,22 +16,13 @@ namespace ns3::charging
  * Counts the delivered packets of each route, for a picture of the network. It notes every hop,
  * which takes time, so it is not part of the usual statistics.
  */
-class RouteCounter : public PacketObserver
+class RouteCounter : public Sink
 {
   public:
     /// @return For each route its "nodes", from sender to destination, and its "packets".
     Json ToJson() const;
 
-    void OnSent(uint64_t number,
-                uint32_t node,
-                Ptr<const Packet> segment,
-                const Ipv4Header& header) override;
-    void OnRelayed(uint64_t number, uint32_t node) override;
-    void OnDelivered(uint64_t number,
-                     uint32_t node,
-                     Ptr<const Packet> segment,
-                     const Ipv4Header& header) override;
-    void OnRefused(uint64_t number, uint32_t node, DropReason reason) override;
+    void OnStep(const Step& step) override;
 
   private:
     std::map<uint64_t, std::vector<uint32_t>> m_visits;  ///< Of undelivered packets, by number

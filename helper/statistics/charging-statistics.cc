@@ -25,41 +25,6 @@ ToMilliseconds(Time time)
     return static_cast<double>(time.GetNanoSeconds()) / 1e6;
 }
 
-TrafficStatistics
-AddUp(const std::map<Flow, TrafficStatistics>& flows)
-{
-    TrafficStatistics total;
-    for (const auto& [ends, flow] : flows)
-    {
-        total.sent += flow.sent;
-        total.delivered += flow.delivered;
-        total.inFlight += flow.inFlight;
-        total.altered += flow.altered;
-        total.sentBytes += flow.sentBytes;
-        total.deliveredBytes += flow.deliveredBytes;
-        total.firstSent = Min(total.firstSent, flow.firstSent);
-        total.lastDelivered = Max(total.lastDelivered, flow.lastDelivered);
-        total.jitterSum += flow.jitterSum;
-        total.jitterCount += flow.jitterCount;
-        total.delayParts += flow.delayParts;
-        for (const auto& [reason, packets] : flow.dropped)
-        {
-            total.dropped[reason] += packets;
-        }
-        for (const auto& [relays, packets] : flow.deliveredByRelays)
-        {
-            total.deliveredByRelays[relays] += packets;
-        }
-    }
-    total.delays.reserve(total.delivered);
-    for (const auto& [ends, flow] : flows)
-    {
-        total.delays.insert(total.delays.end(), flow.delays.begin(), flow.delays.end());
-    }
-    std::sort(total.delays.begin(), total.delays.end());
-    return total;
-}
-
 std::optional<double>
 BroadcastStatistics::GetReach() const
 {

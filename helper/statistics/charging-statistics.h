@@ -152,7 +152,8 @@ struct CertificateStatistics
 /**
  * @ingroup charging
  * Beacons or floods. In the run's total, a packet is a message, which is delivered once any node
- * accepts it, and the delays are those of all receptions.
+ * accepts it, and the delays are those of all receptions. Only a scenario knows the last four
+ * figures.
  */
 struct BroadcastStatistics
 {
@@ -161,9 +162,9 @@ struct BroadcastStatistics
     uint64_t transmissions{0};               ///< How often a message was sent or passed on
     uint64_t copies{0};                      ///< How often one was heard, duplicates included
     std::map<std::string, uint64_t> refused; ///< Copies that their hearers dropped, by reason
-    double meanCpuLoad{0};                   ///< The share of the traffic's time that CPUs worked
-    double maxCpuLoad{0};                    ///< That of the busiest
-    double senders{0};                       ///< How many a node has to follow, on average
+    std::optional<double> meanCpuLoad;       ///< The share of the traffic's time that CPUs worked
+    std::optional<double> maxCpuLoad;        ///< That of the busiest
+    std::optional<double> senders;           ///< How many a node has to follow, on average
     std::optional<double> maxSenders;        ///< How many the slowest CPU could follow
 
     /// @return The share of the audience that accepted the messages, if there was any.
@@ -210,10 +211,6 @@ struct Statistics
     /// @return How many batteries ran empty.
     uint64_t CountEmptyNodes() const;
 };
-
-/// @internal
-/// @return All @p flows together.
-TrafficStatistics AddUp(const std::map<Flow, TrafficStatistics>& flows);
 
 /// @return @p time in milliseconds, with its fraction.
 double ToMilliseconds(Time time);

@@ -119,19 +119,15 @@ Cpu::Spend(const std::string& name, Time time, std::function<void()> done)
 
 bool
 Cpu::SubmitIfPowered(std::string_view name,
-                     std::function<Effort()> draw,
-                     std::function<void()> done)
+                     const std::function<Effort()>& draw,
+                     const std::function<void()>& done)
 {
-    auto finish = [this, done = std::move(done)] {
-        if (done && IsPowered())
-        {
-            done();
-        }
-    };
-    auto job = [this, draw = std::move(draw), finish = std::move(finish)] {
-        return IsPowered() ? Work{draw(), finish} : Work{};
-    };
-    return IsPowered() && Submit(std::move(job), nullptr, name);
+    return IsPowered() && Perform(name, draw, [this, done](DropReason failure, Time) {
+               if (!failure && done && IsPowered())
+               {
+                   done();
+               }
+           });
 }
 
 const Cost&
@@ -184,14 +180,14 @@ Cpu::Submit(Job job, Ptr<const Packet> packet, std::string_view name)
 }
 
 bool
-Cpu::SubmitUrgent(Job job)
+Cpu::SubmitUrgent(Job job, std::string_view name)
 {
     constexpr size_t urgentLimit = 64;
     if (m_urgent.size() >= urgentLimit)
     {
         return false;
     }
-    m_urgent.push_back({Simulator::Now(), std::move(job), nullptr, FindAccount(label::CHARGING)});
+    m_urgent.push_back({Simulator::Now(), std::move(job), nullptr, FindAccount(name)});
     NotifyArrival();
     return true;
 }

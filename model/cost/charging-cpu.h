@@ -5,6 +5,7 @@
 
 #include "charging-cost-table.h"
 
+#include "ns3/charging-loss.h"
 #include "ns3/event-id.h"
 #include "ns3/nstime.h"
 #include "ns3/object.h"
@@ -150,9 +151,41 @@ class Cpu : public Object
     /// @return The finished work by its labels.
     WorkTotals GetWork() const;
 
-    /// @internal
-    /// The same as Submit(), for a @p job of charging that goes before all data.
-    bool SubmitUrgent(Job job);
+    /**
+     * @internal
+     * Queue work that needs room in the queue, and energy when its turn comes.
+     * @param name The label that it is counted under.
+     * @param draw Gives the Effort at that time, or nothing if the caller has given the work up.
+     * @param done Gets null and the time on the CPU, or else why the work was not done.
+     * @param packet As for Submit().
+     * @param isUrgent Whether it goes before all data, as far as there is room for that.
+     * @return Whether it was queued.
+     */
+    template <typename Drawer, typename Done>
+    bool Perform(std::string_view name,
+                 Drawer draw,
+                 Done done,
+                 Ptr<const Packet> packet = nullptr,
+                 bool isUrgent = false)
+    {
+        Job job = [this, draw, done]() -> Work {
+            if (!IsPowered())
+            {
+                done(drop::BATTERY_EMPTY, Time());
+                return {};
+            }
+            const std::optional<Effort> effort = draw();
+            return effort ? Work{*effort, [done, time = effort->time] { done(nullptr, time); }}
+                          : Work{};
+        };
+        const bool hasRoom =
+            (isUrgent && SubmitUrgent(job, name)) || Submit(std::move(job), packet, name);
+        if (!hasRoom)
+        {
+            done(drop::CPU_QUEUE_FULL, Time());
+        }
+        return hasRoom;
+    }
 
     /// @return Whether the node has energy. Without it, jobs still get their turn, and must give
     /// up.
@@ -219,11 +252,13 @@ class Cpu : public Object
     /// @return The account of the label @p name.
     Account* FindAccount(std::string_view name);
 
-    /// Submit a job under the label @p name that takes what @p draw gives, and is then @p done.
-    /// @return Whether the CPU takes it.
+    /// The same as Perform(), for a @p done that is called only if all has gone well.
     bool SubmitIfPowered(std::string_view name,
-                         std::function<Effort()> draw,
-                         std::function<void()> done);
+                         const std::function<Effort()>& draw,
+                         const std::function<void()>& done);
+
+    /// The same as Submit(), for a @p job under the label @p name that goes before all data.
+    bool SubmitUrgent(Job job, std::string_view name);
 
     /// Count @p work in @p account, and go on with what follows from it.
     void Conclude(const Work& work, Account& account);

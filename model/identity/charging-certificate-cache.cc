@@ -77,33 +77,36 @@ CertificateCache::Ask(const Member* subject, uint32_t attempts)
                                       attempts - 1);
 }
 
-void
-CertificateCache::Offer(const Member& subject,
-                        const Certificate& certificate,
-                        const Verified& verified)
+bool
+CertificateCache::IsNews(const Member& subject, const Certificate& certificate)
 {
     Entry& entry = Find(subject);
     const Time now = Simulator::Now();
     if (entry.expiry > now && certificate.expiry <= entry.expiry)
     {
-        return;
+        return false;
     }
     if (certificate.expiry <= now)
     {
         entry.refusal = drop::EXPIRED;
         Release(entry);
-        return;
+        return false;
     }
-    const Digest digest = Sha256(certificate.bytes);
-    if (digest == entry.lastChecked)
+    const bool isNews = Sha256(certificate.bytes) != entry.lastChecked;
+    if (!isNews && entry.refusal == std::string(drop::UNREGISTERED))
     {
-        if (entry.refusal == std::string(drop::UNREGISTERED))
-        {
-            Release(entry);
-        }
-        return;
+        Release(entry);
     }
-    entry.lastChecked = digest;
+    return isNews;
+}
+
+void
+CertificateCache::Verify(const Member& subject,
+                         const Certificate& certificate,
+                         const Verified& verified)
+{
+    Entry& entry = Find(subject);
+    entry.lastChecked = Sha256(certificate.bytes);
     entry.refusal = drop::NO_CERTIFICATE;
     const auto conclude = [this, &entry, certificate, verified] {
         const Registry& registry = *m_station->registry;
@@ -117,10 +120,14 @@ CertificateCache::Offer(const Member& subject,
         verified(isValid);
     };
     // A confirmation may wait for it, and a CPU that is full of data would refuse it for good.
-    if (!m_station->Work(Operation::VERIFY, certificate.bytes, conclude, Urgency::URGENT))
-    {
-        entry.lastChecked = {};
-    }
+    m_station->Work(Operation::VERIFY,
+                    certificate.bytes,
+                    conclude,
+                    Urgency::URGENT,
+                    [&entry, verified] {
+                        entry.lastChecked = {};
+                        verified(std::nullopt);
+                    });
 }
 
 void

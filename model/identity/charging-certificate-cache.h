@@ -26,8 +26,8 @@ class CertificateCache
         Time lifetime;        ///< Of a certificate. The founders' first ones date from time zero
     };
 
-    /// Gets whether a certificate is good.
-    using Verified = std::function<void(bool isValid)>;
+    /// Gets whether a certificate is good, or nothing if the node could not check it.
+    using Verified = std::function<void(std::optional<bool> isValid)>;
 
     /// Serve @p station under @p settings, which their owner may change.
     CertificateCache(const Station* station, const Settings* settings);
@@ -38,9 +38,12 @@ class CertificateCache
     /// Call @p next once @p subject is known to be a member, or else drop @p packet.
     void Require(const Member& subject, Ptr<const Packet> packet, std::function<void()> next);
 
-    /// Take in @p certificate of @p subject. If it is news, it is checked on the CPU and then
-    /// @p verified.
-    void Offer(const Member& subject, const Certificate& certificate, const Verified& verified);
+    /// @return Whether @p certificate of @p subject is worth a check. If it only repeats a refusal,
+    /// the packets that wait for it are dropped.
+    bool IsNews(const Member& subject, const Certificate& certificate);
+
+    /// Check @p certificate of @p subject on the CPU, and call @p verified.
+    void Verify(const Member& subject, const Certificate& certificate, const Verified& verified);
 
   private:
     /// What is known of one node.

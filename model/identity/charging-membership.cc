@@ -235,23 +235,36 @@ Membership::ReceiveCertificate(const Bytes& bytes, bool isFlooded)
     {
         return nullptr;
     }
-    m_cache->Offer(*subject,
-                   *certificate,
-                   [this, subject, certificate, isOwn, isFlooded](bool isValid) {
-                       m_verifyTrace(subject->nodeId, isValid);
-                       if (isValid && isOwn)
-                       {
-                           Adopt(*certificate);
-                       }
-                       else if (isValid && isFlooded)
-                       {
-                           Simulator::Schedule(
-                               Seconds(m_random->GetValue(0, m_floodJitter.GetSeconds())),
-                               &Membership::Broadcast,
-                               this,
-                               certificate->bytes);
-                       }
-                   });
+    const auto verify = [this, subject, certificate](auto conclude) {
+        m_cache->Verify(*subject,
+                        *certificate,
+                        [this, subject, conclude](std::optional<bool> isValid) {
+                            if (isValid)
+                            {
+                                m_verifyTrace(subject->nodeId, *isValid);
+                            }
+                            conclude(isValid.value_or(false));
+                        });
+    };
+    const auto accept = [this, certificate, isOwn, isFlooded] {
+        if (isOwn)
+        {
+            Adopt(*certificate);
+        }
+        else if (isFlooded)
+        {
+            Flooder::PassOn(*m_random, m_floodJitter, [this, certificate] {
+                Broadcast(certificate->bytes);
+            });
+        }
+    };
+    const auto isNews = [this, subject, certificate] {
+        return m_cache->IsNews(*subject, *certificate);
+    };
+    m_flooder.Hear(uint64_t{subject->nodeId} << 40 ^ certificate->expiry.GetMilliSeconds(),
+                   isNews,
+                   verify,
+                   accept);
     return nullptr;
 }
 

@@ -5,6 +5,7 @@
 
 #include "charging-certificate-cache.h"
 
+#include "ns3/charging-flooder.h"
 #include "ns3/charging-ledger.h"
 
 namespace ns3::charging
@@ -81,6 +82,7 @@ class Membership : public Object
     std::function<bool()> m_renews;            ///< Whether the node renews its certificate
     std::unique_ptr<CertificateCache> m_cache; ///< Those of others
     std::optional<Certificate> m_own;          ///< A founder's first is made when it is asked for
+    Flooder m_flooder;                         ///< Takes in those of others
     EventId m_application;                     ///< The next request to the operator
     Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Spreads floods
 

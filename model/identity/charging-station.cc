@@ -15,23 +15,31 @@ bool
 Station::Work(Operation operation,
               const Bytes& message,
               std::function<void()> done,
-              Urgency urgency) const
+              Urgency urgency,
+              std::function<void()> failed) const
 {
-    const Effort effort = cpu->Draw(operation, *cost, message.size());
+    const Effort effort = signer->Draw(operation, message.size());
     if (effort.time.IsZero())
     {
         done();
         return true;
     }
     const auto packet = Create<Packet>(message.data(), message.size());
-    const auto finish = [this, packet, effort, done = std::move(done)] {
-        (*workTrace)(packet, effort.time);
-        done();
-    };
-    const auto job = [this, packet, effort, finish] {
-        return host->IsRunning(packet) ? Cpu::Work{effort, finish} : Cpu::Work{};
-    };
-    return (urgency == Urgency::URGENT && cpu->SubmitUrgent(job)) || host->Submit(packet, job);
+    return host->Spend(
+        packet,
+        effort,
+        urgency,
+        [this, packet, effort, done = std::move(done), failed = std::move(failed)](bool isSpent) {
+            if (isSpent)
+            {
+                (*workTrace)(packet, effort.time);
+                done();
+            }
+            else if (failed)
+            {
+                failed();
+            }
+        });
 }
 
 void

@@ -3,12 +3,11 @@
 #ifndef CHARGING_STATION_H
 #define CHARGING_STATION_H
 
-#include "charging-registry.h"
-
 #include "ns3/charging-cpu.h"
 #include "ns3/charging-header.h"
 #include "ns3/charging-host.h"
 #include "ns3/charging-service-message.h"
+#include "ns3/charging-signer.h"
 
 namespace ns3::charging
 {
@@ -24,6 +23,10 @@ struct Station
     Ptr<const Registry> registry; ///< The members
     const Member* self{nullptr};  ///< This node
     uint8_t protocolNumber{0};    ///< Marks the protocol's packets
+
+    /// @internal
+    /// Signs and verifies with those four.
+    Ptr<Signer> signer;
 
     /// @internal
     /// Sends and drops.
@@ -42,12 +45,14 @@ struct Station
      * @param message On what.
      * @param done Called afterwards.
      * @param urgency Whether it goes before the data that waits.
+     * @param failed Called instead if the work is dropped; may be empty.
      * @return False if the CPU has no room; the message is then dropped.
      */
     bool Work(Operation operation,
               const Bytes& message,
               std::function<void()> done,
-              Urgency urgency = Urgency::IN_TURN) const;
+              Urgency urgency = Urgency::IN_TURN,
+              std::function<void()> failed = nullptr) const;
 
     /// @internal
     /// Send @p message that @p way to @p destination, which may be the broadcast address.

@@ -7,6 +7,7 @@
 #include "charging-stale-ack-filter.h"
 
 #include "ns3/charging-accessors.h"
+#include "ns3/charging-broadcaster.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-segment.h"
@@ -181,6 +182,7 @@ Layer::DoInitialize()
 void
 Layer::DoDispose()
 {
+    onNewPart = nullptr;
     m_transit.reset();
     m_outbound.reset();
     m_gateway.reset();
@@ -204,7 +206,7 @@ Layer::SetPresent(bool isPresent)
     if (m_isThere != isPresent)
     {
         m_isThere = isPresent;
-        UpdateRouting();
+        UpdateParts();
     }
 }
 
@@ -213,7 +215,7 @@ Layer::AwaitJoining()
 {
     const Time wait = m_self->joinTime.value_or(Time()) - Simulator::Now();
     m_hasJoined = !wait.IsStrictlyPositive();
-    UpdateRouting();
+    UpdateParts();
     if (!m_hasJoined)
     {
         Simulator::ScheduleWithContext(m_self->nodeId, wait, &Layer::AwaitJoining, this);
@@ -227,13 +229,33 @@ Layer::IsPresent() const
 }
 
 void
-Layer::UpdateRouting()
+Layer::NotifyNewAggregate()
 {
+    UpdateParts();
+    if (onNewPart)
+    {
+        onNewPart();
+    }
+    IpL4Protocol::NotifyNewAggregate();
+}
+
+void
+Layer::UpdateParts()
+{
+    if (const auto signer = GetObject<Signer>())
+    {
+        signer->behaviourForges = m_behaviour->ForgesMessages();
+    }
+    if (const auto broadcaster = GetObject<Broadcaster>())
+    {
+        broadcaster->isPresent = IsPresent();
+        broadcaster->relays = m_behaviour->RelaysUnpaid();
+    }
     if (m_hasSourceRouting)
     {
-        m_ipv4->GetObject<SourceRouting>()->SetSilent(!IsPresent());
+        GetObject<SourceRouting>()->SetSilent(!IsPresent());
     }
-    else if (const auto shortest = m_ipv4->GetObject<ShortestRouting>())
+    else if (const auto shortest = GetObject<ShortestRouting>())
     {
         shortest->SetPresent(IsPresent());
     }
@@ -255,13 +277,16 @@ Layer::Handle(Ptr<const Packet> packet, Step next)
         next();
         return;
     }
-    const auto done = [this, packet, next]() mutable {
-        m_handleTrace(packet, m_packetCost);
-        next();
-    };
-    Submit(packet, [this, packet, done] {
-        return IsRunning(packet) ? Cpu::Work{m_cpu->GetEffort(m_packetCost), done} : Cpu::Work{};
-    });
+    Spend(packet,
+          m_cpu->GetEffort(m_packetCost),
+          Urgency::IN_TURN,
+          [this, packet, next](bool isSpent) {
+              if (isSpent)
+              {
+                  m_handleTrace(packet, m_packetCost);
+                  next();
+              }
+          });
 }
 
 Behaviour&
@@ -274,6 +299,7 @@ void
 Layer::SetBehaviour(Ptr<Behaviour> behaviour)
 {
     m_behaviour = behaviour;
+    UpdateParts();
     if (m_protocol)
     {
         m_protocol->SetBehaviour(behaviour);

@@ -138,12 +138,15 @@ class Layer : public IpL4Protocol, public Host
     DownTargetCallback GetDownTarget() const override;
     DownTargetCallback6 GetDownTarget6() const override;
 
+    std::function<void()> onNewPart; ///< Hears when an object is aggregated to the node
+
   private:
+    void NotifyNewAggregate() override;
     void DoInitialize() override;
     void DoDispose() override;
 
-    /// Let source routing, whose requests bypass IP, follow the node's presence.
-    void UpdateRouting();
+    /// Let the parts whose messages bypass it follow the node's presence and behaviour.
+    void UpdateParts();
 
     /// Send @p message to @p destination, by @p route unless that is null.
     void Post(Ptr<Packet> message, Ipv4Address destination, Ptr<Ipv4Route> route);

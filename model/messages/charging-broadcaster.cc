@@ -2,24 +2,17 @@
 
 #include "charging-broadcaster.h"
 
+#include "ns3/boolean.h"
 #include "ns3/charging-checked-header.h"
+#include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
-#include "ns3/charging-timeout.h"
 #include "ns3/disk-net-device.h"
-#include "ns3/simulator.h"
+#include "ns3/node.h"
 
 namespace ns3::charging
 {
 
 NS_OBJECT_ENSURE_REGISTERED(Broadcaster);
-
-namespace
-{
-
-/// Of FloodJitter, for a node's own message. It need only outlast the time to notice a signal.
-constexpr double QUEUED_JITTER_SHARE = 0.1;
-
-} // namespace
 
 TypeId
 Broadcaster::GetTypeId()
@@ -33,199 +26,222 @@ Broadcaster::GetTypeId()
                           "The longest random wait before a flooded message is passed on.",
                           LinkTimeout(MilliSeconds(10)),
                           MakeTimeAccessor(&Broadcaster::m_maxJitter),
-                          MakeTimeChecker(Seconds(0)));
+                          MakeTimeChecker(Seconds(0)))
+            .AddAttribute("VerifyDuplicates",
+                          "Whether every copy of a flood is verified, and only then filtered.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Broadcaster::m_verifiesDuplicates),
+                          MakeBooleanChecker())
+            .AddTraceSource("Send",
+                            "A message is made, for so many nodes.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_sendTrace),
+                            "ns3::charging::Broadcaster::CountTracedCallback")
+            .AddTraceSource("Tx",
+                            "A copy of so many bytes is given to the radio.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_txTrace),
+                            "ns3::charging::Broadcaster::CountTracedCallback")
+            .AddTraceSource("Hold",
+                            "A copy starts (1) or stops (-1) to wait in the node.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_holdTrace),
+                            "ns3::charging::Broadcaster::CountTracedCallback")
+            .AddTraceSource("Rx",
+                            "A copy has arrived whole, and is not yet verified.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_rxTrace),
+                            "ns3::charging::Broadcaster::MessageTracedCallback")
+            .AddTraceSource("Accept",
+                            "A copy is new, and its signature holds.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_acceptTrace),
+                            "ns3::charging::Broadcaster::MessageTracedCallback")
+            .AddTraceSource("Drop",
+                            "A copy ends at this node, with the reason.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_dropTrace),
+                            "ns3::charging::Broadcaster::DropTracedCallback");
     return tid;
 }
 
-void
-Broadcaster::Copy::Account(Time spent)
+Bytes
+Broadcaster::Message::GetPayload() const
 {
-    const Nanos since = std::exchange(journey.ready, NowInNanos());
-    journey.cpu += spent.GetNanoSeconds();
-    journey.cpuWait += journey.ready - since - spent.GetNanoSeconds();
+    return {message.begin() + SIGNED_HEADER_BYTES, message.end()};
 }
 
 void
-Broadcaster::Attach(Host host)
+Broadcaster::Attach(Ptr<NetDevice> radio,
+                    Ipv4Address address,
+                    Signer* signer,
+                    std::function<uint32_t(Kind)> countAudience)
 {
-    m_host = std::move(host);
-    const auto node = m_host.radio->GetNode();
-    m_slowdown = GetSlowdown(*node);
-    StretchTimeouts(*this, m_slowdown);
-    node->RegisterProtocolHandler(MakeListener(&Broadcaster::Receive, this),
-                                  ETHERTYPE,
-                                  m_host.radio);
+    m_radio = radio;
+    m_address = address;
+    m_signer = signer;
+    m_countAudience = std::move(countAudience);
+    m_slowdown = GetSlowdown(*radio->GetNode());
+    const auto receive = [this](Ptr<NetDevice>,
+                                Ptr<const Packet> frame,
+                                uint16_t,
+                                const Address& from,
+                                const Address&,
+                                NetDevice::PacketType) { Receive(*frame, from); };
+    radio->GetNode()->RegisterProtocolHandler(MakeListener(receive), ETHERTYPE, radio);
 }
 
 void
 Broadcaster::DoDispose()
 {
-    m_host = {};
-    m_waiting = {};
+    m_radio = nullptr;
+    m_countAudience = nullptr;
     Object::DoDispose();
 }
 
-int64_t
-Broadcaster::AssignStreams(int64_t stream)
-{
-    m_random->SetStream(stream);
-    return 1;
-}
-
+template <typename Done>
 void
-Broadcaster::Send(Kind kind, uint32_t bytes, uint32_t number)
+Broadcaster::Process(Operation operation, const Ptr<Message>& copy, Done done)
 {
-    const auto copy = Create<Copy>();
-    copy->journey.message = number;
-    copy->journey.payloadBytes = bytes;
-    copy->journey.created = copy->journey.ready = NowInNanos();
-    Bytes& message = copy->claim.message = {kind};
-    AppendInteger(message, m_host.address.Get());
-    AppendInteger(message, ++m_lastNumber);
-    AppendBlock(message, Bytes(bytes));
-    if (!m_host.signer)
+    if (!m_signer)
     {
-        Transmit(*copy);
+        done(true);
         return;
     }
-    m_host.report(Step::HOLD, copy->journey, 0);
-    m_host.signer->Sign(label::SIGN, message, [this, copy](const MessageSigner::Outcome& outcome) {
-        if (outcome.failure)
+    m_holdTrace(*copy, 1);
+    const char* name = operation == Operation::SIGN ? label::SIGN : label::VERIFY;
+    m_signer->Submit(name, operation, copy, [this, copy, done](DropReason failure, Time spent) {
+        Journey& journey = copy->journey;
+        const Nanos since = std::exchange(journey.ready, NowInNanos());
+        journey.cpu += spent.GetNanoSeconds();
+        journey.cpuWait += journey.ready - since - spent.GetNanoSeconds();
+        if (failure)
         {
-            m_host.report(Step::RELEASE, copy->journey, 0);
-            m_host.drop(copy->journey, outcome.failure, true);
-            return;
+            m_dropTrace(*copy, failure);
         }
-        copy->claim.signature = outcome.signature;
-        copy->Account(outcome.spent);
-        // Neighbours that queued behind the same message would finish, and collide, in lockstep.
-        const bool hasQueued = copy->journey.cpuWait > 0;
-        Release(copy, hasQueued ? Stretch(m_maxJitter, QUEUED_JITTER_SHARE) : Time());
+        done(!failure);
+        m_holdTrace(*copy, -1);
     });
 }
 
 void
-Broadcaster::Transmit(const Copy& copy)
+Broadcaster::Send(Kind kind, const Bytes& payload)
 {
-    if (!m_host.isPresent())
+    if (payload.size() > UINT16_MAX)
     {
-        m_host.drop(copy.journey, drop::ABSENT, copy.journey.relays == 0);
+        throw ConfigError("a broadcast has room for at most 65,535 bytes");
+    }
+    if (!isPresent)
+    {
         return;
     }
-    Bytes bytes = copy.claim.message;
-    AppendBlock(bytes, copy.claim.signature);
-    const auto frames = m_splitter.Split(bytes, m_host.radio->GetMtu());
-    uint32_t size = 0;
-    for (const auto& frame : frames)
-    {
-        size += frame->GetSize();
-        frame->AddByteTag(copy.journey);
-        m_host.radio->Send(frame, m_host.radio->GetBroadcast(), ETHERTYPE);
-    }
-    m_host.report(Step::SEND, copy.journey, size);
+    const auto copy = Create<Message>();
+    copy->kind = kind;
+    copy->signer = m_address;
+    copy->message = {kind};
+    AppendInteger(copy->message, m_address.Get());
+    AppendInteger(copy->message, ++m_lastNumber);
+    AppendBlock(copy->message, payload);
+    copy->journey.sender = m_radio->GetNode()->GetId();
+    copy->journey.number = m_lastNumber;
+    copy->journey.payloadBytes = payload.size();
+    copy->journey.created = copy->journey.ready = NowInNanos();
+    m_sendTrace(*copy, static_cast<int32_t>(m_countAudience(kind)));
+    Process(Operation::SIGN, copy, [this, copy](bool isSigned) {
+        // Neighbours that queued behind the same message would finish, and collide, in lockstep.
+        constexpr double jitterShare = 0.1; // It need only outlast the time to notice a signal.
+        if (isSigned)
+        {
+            Transmit(copy, copy->journey.cpuWait > 0 ? Stretch(m_maxJitter, jitterShare) : Time());
+        }
+    });
 }
 
 void
-Broadcaster::Receive(Ptr<NetDevice>,
-                     Ptr<const Packet> frame,
-                     uint16_t,
-                     const Address& address,
-                     const Address&,
-                     NetDevice::PacketType)
+Broadcaster::Transmit(const Ptr<Message>& copy, Time longestWait)
 {
-    Bytes bytes = m_splitter.Join(address, *frame);
-    const auto copy = Create<Copy>();
+    if (longestWait.IsStrictlyPositive())
+    {
+        m_holdTrace(*copy, 1);
+        Flooder::PassOn(*random, longestWait, [this, copy] {
+            m_holdTrace(*copy, -1);
+            Transmit(copy, Time());
+        });
+        return;
+    }
+    if (!isPresent)
+    {
+        m_dropTrace(*copy, drop::ABSENT);
+        return;
+    }
+    Bytes bytes = copy->message;
+    AppendBlock(bytes, copy->signature);
+    uint32_t size = 0;
+    for (const auto& frame : m_splitter.Split(bytes, m_radio->GetMtu()))
+    {
+        size += frame->GetSize();
+        frame->AddByteTag(copy->journey);
+        m_radio->Send(frame, m_radio->GetBroadcast(), ETHERTYPE);
+    }
+    m_txTrace(*copy, static_cast<int32_t>(size));
+}
+
+void
+Broadcaster::Receive(const Packet& frame, const Address& address)
+{
+    Bytes bytes = m_splitter.Join(address, frame);
+    const auto copy = Create<Message>();
     const auto read = [&copy](FieldReader& in) {
         copy->kind = static_cast<Kind>(in.U8());
-        copy->claim.signer = in.Address();
+        copy->signer = in.Address();
         copy->number = in.U32();
         in.Block();
-        copy->claim.signature = in.Block();
+        copy->signature = in.Block();
         return copy->kind == BEACON || copy->kind == FLOOD;
     };
-    if (bytes.empty() || !m_host.isPresent() || !frame->FindFirstMatchingByteTag(copy->journey) ||
+    if (bytes.empty() || !isPresent || !frame.FindFirstMatchingByteTag(copy->journey) ||
         !ReadWhole(bytes, read))
     {
         return;
     }
-    bytes.resize(bytes.size() - sizeof(uint16_t) - copy->claim.signature.size());
-    copy->claim.message = std::move(bytes);
+    bytes.resize(bytes.size() - sizeof(uint16_t) - copy->signature.size());
+    copy->message = std::move(bytes);
     const Nanos since = std::exchange(copy->journey.ready, NowInNanos());
     copy->journey.network += copy->journey.ready - since;
-    m_host.report(Step::HEAR, copy->journey, 0);
-    Consider(copy);
+    m_rxTrace(*copy);
+
+    const auto verify = [this, copy](auto done) { Process(Operation::VERIFY, copy, done); };
+    if (copy->kind == FLOOD && !m_verifiesDuplicates)
+    {
+        m_flooder.Hear(
+            uint64_t{copy->signer.Get()} << 32 | copy->number,
+            [this, copy] { return !IsDuplicate(*copy); },
+            verify,
+            [this, copy] { Accept(copy); });
+        return;
+    }
+    verify([this, copy](bool holds) {
+        if (holds && !IsDuplicate(*copy))
+        {
+            Accept(copy);
+        }
+    });
 }
 
 bool
-Broadcaster::IsDuplicate(const Copy& copy)
+Broadcaster::IsDuplicate(const Message& copy) const
 {
-    return copy.kind == FLOOD && (copy.claim.signer == m_host.address ||
-                                  m_floods.Contains(copy.claim.signer, copy.number));
+    return copy.kind == FLOOD &&
+           (copy.signer == m_address || m_floods.Contains(copy.signer, copy.number));
 }
 
 void
-Broadcaster::Consider(Ptr<Copy> copy)
+Broadcaster::Accept(const Ptr<Message>& copy)
 {
-    if (!m_host.signer)
+    m_acceptTrace(*copy);
+    if (copy->kind == FLOOD)
     {
-        Accept(copy);
-        return;
-    }
-    const uint64_t key = uint64_t{copy->claim.signer.Get()} << 32 | copy->number;
-    if (copy->kind == FLOOD && !m_host.verifiesDuplicates &&
-        (IsDuplicate(*copy) || m_waiting.Wait(key, [this, copy] { Consider(copy); })))
-    {
-        return;
-    }
-    const auto done = [this, copy, key](const MessageSigner::Outcome& outcome) {
-        if (outcome.failure)
+        m_floods.Insert(copy->signer, copy->number, m_slowdown);
+        if (relays)
         {
-            m_host.drop(copy->journey, outcome.failure, false);
+            ++copy->journey.relays;
+            Transmit(copy, m_maxJitter);
         }
-        else
-        {
-            copy->Account(outcome.spent);
-            Accept(copy);
-        }
-        m_host.report(Step::RELEASE, copy->journey, 0);
-        m_waiting.Release(key);
-    };
-    m_host.report(Step::HOLD, copy->journey, 0);
-    m_host.signer->Verify(label::VERIFY, copy->claim, done);
-}
-
-void
-Broadcaster::Accept(Ptr<Copy> copy)
-{
-    if (IsDuplicate(*copy))
-    {
-        return;
     }
-    m_host.report(Step::ACCEPT, copy->journey, 0);
-    if (copy->kind == BEACON)
-    {
-        return;
-    }
-    m_floods.Insert(copy->claim.signer, copy->number, m_slowdown);
-    if (m_host.relays)
-    { // Without a random wait, all who heard it would send at once.
-        m_host.report(Step::HOLD, copy->journey, 0);
-        ++copy->journey.relays;
-        Release(copy, m_maxJitter);
-    }
-}
-
-void
-Broadcaster::Release(Ptr<Copy> copy, Time longestWait)
-{
-    if (longestWait.IsStrictlyPositive())
-    {
-        const Time wait = Stretch(longestWait, m_random->GetValue());
-        Simulator::Schedule(wait, &Broadcaster::Release, this, copy, Time());
-        return;
-    }
-    m_host.report(Step::RELEASE, copy->journey, 0);
-    Transmit(*copy);
 }
 
 } // namespace ns3::charging

@@ -4,12 +4,12 @@
 #define CHARGING_BROADCASTER_H
 
 #include "charging-duplicate-filter.h"
-#include "charging-journey.h"
-#include "charging-message-signer.h"
+#include "charging-flooder.h"
 #include "charging-message-splitter.h"
-#include "charging-waiting-copies.h"
 
 #include "ns3/charging-plain-tag.h"
+#include "ns3/charging-signer.h"
+#include "ns3/charging-timeout.h"
 #include "ns3/net-device.h"
 
 namespace ns3::charging
@@ -17,9 +17,28 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
+ * How far one copy of a broadcast has come. It travels in a tag, and serves measurement alone.
+ */
+struct Journey
+{
+    static constexpr const char* NAME = "ns3::charging::JourneyTag"; ///< Of its tag
+
+    uint32_t sender{0};       ///< The id of the node that made the message
+    uint32_t number{0};       ///< That node's count, from 1
+    uint32_t payloadBytes{0}; ///< Of the application
+    uint32_t relays{0};       ///< The nodes that have passed it on
+    Nanos created{0};         ///< When its sender made it
+    Nanos ready{0};           ///< When the last node was done with it
+    Nanos cpuWait{0};         ///< In the queues of CPUs
+    Nanos cpu{0};             ///< On those CPUs
+    Nanos network{0};         ///< From one node being done with it until the next had it
+};
+
+/**
+ * @ingroup charging
  * A node's part in signed broadcasts, which travel in frames of their own and without IP. The
- sender
- * signs, and each node that hears a message verifies it. In a flood each then passes it on once.
+ * sender signs, and each node that hears a message verifies it. In a flood each then passes it on
+ * once. Install it with BroadcastHelper.
  *
  * @verbatim
    kind (1) | sender (4) | number (4) | payload length (2) | payload |
@@ -29,14 +48,9 @@ namespace ns3::charging
 class Broadcaster : public Object
 {
   public:
-    /// The second of IEEE's EtherTypes for experiments.
-    static constexpr uint16_t ETHERTYPE = 0x88B6;
-
-    /// What is signed besides the payload.
-    static constexpr uint32_t SIGNED_HEADER_BYTES = 11;
-
-    /// All but the payload and the signature.
-    static constexpr uint32_t HEADER_BYTES = SIGNED_HEADER_BYTES + 2;
+    static constexpr uint16_t ETHERTYPE = 0x88B6;       ///< IEEE's second for experiments
+    static constexpr uint32_t SIGNED_HEADER_BYTES = 11; ///< What is signed besides the payload
+    static constexpr uint32_t HEADER_BYTES = 13;        ///< All but the payload and the signature
 
     /// Whom a message is for.
     enum Kind : uint8_t
@@ -45,91 +59,82 @@ class Broadcaster : public Object
         FLOOD = 2   ///< All nodes
     };
 
-    /// What becomes of a copy at this node.
-    enum class Step : uint8_t
+    /// One copy of a message, whose signer is its sender's address.
+    struct Message : Claim
     {
-        HEAR,    ///< It has arrived whole
-        HOLD,    ///< It starts to wait for the CPU, or for its turn to be passed on
-        RELEASE, ///< That wait is over
-        ACCEPT,  ///< It is new, and its signature holds
-        SEND     ///< It is given to the radio
+        Kind kind{BEACON};         ///< Whom it is for
+        uint32_t number{0};        ///< Its sender's count, from 1
+        PlainTag<Journey> journey; ///< Its way so far
+
+        /// @return What its sender gave to Send().
+        Bytes GetPayload() const;
     };
 
-    /// What it needs of the node, and where it reports.
-    struct Host
-    {
-        Ptr<NetDevice> radio;            ///< Sends and receives
-        Ipv4Address address;             ///< The node's name in messages
-        MessageSigner* signer{nullptr};  ///< Null for messages without signatures
-        bool verifiesDuplicates{false};  ///< Whether the duplicate filter comes second
-        bool relays{true};               ///< Whether it passes floods on
-        std::function<bool()> isPresent; ///< Whether the node is in the network
-        std::function<void(Step, const Journey&, uint32_t bytes)> report; ///< Hears each step
-        std::function<void(const Journey&, DropReason, bool isOwn)> drop; ///< A copy is lost
-    };
+    /// Signature of the Rx and Accept trace sources, which have a @p copy.
+    typedef void (*MessageTracedCallback)(const Message& copy);
+
+    /// Signature of the Send, Tx and Hold trace sources, which add a @p count to the @p copy.
+    typedef void (*CountTracedCallback)(const Message& copy, int32_t count);
+
+    /// Signature of the Drop trace source, which adds the @p reason to the @p copy.
+    typedef void (*DropTracedCallback)(const Message& copy, const char* reason);
 
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /// Start to listen on the radio of @p host.
-    void Attach(Host host);
+    /// Sign and send a message of this @p kind with a @p payload, unless the node is absent.
+    /// @throws ConfigError if that has more than 65,535 bytes.
+    void Send(Kind kind, const Bytes& payload);
 
-    /// Sign and send a message of this @p kind with a payload of @p bytes, which reports call
-    /// @p number.
-    void Send(Kind kind, uint32_t bytes, uint32_t number);
+    /// @internal
+    /// Listen on @p radio under the name @p address, and sign with @p signer unless that is null.
+    /// @p countAudience tells how many nodes a message is for.
+    void Attach(Ptr<NetDevice> radio,
+                Ipv4Address address,
+                Signer* signer,
+                std::function<uint32_t(Kind)> countAudience);
 
-    /**
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
-    int64_t AssignStreams(int64_t stream);
+    bool isPresent{true}; ///< Whether the node is in the network
+    bool relays{true};    ///< Whether it passes floods on
+    Ptr<UniformRandomVariable> random{CreateObject<UniformRandomVariable>()}; ///< Draws its waits
 
   private:
-    /// One copy of a message.
-    struct Copy : SimpleRefCount<Copy>
-    {
-        Kind kind{BEACON};         ///< Whom it is for
-        uint32_t number{0};        ///< Its sender's count
-        Keyring::Claim claim;      ///< Its sender, its signed part and the signature
-        PlainTag<Journey> journey; ///< Its way so far
-
-        /// Add the time since it came to its journey, of which the CPU has @p spent a part on it.
-        void Account(Time spent);
-    };
-
     void DoDispose() override;
 
     /// A neighbour has broadcast @p frame from @p address.
-    void Receive(Ptr<NetDevice>,
-                 Ptr<const Packet> frame,
-                 uint16_t,
-                 const Address& address,
-                 const Address&,
-                 NetDevice::PacketType);
+    void Receive(const Packet& frame, const Address& address);
 
-    /// Verify @p copy, unless the duplicate filter comes first and knows it.
-    void Consider(Ptr<Copy> copy);
+    /// Do an @p operation on the signature of @p copy, and tell @p done whether it goes on.
+    template <typename Done>
+    void Process(Operation operation, const Ptr<Message>& copy, Done done);
 
     /// @return Whether @p copy belongs to a flood that this node has accepted or started.
-    bool IsDuplicate(const Copy& copy);
+    bool IsDuplicate(const Message& copy) const;
 
     /// Take in @p copy, whose signature holds.
-    void Accept(Ptr<Copy> copy);
+    void Accept(const Ptr<Message>& copy);
 
-    /// Transmit the held @p copy after a random wait of at most @p longestWait.
-    void Release(Ptr<Copy> copy, Time longestWait);
+    /// Give @p copy to the radio after a random wait of at most @p longestWait.
+    void Transmit(const Ptr<Message>& copy, Time longestWait);
 
-    /// Give @p copy to the radio.
-    void Transmit(const Copy& copy);
+    Time m_maxJitter;                              ///< The longest wait before a flood is passed on
+    bool m_verifiesDuplicates{false};              ///< Whether the duplicate filter comes second
+    Ptr<NetDevice> m_radio;                        ///< Sends and receives
+    Ipv4Address m_address;                         ///< The node's name in messages
+    Signer* m_signer{nullptr};                     ///< Null for messages without signatures
+    double m_slowdown{1};                          ///< Of its link
+    std::function<uint32_t(Kind)> m_countAudience; ///< For a message that is made now
+    uint32_t m_lastNumber{0};                      ///< Of its own latest message
+    MessageSplitter m_splitter;                    ///< For messages that outgrow a frame
+    Flooder m_flooder;                             ///< Takes in floods
+    DuplicateFilter m_floods;                      ///< Those that it has accepted
 
-    Host m_host;                ///< The node
-    Time m_maxJitter;           ///< The longest wait before a flood is passed on
-    uint32_t m_lastNumber{0};   ///< Of its own latest message
-    MessageSplitter m_splitter; ///< For messages that outgrow a frame
-    WaitingCopies m_waiting;    ///< Of floods that are being verified
-    DuplicateFilter m_floods;   ///< Those that it has accepted
-    double m_slowdown{1};       ///< Of its link
-    Ptr<UniformRandomVariable> m_random{CreateObject<UniformRandomVariable>()}; ///< Draws jitter
+    TracedCallback<const Message&, int32_t> m_sendTrace;     ///< A message is made
+    TracedCallback<const Message&, int32_t> m_txTrace;       ///< A copy goes to the radio
+    TracedCallback<const Message&, int32_t> m_holdTrace;     ///< It starts or stops waiting
+    TracedCallback<const Message&> m_rxTrace;                ///< It has arrived
+    TracedCallback<const Message&> m_acceptTrace;            ///< It is new, and holds
+    TracedCallback<const Message&, const char*> m_dropTrace; ///< It ends here
 };
 
 } // namespace ns3::charging

@@ -2,6 +2,8 @@
 
 #include "charging-datagram.h"
 
+#include <array>
+
 namespace ns3::charging
 {
 
@@ -27,6 +29,31 @@ Datagram::ReadSegment() const
     m_segmentBytes.resize(segment->GetSize());
     segment->CopyData(m_segmentBytes.data(), m_segmentBytes.size());
     return m_segmentBytes;
+}
+
+void
+Datagram::UpdateDigest()
+{
+    // The nodes of a route all hash the same bytes, and a flow's next packet often has them too.
+    constexpr size_t remembered = 1024;
+    static std::array<std::pair<Bytes, Digest>, remembered> byFlow;
+    static std::array<std::pair<Bytes, Digest>, remembered> byPacket;
+    static Bytes bytes; // So that reading a segment allocates nothing.
+    bytes.resize(segment->GetSize());
+    segment->CopyData(bytes.data(), bytes.size());
+    const uint32_t slot = 389 * flow.source.Get() + 97 * flow.destination.Get();
+    auto& ofFlow = byFlow[slot % remembered];
+    auto& ofPacket = byPacket[(slot + header.sequence) % remembered];
+    for (const auto* known : {&ofFlow, &ofPacket})
+    {
+        if (known->first == bytes && !bytes.empty())
+        {
+            digest = known->second;
+            return;
+        }
+    }
+    digest = Sha256(bytes);
+    ofPacket = ofFlow = {bytes, digest};
 }
 
 Bytes

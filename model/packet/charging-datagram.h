@@ -57,6 +57,10 @@ struct Datagram : SimpleRefCount<Datagram>
     /// @return The segment's bytes, valid until this datagram is read again or destroyed.
     const Bytes& ReadSegment() const;
 
+    /// @internal
+    /// Set #digest to the SHA-256 of the segment.
+    void UpdateDigest();
+
     /// @return The bytes that the sender signs, once #digest is set.
     Bytes GetSignedMessage() const;
 

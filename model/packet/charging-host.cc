@@ -47,4 +47,28 @@ Host::Submit(Ptr<const Packet> packet, Cpu::Job job)
     return hasRoom;
 }
 
+bool
+Host::Spend(Ptr<const Packet> packet,
+            const Effort& effort,
+            Urgency urgency,
+            const std::function<void(bool)>& done)
+{
+    const auto conclude = [this, packet, done](DropReason failure, Time) {
+        if (failure)
+        {
+            Drop(packet, failure);
+        }
+        done(!failure);
+    };
+    const auto draw = [this, effort, conclude]() -> std::optional<Effort> {
+        if (IsPresent())
+        {
+            return effort;
+        }
+        conclude(drop::ABSENT, Time());
+        return std::nullopt;
+    };
+    return GetCpu().Perform(label::CHARGING, draw, conclude, packet, urgency == Urgency::URGENT);
+}
+
 } // namespace ns3::charging

@@ -71,6 +71,14 @@ class Host
     /// Queue @p job for the CPU.
     /// @return Whether there was room; @p packet has been dropped if not.
     bool Submit(Ptr<const Packet> packet, Cpu::Job job);
+
+    /// Spend @p effort on @p packet with this @p urgency. @p done then gets whether the node did;
+    /// if not, the packet has been dropped.
+    /// @return Whether there was room.
+    bool Spend(Ptr<const Packet> packet,
+               const Effort& effort,
+               Urgency urgency,
+               const std::function<void(bool)>& done);
 };
 
 } // namespace ns3::charging

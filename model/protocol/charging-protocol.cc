@@ -100,10 +100,10 @@ Protocol::Attach(const Parts& parts)
 {
     m_station.host = parts.host;
     m_station.cpu = &parts.host->GetCpu();
-    m_station.cost =
-        &m_station.cpu->GetCostTable()->GetSignatureCost(parts.registry->GetScheme().name);
+    m_station.signer = CreateObject<Signer>(m_station.cpu, parts.registry, parts.nodeId);
+    m_station.cost = m_station.signer->cost;
     m_station.registry = parts.registry;
-    m_station.self = &parts.registry->GetMember(parts.nodeId);
+    m_station.self = m_station.signer->self;
     m_station.protocolNumber = GetNumber();
     m_station.workTrace = &m_controlWorkTrace;
 

@@ -6,6 +6,7 @@
 #include "ns3/aodv-routing-protocol.h"
 #include "ns3/charging-checked-header.h"
 #include "ns3/charging-listener.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/udp-header.h"
@@ -210,38 +211,43 @@ AodvSigner::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interf
 void
 AodvSigner::Consider(const Message& message, const Ipv4Header& header, Ptr<Ipv4Interface> interface)
 {
-    if (message.isRequest &&
-        (IsOwn(message.asker) || m_requests[message.asker].Contains(message.number)))
-    {
-        // All that AODV takes from a duplicate is its neighbour, and it does that before it reads
-        // the type. The copy itself is unverified, and AODV may have forgotten the first.
-        const uint8_t noType = 0;
-        Show({noType}, header, interface);
-        return;
-    }
     RouteSigner::Arrival arrival{message.fixed,
                                  message.whole,
                                  message.proof,
                                  header.GetSource(),
                                  {}};
+    if (message.isRequest || m_node->GetObject<aodv::RoutingProtocol>()->GetDestinationOnlyFlag())
+    {
+        arrival.originator = message.isRequest ? message.asker : message.target;
+    }
     const auto deliver = [this, message, header, interface] {
         Deliver(message, header, interface);
     };
-    if (message.isRequest)
+    if (!message.isRequest)
     {
-        arrival.originator = message.asker;
-        m_signer->CheckRequest(
-            uint64_t{message.asker.Get()} << 32 | message.number,
-            arrival,
-            deliver,
-            [this, message, header, interface] { Consider(message, header, interface); });
+        m_signer->Check(arrival, [deliver](bool holds) {
+            if (holds)
+            {
+                deliver();
+            }
+        });
         return;
     }
-    if (m_node->GetObject<aodv::RoutingProtocol>()->GetDestinationOnlyFlag())
-    {
-        arrival.originator = message.target;
-    }
-    m_signer->CheckReply(arrival, deliver);
+    const auto isNew = [this, asker = message.asker, number = message.number, header, interface] {
+        const bool isKnown = IsOwn(asker) || m_requests.Contains(asker, number);
+        if (isKnown)
+        {
+            // All that AODV takes from a duplicate is its neighbour, and it does that before it
+            // reads the type. The copy itself is unverified, and AODV may have forgotten the first.
+            const uint8_t noType = 0;
+            Show({noType}, header, interface);
+        }
+        return !isKnown;
+    };
+    const auto verify = [this, arrival = std::move(arrival)](auto done) {
+        m_signer->Check(arrival, done);
+    };
+    m_flooder.Hear(uint64_t{message.asker.Get()} << 32 | message.number, isNew, verify, deliver);
 }
 
 void
@@ -249,7 +255,7 @@ AodvSigner::Deliver(const Message& message, const Ipv4Header& header, Ptr<Ipv4In
 {
     if (message.isRequest)
     {
-        m_requests[message.asker].Insert(message.number, message.number);
+        m_requests.Insert(message.asker, message.number, GetSlowdown(*m_node));
         m_proofs.emplace_front(message.fixed, message.proof);
         m_proofs.resize(std::min(m_proofs.size(), KEPT_PROOFS));
     }

@@ -6,8 +6,9 @@
 #include "charging-route-signer.h"
 #include "charging-transport-filter.h"
 
+#include "ns3/charging-duplicate-filter.h"
+#include "ns3/charging-flooder.h"
 #include "ns3/charging-message-splitter.h"
-#include "ns3/charging-sequence-set.h"
 #include "ns3/node.h"
 
 namespace ns3::charging
@@ -62,13 +63,14 @@ class AodvSigner : public TransportFilter
     /// @return Whether @p address is the node's.
     bool IsOwn(Ipv4Address address) const;
 
-    Node* m_node;                                  ///< Not owned: it owns this
-    RouteSigner* m_signer;                         ///< Likewise
-    DownTargetCallback m_down;                     ///< IP's Send
-    MessageSplitter m_broadcasts;                  ///< For requests that outgrow a frame
-    std::map<Ipv4Address, SequenceSet> m_requests; ///< The verified ones, by originator
-    std::deque<std::pair<Bytes, Bytes>> m_proofs;  ///< Of the latest, by their fixed part
-    const Message* m_reply{nullptr};               ///< The one that AODV is reading, if any
+    Node* m_node;                                 ///< Not owned: it owns this
+    RouteSigner* m_signer;                        ///< Likewise
+    DownTargetCallback m_down;                    ///< IP's Send
+    MessageSplitter m_broadcasts;                 ///< For requests that outgrow a frame
+    Flooder m_flooder;                            ///< Takes in requests
+    DuplicateFilter m_requests;                   ///< The verified ones
+    std::deque<std::pair<Bytes, Bytes>> m_proofs; ///< Of the latest, by their fixed part
+    const Message* m_reply{nullptr};              ///< The one that AODV is reading, if any
 };
 
 } // namespace ns3::charging

@@ -44,21 +44,20 @@ TypeId
 RouteSigner::GetTypeId()
 {
     static TypeId tid =
-        TypeId("ns3::charging::RouteSigner").SetParent<Object>().SetGroupName("Charging");
+        TypeId("ns3::charging::RouteSigner")
+            .SetParent<Object>()
+            .SetGroupName("Charging")
+            .AddTraceSource("Drop",
+                            "A request or reply ends at this node, with the reason.",
+                            MakeTraceSourceAccessor(&RouteSigner::m_dropTrace),
+                            "ns3::charging::RouteSigner::DropTracedCallback");
     return tid;
 }
 
-RouteSigner::RouteSigner(MessageSigner* signer, bool signsEveryHop)
+RouteSigner::RouteSigner(Signer* signer, bool signsEveryHop)
     : m_signer(signer),
       m_signsEveryHop(signsEveryHop)
 {
-}
-
-void
-RouteSigner::DoDispose()
-{
-    m_waiting = {};
-    Object::DoDispose();
 }
 
 bool
@@ -68,16 +67,37 @@ RouteSigner::SignsEveryHop() const
 }
 
 void
+RouteSigner::Submit(Operation operation,
+                    const Ptr<Claim>& claim,
+                    const std::function<void(bool)>& done)
+{
+    const char* name = operation == Operation::SIGN ? label::ROUTE_SIGN : label::ROUTE_VERIFY;
+    m_signer->Submit(name, operation, claim, [this, done](DropReason failure, Time) {
+        if (failure)
+        {
+            m_dropTrace(failure);
+        }
+        done(!failure);
+    });
+}
+
+void
+RouteSigner::Sign(Bytes message, const Send& made)
+{
+    const auto claim = Create<Claim>(Ipv4Address(), std::move(message));
+    Submit(Operation::SIGN, claim, [claim, made](bool isSigned) {
+        if (isSigned)
+        {
+            made(claim->signature);
+        }
+    });
+}
+
+void
 RouteSigner::Originate(Ipv4Address self, Bytes fixed, const Send& send)
 {
-    m_signer->Sign(label::ROUTE_SIGN,
-                   std::move(fixed),
-                   [self, send](const MessageSigner::Outcome& outcome) {
-                       if (!outcome.failure)
-                       {
-                           send(RouteProof{self, outcome.signature, {}}.Write());
-                       }
-                   });
+    Sign(std::move(fixed),
+         [self, send](const Bytes& signature) { send(RouteProof{self, signature, {}}.Write()); });
 }
 
 void
@@ -88,44 +108,8 @@ RouteSigner::PassOn(Bytes whole, const Bytes& proof, const Send& send)
         send(proof);
         return;
     }
-    m_signer->Sign(
-        label::ROUTE_SIGN,
-        std::move(whole),
-        [earlier = *RouteProof::Read(proof), send](const MessageSigner::Outcome& outcome) {
-            if (!outcome.failure)
-            {
-                send(RouteProof{earlier.originator, earlier.signature, outcome.signature}.Write());
-            }
-        });
-}
-
-void
-RouteSigner::CheckReply(const Arrival& arrival, const std::function<void()>& accept)
-{
-    Check(arrival, [accept](bool holds) {
-        if (holds)
-        {
-            accept();
-        }
-    });
-}
-
-void
-RouteSigner::CheckRequest(uint64_t key,
-                          const Arrival& arrival,
-                          const std::function<void()>& accept,
-                          std::function<void()> retry)
-{
-    if (m_waiting.Wait(key, std::move(retry)))
-    {
-        return;
-    }
-    Check(arrival, [this, key, accept](bool holds) {
-        if (holds)
-        {
-            accept();
-        }
-        m_waiting.Release(key);
+    Sign(std::move(whole), [earlier = *RouteProof::Read(proof), send](const Bytes& signature) {
+        send(RouteProof{earlier.originator, earlier.signature, signature}.Write());
     });
 }
 
@@ -135,27 +119,18 @@ RouteSigner::Check(const Arrival& arrival, const std::function<void(bool)>& done
     const auto proof = RouteProof::Read(arrival.proof);
     if (!proof || arrival.originator.value_or(proof->originator) != proof->originator)
     {
-        m_signer->Refuse(drop::BAD_SIGNATURE);
+        m_dropTrace(drop::BAD_SIGNATURE);
         done(false);
         return;
     }
-    const Keyring& keyring = m_signer->GetKeyring();
-    const bool needsHop = m_signsEveryHop && keyring.FindOwner(arrival.neighbour) !=
-                                                 keyring.FindOwner(proof->originator);
-    const Keyring::Claim hop{arrival.neighbour, arrival.whole, proof->hopSignature};
-    const auto last = [done](const MessageSigner::Outcome& outcome) { done(!outcome.failure); };
-    m_signer->Verify(label::ROUTE_VERIFY,
-                     {proof->originator, arrival.fixed, proof->signature},
-                     [this, needsHop, hop, last](const MessageSigner::Outcome& outcome) {
-                         if (needsHop && !outcome.failure)
-                         {
-                             m_signer->Verify(label::ROUTE_VERIFY, hop, last);
-                         }
-                         else
-                         {
-                             last(outcome);
-                         }
-                     });
+    const Registry& keys = *m_signer->registry;
+    const auto hop = m_signsEveryHop && keys.Find(arrival.neighbour) != keys.Find(proof->originator)
+                         ? Create<Claim>(arrival.neighbour, arrival.whole, proof->hopSignature)
+                         : nullptr;
+    const auto origin = Create<Claim>(proof->originator, arrival.fixed, proof->signature);
+    Submit(Operation::VERIFY, origin, [this, hop, done](bool holds) {
+        holds&& hop ? Submit(Operation::VERIFY, hop, done) : done(holds);
+    });
 }
 
 } // namespace ns3::charging

@@ -3,8 +3,7 @@
 #ifndef CHARGING_ROUTE_SIGNER_H
 #define CHARGING_ROUTE_SIGNER_H
 
-#include "ns3/charging-message-signer.h"
-#include "ns3/charging-waiting-copies.h"
+#include "ns3/charging-signer.h"
 
 namespace ns3::charging
 {
@@ -37,11 +36,14 @@ class RouteSigner : public Object
     /// Takes the proof of a message that is ready to go. It is not called if the CPU drops that.
     using Send = std::function<void(const Bytes& proof)>;
 
+    /// Signature of the Drop trace source, which has the @p reason.
+    typedef void (*DropTracedCallback)(const char* reason);
+
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
     /// Use the node's @p signer, also for the messages of others if it @p signsEveryHop.
-    RouteSigner(MessageSigner* signer, bool signsEveryHop);
+    RouteSigner(Signer* signer, bool signsEveryHop);
 
     /// @return Whether every hop signs.
     bool SignsEveryHop() const;
@@ -52,25 +54,21 @@ class RouteSigner : public Object
     /// @p send another's message, which is now @p whole, and whose @p proof has held.
     void PassOn(Bytes whole, const Bytes& proof, const Send& send);
 
-    /// Verify the reply @p arrival, and @p accept it if it holds.
-    void CheckReply(const Arrival& arrival, const std::function<void()>& accept);
-
-    /// Verify a copy of the request @p key, and @p accept it if its @p arrival holds. If another
-    /// copy is being verified, call @p retry afterwards instead.
-    void CheckRequest(uint64_t key,
-                      const Arrival& arrival,
-                      const std::function<void()>& accept,
-                      std::function<void()> retry);
-
-  private:
-    void DoDispose() override;
-
     /// Verify @p arrival, and tell @p done whether it holds.
     void Check(const Arrival& arrival, const std::function<void(bool)>& done);
 
-    MessageSigner* m_signer; ///< Not owned: the node owns both
-    bool m_signsEveryHop;    ///< Or else only the originator does
-    WaitingCopies m_waiting; ///< Of requests that are being verified
+  private:
+    /// Sign @p message, and give @p made the signature.
+    void Sign(Bytes message, const Send& made);
+
+    /// Do an @p operation on @p claim, and tell @p done whether the message goes on.
+    void Submit(Operation operation,
+                const Ptr<Claim>& claim,
+                const std::function<void(bool)>& done);
+
+    Signer* m_signer;                        ///< Not owned: the node owns both
+    bool m_signsEveryHop;                    ///< Or else only the originator does
+    TracedCallback<const char*> m_dropTrace; ///< A message ends here
 };
 
 } // namespace ns3::charging

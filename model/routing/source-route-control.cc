@@ -2,7 +2,6 @@
 
 #include "source-route-control.h"
 
-#include "ns3/charging-event.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
@@ -121,11 +120,10 @@ SourceRouteControl::Flood(SourceRouteHeader request, const Bytes& proof)
 void
 SourceRouteControl::Broadcast(SourceRouteHeader request, const Bytes& proof)
 {
-    const auto wait = static_cast<uint64_t>(m_random->GetValue() *
-                                            static_cast<double>(m_maxJitter->GetTimeStep()));
-    ScheduleQuickly(TimeStep(wait), [this, request = std::move(request), proof] {
+    auto send = [this, request = std::move(request), proof] {
         m_host.send(request, proof, Ipv4Address::GetBroadcast());
-    });
+    };
+    Flooder::PassOn(*m_random, *m_maxJitter, std::move(send), true);
 }
 
 void
@@ -159,27 +157,31 @@ SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
     {
         return;
     }
-    const Seen* known = FindSeen(id.key);
     SourceRouteHeader request;
     const SourceRoute& route = request.route;
     if (packet->PeekHeader(request) == 0 || request.type != SourceRouteHeader::REQUEST ||
-        (known && route.size() >= known->nodes) ||
         route.size() >= std::min(MAX_ROUTE_NODES, (m_host.mtu - BESIDE_THE_ROUTE_BYTES) / 4) ||
         std::find(route.begin(), route.end(), m_host.address) != route.end())
     {
         return;
     }
-    if (!m_signer)
+    const auto isNew = [this, id, nodes = route.size()] { // The target also takes a shorter copy.
+        const Seen* known = FindSeen(id.key);
+        return !known || (id.target == m_host.address.Get() && nodes < known->nodes);
+    };
+    if (m_signer)
+    {
+        const auto arrival = DescribeArrival(request, *packet, route.back());
+        m_flooder.Hear(
+            id.key,
+            isNew,
+            [this, arrival](auto done) { m_signer->Check(arrival, done); },
+            [this, request, id, proof = arrival.proof] { AcceptRequest(request, id.key, proof); });
+    }
+    else if (isNew())
     {
         AcceptRequest(std::move(request), id.key, {});
-        return;
     }
-    const auto arrival = DescribeArrival(request, *packet, route.back());
-    m_signer->CheckRequest(
-        id.key,
-        arrival,
-        [this, request, id, proof = arrival.proof] { AcceptRequest(request, id.key, proof); },
-        [this, packet] { ReceiveRequest(packet); });
 }
 
 void
@@ -226,8 +228,12 @@ SourceRouteControl::Receive(const SourceRouteHeader& message, const Packet& pack
         return;
     }
     const auto arrival = DescribeArrival(message, packet, message.route[message.hop - 1]);
-    m_signer->CheckReply(arrival,
-                         [this, message, proof = arrival.proof] { Accept(message, proof); });
+    m_signer->Check(arrival, [this, message, proof = arrival.proof](bool holds) {
+        if (holds)
+        {
+            Accept(message, proof);
+        }
+    });
 }
 
 void

@@ -7,6 +7,7 @@
 #include "source-route-cache.h"
 #include "source-route-discovery.h"
 
+#include "ns3/charging-flooder.h"
 #include "ns3/random-variable-stream.h"
 
 namespace ns3::charging
@@ -99,6 +100,7 @@ class SourceRouteControl
     RouteSigner* m_signer{nullptr};      ///< Null unless discovery is signed
     const Time* m_maxJitter;             ///< The longest wait before a broadcast
     Ptr<UniformRandomVariable> m_random; ///< Draws it
+    Flooder m_flooder;                   ///< Takes in signed requests
     uint16_t m_lastRequest{0};           ///< The number of this node's latest request
     std::vector<Seen> m_seen;            ///< Recent requests, oldest first
 };

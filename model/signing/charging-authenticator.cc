@@ -62,7 +62,7 @@ Authenticator::Seal(Ptr<Datagram> datagram, const Demands& demands, std::functio
 {
     if (datagram->isSigned || m_policy->ProvesEveryPacket())
     {
-        datagram->digest = m_station->registry->verifier.Hash(*datagram);
+        datagram->UpdateDigest();
     }
     if (m_policy->ProvesEveryPacket())
     {
@@ -88,8 +88,8 @@ Authenticator::Sign(Ptr<Datagram> datagram, const Demands& demands, std::functio
     Effort signing;
     if (datagram->isSigned)
     {
-        datagram->header.signature = m_station->self->keys->Sign(datagram->GetSignedMessage());
-        signing = m_station->cpu->Draw(Operation::SIGN, *m_station->cost, bytes);
+        datagram->header.signature = m_station->signer->Sign(datagram->GetSignedMessage());
+        signing = m_station->signer->Draw(Operation::SIGN, bytes);
     }
     Archive(*datagram);
     const Effort hashing = DrawKeyedHash(demands) + m_policy->DrawFor(Operation::SIGN, *datagram);
@@ -120,7 +120,7 @@ Authenticator::PlanCheck(const Datagram& datagram, const Demands& demands, bool 
     const uint32_t bytes = datagram.segment->GetSize();
     const bool verifies = Verifies(isRelay);
     const Effort signature = verifies && datagram.isSigned
-                                 ? m_station->cpu->Draw(Operation::VERIFY, *m_station->cost, bytes)
+                                 ? m_station->signer->Draw(Operation::VERIFY, bytes)
                                  : Effort{};
     const Effort hashes = (isRelay || !demands.usesSignatures ? DrawKeyedHash(demands) : Effort{}) +
                           (verifies ? m_policy->DrawFor(Operation::VERIFY, datagram) : Effort{});
@@ -136,7 +136,7 @@ Authenticator::Verify(Datagram& datagram, const Check& check)
     }
     if (!check.verifies)
     {
-        datagram.digest = m_station->registry->verifier.Hash(datagram); // A receipt needs it.
+        datagram.UpdateDigest(); // A receipt needs it.
     }
     else if (const DropReason failure = CheckSignatureAndProof(datagram, check.signature.time))
     {
@@ -205,7 +205,8 @@ Authenticator::AcceptStub(const Datagram& stub, bool isRelay)
 {
     const Member& sender = *m_station->registry->Find(stub.flow.source);
     if (Verifies(isRelay) &&
-        ((stub.isSigned && !sender.keys->Verify(stub.GetSignedMessage(), stub.header.signature)) ||
+        ((stub.isSigned &&
+          !m_station->registry->Verify(sender, stub.GetSignedMessage(), stub.header.signature)) ||
          !m_policy->Accept(stub, sender)))
     {
         return false;
@@ -222,9 +223,15 @@ DropReason
 Authenticator::CheckSignatureAndProof(Datagram& datagram, Time cost)
 {
     const Member& sender = *m_station->registry->Find(datagram.flow.source);
+    if (datagram.isSigned || m_policy->ProvesEveryPacket())
+    {
+        datagram.UpdateDigest();
+    }
     if (datagram.isSigned)
     {
-        const bool valid = m_station->registry->verifier.Verify(*sender.keys, datagram);
+        const bool valid = m_station->registry->Verify(sender,
+                                                       datagram.GetSignedMessage(),
+                                                       datagram.header.signature);
         NS_LOG_LOGIC("Packet " << datagram.header.sequence << " of " << datagram.flow.source
                                << (valid ? " is good" : " is bad"));
         (*m_traces.verify)(datagram.segment, cost, valid);
@@ -233,10 +240,6 @@ Authenticator::CheckSignatureAndProof(Datagram& datagram, Time cost)
             GetGuard(datagram.flow).Stop();
             return drop::BAD_SIGNATURE;
         }
-    }
-    else if (m_policy->ProvesEveryPacket())
-    {
-        datagram.digest = m_station->registry->verifier.Hash(datagram);
     }
     return m_policy->Accept(datagram, sender) ? nullptr : drop::UNPROVEN;
 }
@@ -251,7 +254,7 @@ Effort
 Authenticator::DrawKeyedHash(const Demands& demands) const
 {
     return demands.hashedBytes > 0
-               ? m_station->cpu->Draw(Operation::KEYED_HASH, *m_station->cost, demands.hashedBytes)
+               ? m_station->signer->Draw(Operation::KEYED_HASH, demands.hashedBytes)
                : Effort{};
 }
 

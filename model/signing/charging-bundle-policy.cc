@@ -162,7 +162,7 @@ BundlePolicy::GetBasis() const
 Effort
 BundlePolicy::Draw(Operation /* operation */, uint32_t bytes) const
 {
-    return m_station->cpu->Draw(Operation::KEYED_HASH, *m_station->cost, bytes);
+    return m_station->signer->Draw(Operation::KEYED_HASH, bytes);
 }
 
 } // namespace ns3::charging

@@ -135,7 +135,7 @@ HashChainPolicy::DrawFor(Operation operation, const Datagram& datagram) const
     Effort effort;
     for (; hashes > 0; --hashes)
     {
-        effort = effort + m_station->cpu->Draw(Operation::KEYED_HASH, *m_station->cost, LINK_BYTES);
+        effort = effort + m_station->signer->Draw(Operation::KEYED_HASH, LINK_BYTES);
     }
     return effort;
 }

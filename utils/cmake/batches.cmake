@@ -4,12 +4,12 @@
 # A file goes into the first batch whose pattern it matches.
 set(batches coding core scenario helper parts links charging protocols)
 set(pattern_coding "/coding-[^/]*$")
-set(pattern_core "^model/base/|charging-(clean-file|csv-row|movement-file|hash|key-pair|cpu|traffic|packet-tracker|packet-records|node-monitor|record-tag)\\.cc$")
+set(pattern_core "^model/base/|charging-(clean-file|csv-row|movement-file|hash|key-pair|cpu|traffic|packet-tracker|packet-records|node-probe|broadcast-probe|totals|delay-sketch|record-tag)\\.cc$")
 set(pattern_scenario "^helper/scenario/|-(loss-sources|link-monitor)\\.cc$")
 set(pattern_helper "^helper/|^model/cost/")
 set(pattern_parts "^model/(billing|cheats|crypto|ledger)/|-(protocol|behaviour|membership|certificate-cache|policy|aodv-signer|route-signer|filter|proof-fetcher|energy-model)\\.cc$")
 set(pattern_links "^model/(link|radio|messages|routing)/")
-set(pattern_charging "^model/(ipv4|protocol|signing|identity|packet)/")
+set(pattern_charging "^model/(ipv4|protocol|security|signing|identity|packet)/")
 set(pattern_protocols ".")
 
 # A run spends little of its time in these, so optimising them would not repay the wait.

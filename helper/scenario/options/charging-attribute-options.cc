@@ -11,6 +11,7 @@ void
 RefuseOverriddenAttributes(const std::set<std::string>& names)
 {
     static const std::pair<const char*, const char*> owners[] = {
+        {"ns3::charging::Broadcaster::VerifyDuplicates", "use --verify-duplicates"},
         {"ns3::charging::DiskChannel::Range", "use --radius"},
         {"ns3::charging::DiskNetDevice::DataRate", "use --link-rate"},
         {"ns3::charging::DiskEnergyModel::IdleCurrentA", "use --idle-power-mw"},

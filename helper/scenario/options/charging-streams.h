@@ -16,6 +16,7 @@ namespace streams
 {
 constexpr int64_t MOBILITY = 0;         ///< Start positions, waypoints, speeds
 constexpr int64_t TRAFFIC = 1000000;    ///< Connections
+constexpr int64_t FLOODS = 1100000;     ///< Their random waits
 constexpr int64_t RADIO = 2000000;      ///< Backoffs and bit errors
 constexpr int64_t STACK = 3000000;      ///< ARP
 constexpr int64_t ROUTING = 4000000;    ///< Jitter of routing messages

@@ -2,14 +2,9 @@
 
 #include "charging-broadcast-traffic.h"
 
+#include "ns3/charging-broadcaster.h"
 #include "ns3/charging-helper.h"
-#include "ns3/charging-layer.h"
-#include "ns3/charging-listener.h"
-#include "ns3/charging-loss-sources.h"
-#include "ns3/charging-streams.h"
-#include "ns3/charging-timeout.h"
 #include "ns3/charging-traveller.h"
-#include "ns3/disk-net-device.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>
@@ -18,20 +13,6 @@
 
 namespace ns3::charging
 {
-
-namespace
-{
-
-/// Apart from the streams of connections, which have one for each flow.
-constexpr int64_t FIRST_JITTER_STREAM = streams::TRAFFIC + 100000;
-
-bool
-IsPresent(Ptr<Node> node)
-{
-    return node->GetObject<Layer>()->IsPresent();
-}
-
-} // namespace
 
 std::vector<Connection>
 DrawSenders(uint32_t senders,
@@ -66,18 +47,18 @@ DrawSenders(uint32_t senders,
 
 BroadcastTraffic::BroadcastTraffic(TrafficSettings settings,
                                    const NodeContainer& nodes,
-                                   double radius,
+
                                    std::vector<Connection> connections)
     : m_settings(std::move(settings)),
       m_nodes(nodes),
-      m_radius(radius),
-      m_connections(std::move(connections)),
-      m_log(Stretch(Seconds(1), GetSlowdown(*nodes.Get(0)))) // Twice a radio's MaxDelay.
+
+      m_connections(std::move(connections))
 {
-    for (uint32_t i = 0; i < nodes.GetN(); ++i)
+    const auto relays = [](Ptr<Node> node) { return node->GetObject<Broadcaster>()->relays; };
+    if (m_settings.transport == "beacon" && !std::all_of(nodes.Begin(), nodes.End(), relays))
     {
-        Equip(i);
-        m_places.Add(nodes.Get(i)->GetObject<MobilityModel>());
+        throw ConfigError(
+            "no node passes beacons on, so a --cheat that drops would have no effect");
     }
     for (size_t i = 0; i < m_connections.size(); ++i)
     {
@@ -91,37 +72,6 @@ BroadcastTraffic::BroadcastTraffic(TrafficSettings settings,
 }
 
 void
-BroadcastTraffic::Equip(uint32_t index)
-{
-    const Ptr<Node> node = m_nodes.Get(index);
-    const auto ipv4 = node->GetObject<Ipv4>();
-    const Layer* layer = PeekPointer(node->GetObject<Layer>());
-    Broadcaster::Host host;
-    host.radio = ipv4->GetNetDevice(1);
-    host.address = ipv4->GetAddress(1, 0).GetLocal();
-    host.signer = PeekPointer(node->GetObject<MessageSigner>());
-    host.verifiesDuplicates = m_settings.verifiesDuplicates;
-    host.relays = layer->GetBehaviour().RelaysUnpaid();
-    if (!host.relays && m_settings.transport == "beacon")
-    {
-        throw ConfigError(
-            "no node passes beacons on, so a --cheat that drops would have no effect");
-    }
-    host.isPresent = [layer] { return layer->IsPresent(); };
-    host.report = [this, id = node->GetId()](auto step, const Journey& journey, uint32_t bytes) {
-        m_log.Note(id, step, journey, bytes);
-    };
-    host.drop = [this](const Journey& journey, DropReason reason, bool isOwn) {
-        m_log.NoteDrop(journey, reason, isOwn);
-    };
-    const auto broadcaster = CreateObject<Broadcaster>();
-    broadcaster->Attach(std::move(host));
-    broadcaster->AssignStreams(FIRST_JITTER_STREAM + index);
-    node->AggregateObject(broadcaster);
-    WatchLosses(node, [this, id = node->GetId()](const Loss& loss) { m_log.NoteUnsent(id, loss); });
-}
-
-void
 BroadcastTraffic::Tick(size_t index, uint64_t count)
 {
     const Connection& connection = m_connections[index];
@@ -131,24 +81,10 @@ BroadcastTraffic::Tick(size_t index, uint64_t count)
             connection.start + NanoSeconds(std::llround(1e9 * count / m_settings.rate));
         Simulator::Schedule(next - Simulator::Now(), &BroadcastTraffic::Tick, this, index, count);
     }
-    if (const auto sender = m_nodes.Get(connection.source); IsPresent(sender))
-    {
-        sender->GetObject<Broadcaster>()->Send(
-            m_settings.transport == "flood" ? Broadcaster::FLOOD : Broadcaster::BEACON,
-            m_settings.messageBytes,
-            m_log.Add(m_settings.messageBytes, CountAudience(sender)));
-    }
-}
-
-uint32_t
-BroadcastTraffic::CountAudience(Ptr<Node> sender)
-{
-    if (m_settings.transport == "flood")
-    {
-        return std::count_if(m_nodes.Begin(), m_nodes.End(), IsPresent) - 1;
-    }
-    // Absent nodes are out of everyone's range.
-    return m_places.Find(sender->GetObject<MobilityModel>()->GetPosition(), {m_radius}).size() - 1;
+    const auto kind = m_settings.transport == "flood" ? Broadcaster::FLOOD : Broadcaster::BEACON;
+    m_nodes.Get(connection.source)
+        ->GetObject<Broadcaster>()
+        ->Send(kind, Bytes(m_settings.messageBytes));
 }
 
 void
@@ -170,24 +106,18 @@ BroadcastTraffic::NotifyEnd(Time start)
     }
 }
 
-bool
-BroadcastTraffic::IsFinished() const
-{
-    return m_log.IsQuiet();
-}
-
 std::optional<double>
 BroadcastTraffic::FindMaxSenders(double verifications) const
 {
     std::optional<double> least;
     for (auto node = m_nodes.Begin(); node != m_nodes.End(); ++node)
     {
-        const auto signer = (*node)->GetObject<MessageSigner>();
+        const auto signer = (*node)->GetObject<Signer>();
         if (!signer)
         {
             return std::nullopt;
         }
-        const Cost& cost = signer->GetCost();
+        const Cost& cost = *signer->cost;
         const double bytesMs = cost.perByteUs.value_or(0) *
                                (Broadcaster::SIGNED_HEADER_BYTES + m_settings.messageBytes) / 1e3;
         const double spareMs = std::max(0.0, 1e3 / m_settings.rate - *cost.signMs - bytesMs);
@@ -200,10 +130,9 @@ BroadcastTraffic::FindMaxSenders(double verifications) const
 }
 
 void
-BroadcastTraffic::Summarize(Statistics& statistics) const
+BroadcastTraffic::Summarize(BroadcastStatistics& broadcast) const
 {
-    m_log.Summarize(statistics);
-    BroadcastStatistics& broadcast = *statistics.broadcast;
+    broadcast.meanCpuLoad = broadcast.maxCpuLoad = broadcast.senders = 0;
     if (!m_loads.empty())
     {
         broadcast.meanCpuLoad =

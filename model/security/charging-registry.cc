@@ -3,6 +3,7 @@
 #include "charging-registry.h"
 
 #include <algorithm>
+#include <string_view>
 
 namespace ns3::charging
 {
@@ -98,6 +99,32 @@ const Scheme&
 Registry::GetScheme() const
 {
     return m_scheme;
+}
+
+CryptoMode
+Registry::GetMode() const
+{
+    return m_mode;
+}
+
+bool
+Registry::Verify(const Member& signer, const Bytes& message, const Bytes& signature) const
+{
+    m_good.resize(1024); // More than are on their way in most networks.
+    const std::string_view start(reinterpret_cast<const char*>(signature.data()),
+                                 std::min<size_t>(signature.size(), 32));
+    Good& known = m_good[std::hash<std::string_view>()(start) % m_good.size()];
+    if (known.signer != &signer || known.message != message || known.signature != signature)
+    {
+        if (signature.size() != m_scheme.signatureBytes || !signer.keys->Verify(message, signature))
+        {
+            return false;
+        }
+        known.signer = &signer;
+        known.message = message;
+        known.signature = signature;
+    }
+    return true;
 }
 
 } // namespace ns3::charging

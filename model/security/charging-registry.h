@@ -3,8 +3,6 @@
 #ifndef CHARGING_REGISTRY_H
 #define CHARGING_REGISTRY_H
 
-#include "charging-verifier.h"
-
 #include "ns3/charging-hash.h"
 #include "ns3/charging-key-pair.h"
 #include "ns3/ipv4-address.h"
@@ -44,8 +42,8 @@ struct Member
 
 /**
  * @ingroup charging
- * Who is registered, with which keys. Unless nodes have a Membership, it stands for certificates
- * installed beforehand on every node.
+ * The key store: who is registered, with which keys. Unless nodes have a Membership, it stands for
+ * certificates installed beforehand on every node.
  */
 class Registry : public SimpleRefCount<Registry>
 {
@@ -84,20 +82,32 @@ class Registry : public SimpleRefCount<Registry>
     /// @return The network's signature scheme.
     const Scheme& GetScheme() const;
 
+    /// @return Whether signatures are real or modelled.
+    CryptoMode GetMode() const;
+
+    /// @return Whether @p signature is that of @p signer on @p message. Each node pays simulated
+    /// time for its check, but the host only compares bytes once it has found them good.
+    bool Verify(const Member& signer, const Bytes& message, const Bytes& signature) const;
+
     /// @return Every member, by node id.
     const std::map<uint32_t, Member>& GetMembers() const;
 
     Ptr<KeyPair> operatorKeys;          ///< They sign certificates
     const Member* accessPoint{nullptr}; ///< Where the operator is, unless it is out of band
 
-    /// @internal
-    /// Checks packets for everyone.
-    mutable Verifier verifier;
-
   private:
-    Scheme m_scheme;                                         ///< The signature scheme
-    CryptoMode m_mode;                                       ///< Real or modelled
-    std::map<uint32_t, Member> m_members;                    ///< By node id
+    /// A signature that was good.
+    struct Good
+    {
+        const Member* signer{nullptr}; ///< Who made it
+        Bytes message;                 ///< What was signed
+        Bytes signature;               ///< The signature
+    };
+
+    mutable std::vector<Good> m_good;     ///< The latest, by a hash of the signature
+    Scheme m_scheme;                      ///< The signature scheme
+    CryptoMode m_mode;                    ///< Real or modelled
+    std::map<uint32_t, Member> m_members; ///< By node id
     std::unordered_map<uint32_t, const Member*> m_byAddress; ///< Every address of every member
     uint32_t m_firstAddress{0};                              ///< The first that was added
     std::vector<const Member*> m_inRow; ///< The owners of that one and of those right after it

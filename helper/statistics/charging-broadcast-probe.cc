@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-broadcast-probe.h"
+
+#include "ns3/charging-listener.h"
+#include "ns3/disk-net-device.h"
+
+#include <algorithm>
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+Hop
+DescribeHop(uint32_t node, const Journey& journey, uint32_t bytes, bool isUnsent, bool countsPacket)
+{
+    return {node,
+            journey.relays > 0 ? Hop::RELAYED : Hop::OWN,
+            bytes,
+            isUnsent,
+            countsPacket,
+            journey.payloadBytes,
+            true};
+}
+
+} // namespace
+
+BroadcastProbe::BroadcastProbe(Ptr<const Stream> stream)
+    : m_stream(stream)
+{
+}
+
+void
+BroadcastProbe::Watch(Ptr<Node> node)
+{
+    using Copy = const Broadcaster::Message&;
+    const uint32_t id = node->GetId();
+    const auto broadcaster = node->GetObject<Broadcaster>();
+    const Time hop = Stretch(Seconds(1), GetSlowdown(*node)); // Twice a radio's MaxDelay.
+    m_longestHop = std::max(m_longestHop, hop.GetNanoSeconds());
+    m_stream->Emit(&Sink::OnSample, id, Quantity::BROADCASTS, 0.0, Time());
+
+    Listen(broadcaster, "Send", [this](Copy copy, int32_t audience) {
+        Add(copy.journey, audience);
+    });
+    Listen(broadcaster, "Hold", [this](Copy copy, int32_t change) {
+        Find(copy.journey).holders += change;
+        m_held += change;
+    });
+    Listen(broadcaster, "Tx", [this, id](Copy copy, int32_t bytes) {
+        m_quietFrom = (Find(copy.journey).lastSent = NowInNanos()) + m_longestHop;
+        m_stream->Emit(&Sink::OnHop, DescribeHop(id, copy.journey, bytes, false, true));
+    });
+    Listen(broadcaster, "Rx", [this, id](Copy copy) {
+        m_quietFrom = copy.journey.ready + m_longestHop; // A user may have let frames wait longer.
+        m_slowestWay = std::max(m_slowestWay, copy.journey.network);
+        m_stream->Emit(&Sink::OnSample, id, Quantity::BROADCASTS, 1.0, Time());
+    });
+    Listen(broadcaster, "Accept", [this, id](Copy copy) {
+        const Journey& way = copy.journey;
+        Record& record = Find(way);
+        ++record.receptions;
+        record.relays = std::max(record.relays, way.relays);
+        const Time now = Simulator::Now();
+        const DelayParts parts{{},
+                               NanoSeconds(way.cpuWait),
+                               NanoSeconds(way.cpu),
+                               NanoSeconds(way.network)};
+        m_stream->Emit(&Sink::OnReception,
+                       Reception{nullptr, id, now, now - NanoSeconds(way.created), parts});
+    });
+    Listen(broadcaster, "Drop", [this, id](Copy copy, const char* reason) {
+        OnDrop(id,
+               copy.journey,
+               reason,
+               reason == std::string_view(drop::ABSENT) ? Refused::UNSENT : Refused::COPY);
+    });
+    WatchLosses(node, [self = Ptr<BroadcastProbe>(this), id](const Loss& loss) {
+        self->OnLoss(id, loss);
+    });
+}
+
+void
+BroadcastProbe::Add(const Journey& journey, uint32_t audience)
+{
+    constexpr int hopsUntilFinal = 12;
+    const Nanos horizon = journey.created - hopsUntilFinal * std::max(m_longestHop, m_slowestWay);
+    auto& [records, firstNumber] = m_senders[journey.sender];
+    for (; !records.empty() && records[0].holders == 0 && records[0].lastSent < horizon;
+         records.pop_front())
+    {
+        Report(records[0], *m_stream);
+    }
+    firstNumber = journey.number - records.size();
+    Record& record = records.emplace_back();
+    record.sent = Simulator::Now();
+    record.lastSent = journey.created;
+    record.payloadBytes = journey.payloadBytes;
+    record.audience = audience;
+}
+
+BroadcastProbe::Record&
+BroadcastProbe::Find(const Journey& journey)
+{
+    auto& [records, firstNumber] = m_senders[journey.sender];
+    const uint32_t index = journey.number - firstNumber;
+    return index < records.size() ? records[index] : m_spare = {};
+}
+
+void
+BroadcastProbe::OnDrop(uint32_t id, const Journey& journey, DropReason reason, Refused refused)
+{
+    Record& record = Find(journey);
+    record.reason = record.reason ? record.reason : reason;
+    const bool isOwn = journey.sender == id && journey.relays == 0;
+    if (!isOwn || refused == Refused::COPY)
+    {
+        m_stream->Emit(&Sink::OnRefusal, id, isOwn ? Refused::PACKET : refused, reason);
+    }
+}
+
+void
+BroadcastProbe::OnLoss(uint32_t id, const Loss& loss)
+{
+    if (PlainTag<Journey> journey;
+        loss.unsentBytes > 0 && loss.packet.FindFirstMatchingByteTag(journey))
+    {
+        auto& cutAt = Find(journey).cutAt;
+        const bool isNews = std::find(cutAt.begin(), cutAt.end(), id) == cutAt.end();
+        m_stream->Emit(&Sink::OnHop, DescribeHop(id, journey, loss.unsentBytes, true, isNews));
+        if (isNews)
+        {
+            cutAt.push_back(id);
+            OnDrop(id, journey, loss.reason, Refused::UNSENT);
+        }
+    }
+}
+
+bool
+BroadcastProbe::IsQuiet() const
+{
+    return m_held == 0 && NowInNanos() >= m_quietFrom;
+}
+
+void
+BroadcastProbe::Report(const Record& record, const Stream& stream) const
+{
+    Fate fate = record;
+    fate.isInFlight =
+        record.holders > 0 || (!record.reason && NowInNanos() - record.lastSent < m_longestHop);
+    fate.reason = record.reason         ? record.reason
+                  : record.audience > 0 ? drop::UNHEARD
+                                        : drop::NO_AUDIENCE;
+    stream.Emit(&Sink::OnFate, fate);
+}
+
+void
+BroadcastProbe::Conclude(const Stream& stream) const
+{
+    for (const auto& entry : m_senders)
+    {
+        for (const Record& record : entry.second.records)
+        {
+            Report(record, stream);
+        }
+    }
+}
+
+} // namespace ns3::charging

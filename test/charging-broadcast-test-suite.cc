@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-test.h"
+#include "charging-wireless-testbed.h"
+
+#include "ns3/boolean.h"
+#include "ns3/broadcast-helper.h"
+#include "ns3/charging-listener.h"
+#include "ns3/signed-routing-helper.h"
+
+namespace ns3::charging::test
+{
+
+namespace
+{
+
+Suite g_suite("adhoc-charging-broadcast");
+
+/// The first node reaches the last only through the two between them, which hear each other.
+const std::vector<Vector> DIAMOND{{0, 0, 0}, {200, 50, 0}, {200, -50, 0}, {400, 0, 0}};
+
+void
+Flood(const Trial& trial, uint32_t node)
+{
+    trial.nodes.Get(node)->GetObject<Broadcaster>()->Send(Broadcaster::FLOOD, {1, 2, 3});
+}
+
+CHARGING_TEST(AScriptSendsAndWatchesWithoutCharging)
+{
+    for (const char* radio : {"disk", "wifi"})
+    {
+        Given(radio);
+        Wireless line(LINE, radio, "static");
+        BroadcastHelper helper;
+        EXPECT_REFUSED(helper.Install(line.nodes), radio[0] == 'd' ? "no CPU" : "call SetRange");
+        CpuHelper().Install(line.nodes);
+        helper.SetRange(250);
+        helper.Install(line.nodes);
+        std::string log;
+        Listen(line.nodes.Get(3)->GetObject<Broadcaster>(),
+               "Accept",
+               [&log](const Broadcaster::Message& copy) {
+                   log += std::to_string(copy.journey.relays) + ":" +
+                          std::to_string(copy.GetPayload().at(2));
+               });
+        Flood(line, 0);
+        Simulator::Run();
+        EXPECT_EQ(log, "2:3");
+        EXPECT_REFUSED(helper.Install(line.nodes), "has a Broadcaster already");
+    }
+}
+
+CHARGING_TEST(DuplicatesAreFreeUnlessTheyAreVerifiedFirst)
+{
+    for (const bool verifiesFirst : {false, true})
+    {
+        Given(verifiesFirst);
+        Wireless network(DIAMOND, "disk", "static");
+        network.charging.Install(network.nodes);
+        BroadcastHelper helper;
+        helper.Set("VerifyDuplicates", BooleanValue(verifiesFirst));
+        helper.Install(network.nodes);
+        BroadcastHelper::AssignStreams(network.nodes, 1);
+        Flood(network, 0);
+        network.Simulate();
+        EXPECT_EQ(network.Verifies(), verifiesFirst ? "2 3 3 2" : "0 1 1 1");
+        EXPECT_EQ(network.statistics.broadcast->copies, 10);
+        EXPECT_EQ(network.statistics.broadcast->receptions, 3);
+    }
+}
+
+CHARGING_TEST(AForgeryDoesNotShutOutTheTrueCopyThatWaitsBehindIt)
+{
+    Wireless network(DIAMOND, "disk", "static");
+    network.charging.Install(network.nodes);
+    BroadcastHelper().Install(network.nodes);
+    // The last node gets the message with a bad signature, just before the others can pass it on.
+    const auto forge = [&network](const Broadcaster::Message& copy) {
+        Bytes bytes = copy.message;
+        AppendBlock(bytes, Bytes(copy.signature.size()));
+        const auto frame = Create<Packet>(bytes.data(), bytes.size());
+        frame->AddByteTag(copy.journey);
+        network.nodes.Get(1)->GetDevice(0)->Send(frame,
+                                                 network.nodes.Get(3)->GetDevice(0)->GetAddress(),
+                                                 Broadcaster::ETHERTYPE);
+    };
+    Listen(network.nodes.Get(1)->GetObject<Broadcaster>(), "Accept", forge);
+    Flood(network, 0);
+    network.Simulate();
+    EXPECT_EQ(network.RefusedBy(3), "bad-signature=1");
+    EXPECT_EQ(network.Verifies(), "0 1 1 2");
+    EXPECT_EQ(network.statistics.broadcast->receptions, 3);
+}
+
+CHARGING_TEST(BroadcastsShareKeysAndTotalsWithRoutingAndFlows)
+{
+    Wireless line(LINE, "disk", "source");
+    CpuHelper().Install(line.nodes);
+    SignedRoutingHelper().Install(line.nodes);
+    BroadcastHelper other;
+    other.SetScheme("rsa-1024");
+    EXPECT_REFUSED(other.Install(line.nodes), "need the same scheme");
+    BroadcastHelper().Install(line.nodes);
+    At(1, [&line] { Flood(line, 3); });
+    line.Transfer({}, 5);
+    EXPECT_EQ(line.statistics.total.delivered, 5 + 1);
+    EXPECT_EQ(line.statistics.total.delays.size(), 5 + 3);
+    EXPECT_EQ(line.statistics.nodes[1].relayed, 5 + 1);
+    EXPECT_EQ(line.statistics.broadcast->transmissions, 4);
+}
+
+} // namespace
+
+} // namespace ns3::charging::test
