@@ -126,7 +126,6 @@ build_lib(
     model/ipv4/charging-outbound.cc
     model/ipv4/charging-reassembler.cc
     model/ipv4/charging-route-finder.cc
-    model/ipv4/charging-routes.cc
     model/ipv4/charging-routing-hook.cc
     model/ipv4/charging-stack-bypass.cc
     model/ipv4/charging-stale-ack-filter.cc
@@ -154,7 +153,9 @@ build_lib(
     model/radio/disk-transmission.cc
     model/routing/charging-aodv-signer.cc
     model/routing/charging-route-signer.cc
+    model/routing/charging-router.cc
     model/routing/charging-transport-filter.cc
+    model/routing/radio-routing.cc
     model/routing/shortest-path-finder.cc
     model/routing/shortest-route-map.cc
     model/routing/shortest-routing.cc
@@ -299,7 +300,6 @@ build_lib(
     model/ipv4/charging-outbound.h
     model/ipv4/charging-reassembler.h
     model/ipv4/charging-route-finder.h
-    model/ipv4/charging-routes.h
     model/ipv4/charging-routing-hook.h
     model/ipv4/charging-stack-bypass.h
     model/ipv4/charging-stale-ack-filter.h
@@ -318,7 +318,6 @@ build_lib(
     model/packet/charging-drop-reason.h
     model/packet/charging-header.h
     model/packet/charging-host.h
-    model/packet/charging-path.h
     model/packet/charging-segment.h
     model/packet/charging-service-message.h
     model/protocol/charging-behaviour.h
@@ -334,8 +333,11 @@ build_lib(
     model/radio/disk-timing.h
     model/radio/disk-transmission.h
     model/routing/charging-aodv-signer.h
+    model/routing/charging-path.h
     model/routing/charging-route-signer.h
+    model/routing/charging-router.h
     model/routing/charging-transport-filter.h
+    model/routing/radio-routing.h
     model/routing/shortest-path-finder.h
     model/routing/shortest-route-map.h
     model/routing/shortest-routing.h

@@ -34,7 +34,7 @@ SourceRoutingHelper::AssignStreams(const NodeContainer& nodes, int64_t stream)
     int64_t used = 0;
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
-        if (const auto routing = (*node)->GetObject<SourceRouting>())
+        if (const auto routing = (*node)->GetObject<RadioRouting>())
         {
             used += routing->AssignStreams(stream + used);
         }

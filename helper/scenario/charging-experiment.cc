@@ -40,6 +40,7 @@ constexpr uint32_t G711_BYTES = 172;
 constexpr double G711_RATE = 50;
 
 /// OLSR and DSDV fill their tables unasked, and by then deliver as much as they ever will.
+/// A user's own routing may need that too.
 constexpr double PROACTIVE_WARM_UP_SECONDS = 30;
 
 std::vector<Json>
@@ -80,6 +81,7 @@ Experiment::Experiment(std::string scenario,
                        double warmUpSeconds)
     : m_scenario(std::move(scenario)),
       m_options(options),
+      m_routings(routings),
       m_warmUp(warmUpSeconds)
 {
     GlobalValue::Bind("SchedulerType", TypeIdValue(TwoHeapScheduler::GetTypeId()));
@@ -107,10 +109,10 @@ Experiment::Experiment(std::string scenario,
         .In("Mb/s");
     options.Add("mtu", "The most bytes in a frame, from IP upwards", network.mtu, 128, 2296)
         .In("bytes");
-    options.Add("routing",
-                "Routing (shortest is ideal, and knows all positions)",
-                network.routing,
-                routings);
+    options.AddText("routing",
+                    "Routing: " + JoinNames(routings) +
+                        ", or a TypeId; shortest is ideal, and knows all positions",
+                    network.routing);
     options.Add("traffic",
                 "Traffic",
                 traffic.transport,
@@ -130,7 +132,8 @@ Experiment::Experiment(std::string scenario,
     options.Add("duration", "Seconds of traffic", duration, 0.001, 1e6).In("s");
     options
         .Add("warm-up",
-             "Seconds before traffic starts; under OLSR and DSDV by default at least 30",
+             "Seconds before traffic starts; under OLSR, DSDV and your own routing by default at "
+             "least 30",
              m_warmUp,
              0,
              1e6)
@@ -186,7 +189,19 @@ Experiment::Parse(int argc, char* argv[])
     }
     const double slowdown = DiskTiming(network.GetBitRate()).GetSlowdown();
     m_drain = m_options.WasGiven("drain") ? m_drain : m_drain * slowdown;
-    if (!m_options.WasGiven("warm-up") && (network.routing == "olsr" || network.routing == "dsdv"))
+    const bool isOwn = std::count(m_routings.begin(), m_routings.end(), network.routing) == 0;
+    // ns-3's and the module's own classes need the settings that go with their short names.
+    if (TypeId type;
+        isOwn && !(network.routing.rfind("ns3::", 0) != 0 &&
+                   TypeId::LookupByNameFailSafe(network.routing, &type) &&
+                   type.IsChildOf(Ipv4RoutingProtocol::GetTypeId()) && type.HasConstructor()))
+    {
+        throw ConfigError("--routing must be one of " + JoinNames(m_routings) +
+                          ", or the TypeId of your own Ipv4RoutingProtocol outside ns3::, not '" +
+                          network.routing + "'");
+    }
+    if (!m_options.WasGiven("warm-up") &&
+        (isOwn || network.routing == "olsr" || network.routing == "dsdv"))
     {
         m_warmUp = std::max(m_warmUp, PROACTIVE_WARM_UP_SECONDS) * slowdown;
     }
@@ -359,6 +374,7 @@ Experiment::AddSettings(Json& result) const
 {
     result["config"]["scenario"] = m_scenario;
     result["config"].Merge(m_options.GetSettings());
+    result["config"]["routing"] = network.routing;
     result["config"].Merge(ownSettings);
     result["config"].Merge(deployment.Describe());
     result["config"].Merge(m_messages.Describe());

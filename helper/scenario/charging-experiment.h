@@ -71,21 +71,22 @@ class Experiment
                 const Statistics& statistics,
                 const ServiceQuality& quality) const;
 
-    std::string m_scenario;            ///< Its name in results
-    Options& m_options;                ///< The program's options
-    ChargingHelper m_charging;         ///< Installs and measures
-    MessageSigning m_messages;         ///< Signs routing and broadcasts
-    std::string m_protocol{"scp"};     ///< --protocol
-    std::string m_scheme{"ecdsa-163"}; ///< --scheme
-    std::string m_device{"zaurus"};    ///< --device
-    std::string m_crypto{"real"};      ///< --crypto
-    uint32_t m_run{1};                 ///< --run
-    double m_warmUp;                   ///< --warm-up
-    double m_drain{120};               ///< --drain
-    std::string m_resultFile;          ///< --result
-    bool m_countsRoutes{false};        ///< --routes
-    bool m_json{false};                ///< --json
-    bool m_check{false};               ///< --check
+    std::string m_scenario;              ///< Its name in results
+    Options& m_options;                  ///< The program's options
+    std::vector<std::string> m_routings; ///< The short names that it allows
+    ChargingHelper m_charging;           ///< Installs and measures
+    MessageSigning m_messages;           ///< Signs routing and broadcasts
+    std::string m_protocol{"scp"};       ///< --protocol
+    std::string m_scheme{"ecdsa-163"};   ///< --scheme
+    std::string m_device{"zaurus"};      ///< --device
+    std::string m_crypto{"real"};        ///< --crypto
+    uint32_t m_run{1};                   ///< --run
+    double m_warmUp;                     ///< --warm-up
+    double m_drain{120};                 ///< --drain
+    std::string m_resultFile;            ///< --result
+    bool m_countsRoutes{false};          ///< --routes
+    bool m_json{false};                  ///< --json
+    bool m_check{false};                 ///< --check
 };
 
 } // namespace ns3::charging

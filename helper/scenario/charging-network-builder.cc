@@ -93,6 +93,25 @@ class QuickLoopback : public LoopbackNetDevice
     Address m_broadcast{LoopbackNetDevice::GetBroadcast()};
 };
 
+/// Installs a user's own routing.
+struct OwnRoutingHelper : Ipv4RoutingHelper
+{
+    OwnRoutingHelper* Copy() const override
+    {
+        return new OwnRoutingHelper(*this);
+    }
+
+    Ptr<Ipv4RoutingProtocol> Create(Ptr<Node> node) const override
+    {
+        const auto routing = factory.Create<Ipv4RoutingProtocol>();
+        StretchTimeouts(*routing, GetSlowdown(*node));
+        node->AggregateObject(routing);
+        return routing;
+    }
+
+    ObjectFactory factory;
+};
+
 void
 InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
 {
@@ -138,9 +157,16 @@ InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
             stream += (*node)->GetObject<dsdv::RoutingProtocol>()->AssignStreams(stream);
         }
     }
-    else
+    else if (routing == "static")
     {
         install(Ipv4StaticRoutingHelper());
+    }
+    else
+    {
+        OwnRoutingHelper own;
+        own.factory.SetTypeId(routing);
+        install(own);
+        SourceRoutingHelper::AssignStreams(nodes, streams::ROUTING);
     }
 }
 

@@ -18,16 +18,18 @@ using DropReason = const char*;
 /// The reasons that have nothing to do with charging. The rest are in charging-drop-reason.h.
 namespace drop
 {
-constexpr DropReason CPU_QUEUE_FULL = "cpu-queue-full"; ///< The node is overloaded
-constexpr DropReason BATTERY_EMPTY = "battery-empty";   ///< The node has stopped
-constexpr DropReason ABSENT = "absent";                 ///< The node has left, or not yet come
-constexpr DropReason MALFORMED = "malformed";           ///< Headers cannot be read
-constexpr DropReason BAD_SIGNATURE = "bad-signature";   ///< Altered or forged
-constexpr DropReason NO_AUDIENCE = "no-audience";       ///< A broadcast with no node to reach
-constexpr DropReason UNHEARD = "unheard";               ///< A broadcast that no node received
-constexpr DropReason NO_ROUTE = "no-route";             ///< Routing found none
-constexpr DropReason ROUTING_LOOP = "routing-loop";     ///< Came back to a node
-constexpr DropReason TTL_EXPIRED = "ttl-expired";       ///< Made too many hops
+constexpr DropReason CPU_QUEUE_FULL = "cpu-queue-full";   ///< The node is overloaded
+constexpr DropReason BATTERY_EMPTY = "battery-empty";     ///< The node has stopped
+constexpr DropReason ABSENT = "absent";                   ///< The node has left, or not yet come
+constexpr DropReason MALFORMED = "malformed";             ///< Headers cannot be read
+constexpr DropReason BAD_SIGNATURE = "bad-signature";     ///< Altered or forged
+constexpr DropReason NO_AUDIENCE = "no-audience";         ///< A broadcast with no node to reach
+constexpr DropReason UNHEARD = "unheard";                 ///< A broadcast that no node received
+constexpr DropReason NO_ROUTE = "no-route";               ///< Routing found none
+constexpr DropReason PATH_INCOMPLETE = "path-incomplete"; ///< The route ends early
+constexpr DropReason PATH_LOOP = "path-loop";             ///< The route loops
+constexpr DropReason ROUTING_LOOP = "routing-loop";       ///< Came back to a node
+constexpr DropReason TTL_EXPIRED = "ttl-expired";         ///< Made too many hops
 constexpr DropReason REASSEMBLY_TIMEOUT = "reassembly-timeout"; ///< A fragment never came
 constexpr DropReason BAD_CHECKSUM = "bad-checksum";             ///< Of the IP header
 constexpr DropReason INTERFACE_DOWN = "interface-down";         ///< Of the IP layer

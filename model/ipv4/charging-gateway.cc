@@ -2,9 +2,8 @@
 
 #include "charging-gateway.h"
 
-#include "charging-routes.h"
-
 #include "ns3/channel.h"
+#include "ns3/charging-router.h"
 #include "ns3/ipv4-header.h"
 #include "ns3/node.h"
 

@@ -2,7 +2,6 @@
 
 #include "charging-layer.h"
 
-#include "charging-routes.h"
 #include "charging-routing-hook.h"
 #include "charging-stale-ack-filter.h"
 
@@ -10,16 +9,16 @@
 #include "ns3/charging-broadcaster.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-router.h"
 #include "ns3/charging-segment.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/icmpv4-l4-protocol.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv6-interface.h"
 #include "ns3/log.h"
-#include "ns3/shortest-routing.h"
+#include "ns3/radio-routing.h"
 #include "ns3/simulator.h"
 #include "ns3/socket.h"
-#include "ns3/source-routing.h"
 #include "ns3/tcp-l4-protocol.h"
 #include "ns3/udp-l4-protocol.h"
 
@@ -132,12 +131,14 @@ Layer::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protoc
         protocol->SetBehaviour(m_behaviour);
         m_pipeline = std::make_unique<Pipeline>(*protocol);
     }
-    const auto sourceRouting = node->GetObject<SourceRouting>();
-    m_hasSourceRouting = static_cast<bool>(sourceRouting);
+    if (auto* own = dynamic_cast<Router*>(PeekPointer(m_ipv4->GetRoutingProtocol())))
+    {
+        m_router = own;
+    }
     m_gateway = std::make_unique<Gateway>(m_ipv4, PeekPointer(registry));
     m_outbound = std::make_unique<Outbound>(this,
                                             m_ipv4,
-                                            PeekPointer(sourceRouting),
+                                            m_router,
                                             PeekPointer(registry),
                                             m_self,
                                             m_pipeline.get());
@@ -251,13 +252,9 @@ Layer::UpdateParts()
         broadcaster->isPresent = IsPresent();
         broadcaster->relays = m_behaviour->RelaysUnpaid();
     }
-    if (m_hasSourceRouting)
+    if (const auto routing = GetObject<RadioRouting>())
     {
-        GetObject<SourceRouting>()->SetSilent(!IsPresent());
-    }
-    else if (const auto shortest = GetObject<ShortestRouting>())
-    {
-        shortest->SetPresent(IsPresent());
+        routing->SetPresent(IsPresent());
     }
 }
 
@@ -329,7 +326,7 @@ Layer::Send(Ptr<Packet> segment,
     const Member* receiver = m_registry->Find(destination);
     const bool reachesAMember = receiver
                                     ? receiver != m_self
-                                    : !m_hasSourceRouting && m_gateway->IsOutsider(destination) &&
+                                    : !m_router->wrapper && m_gateway->IsOutsider(destination) &&
                                           !m_gateway->Serves(destination);
     const Treatment treatment =
         reachesAMember ? Classify(ipProtocol, *segment) : Treatment::IGNORED;
@@ -375,7 +372,7 @@ Layer::Steer(const Datagram& datagram, Ptr<Ipv4Route> route)
     }
     else if (const Member* wanted = m_registry->Find(datagram.pathAhead.front()); wanted != next)
     { // Routing may have changed its mind, or draw among equal routes.
-        taken = wanted && !m_hasSourceRouting ? Reroute(*m_ipv4, *route, *wanted) : nullptr;
+        taken = wanted ? m_router->Steer(*m_ipv4, *route, *wanted) : nullptr;
     }
     if (!taken)
     {
@@ -432,16 +429,12 @@ Layer::SendToNeighbour(Ptr<Packet> message, Ipv4Address neighbour)
 {
     const Member* member = m_registry->Find(neighbour);
     Ptr<Ipv4Route> route;
-    if (member && m_hasSourceRouting)
-    {
-        SourceRouting::PinRoute(message, {m_self->address, neighbour});
-    }
-    else if (member)
+    if (member && !m_router->Pin(*message, {neighbour}))
     {
         Ipv4Route ends;
         ends.SetSource(m_self->address);
         ends.SetDestination(neighbour);
-        route = Reroute(*m_ipv4, ends, *member);
+        route = m_router->Steer(*m_ipv4, ends, *member);
     }
     Post(message, neighbour, route);
 }
@@ -471,7 +464,7 @@ Layer::Post(Ptr<Packet> message, Ipv4Address destination, Ptr<Ipv4Route> route)
 bool
 Layer::WantsToRelay(const Ipv4Header& header, Ptr<const NetDevice> device) const
 {
-    if (m_hasSourceRouting && header.GetProtocol() == SourceRouting::PROT_NUMBER)
+    if (header.GetProtocol() == m_router->wrapper)
     {
         return false; // What it carries comes by again, unwrapped.
     }

@@ -8,6 +8,7 @@
 #include "ns3/charging-behaviour.h"
 #include "ns3/charging-host.h"
 #include "ns3/charging-pipeline.h"
+#include "ns3/charging-router.h"
 #include "ns3/ip-l4-protocol.h"
 #include "ns3/node.h"
 #include "ns3/traced-value.h"
@@ -177,7 +178,8 @@ class Layer : public IpL4Protocol, public Host
     std::unique_ptr<Gateway> m_gateway;                    ///< Knows the nodes without charging
     std::unique_ptr<Outbound> m_outbound;                  ///< The sender's side
     std::unique_ptr<Transit> m_transit;                    ///< The relay's side
-    bool m_hasSourceRouting{false};    ///< Whether packets travel wrapped in a source route
+    Router m_tables;                                       ///< Serves a routing that is no Router
+    Router* m_router{&m_tables};                           ///< Finds and pins paths
     TracedValue<bool> m_isThere{true}; ///< Whether its trace has the node in the network
     bool m_hasJoined{true};            ///< Whether its time to join has come
     double m_slowdown{1};              ///< Of the network's link

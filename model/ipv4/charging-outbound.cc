@@ -3,12 +3,10 @@
 #include "charging-outbound.h"
 
 #include "charging-layer.h"
-#include "charging-routes.h"
 
-#include "ns3/shortest-routing.h"
+#include "ns3/charging-router.h"
 #include "ns3/simulator.h"
 #include "ns3/socket.h"
-#include "ns3/source-routing.h"
 
 namespace ns3::charging
 {
@@ -27,20 +25,20 @@ struct Outbound::Outgoing : SimpleRefCount<Outgoing>
     Flow flow; ///< From this node to the IP destination, whatever the datagram says
     Ptr<Datagram> datagram{Create<Datagram>()}; ///< Has no extension unless it is charged
     Ptr<Ipv4Route> route;                       ///< The latest route found
+    bool isRouteFinal{false};                   ///< Whether IP need not ask again
     Time routeTime;                             ///< When it was asked for
     uint32_t routeWaits{0};                     ///< How often it has waited for one
 };
 
 Outbound::Outbound(Layer* layer,
                    Ptr<Ipv4> ipv4,
-                   SourceRouting* sourceRouting,
+                   Router* router,
                    const Registry* registry,
                    const Member* self,
                    Pipeline* pipeline)
     : m_layer(layer),
       m_ipv4(ipv4),
-      m_sourceRouting(sourceRouting),
-      m_idealRouting(PeekPointer(DynamicCast<ShortestRouting>(ipv4->GetRoutingProtocol()))),
+      m_router(router),
       m_registry(registry),
       m_self(self),
       m_pipeline(pipeline),
@@ -91,8 +89,7 @@ Outbound::Import(Ptr<Packet> segment, const Ipv4Header& header)
 bool
 Outbound::HasRoute(Ptr<Outgoing> outgoing, void (Outbound::*retry)(Ptr<Outgoing>))
 {
-    if (m_sourceRouting ? m_sourceRouting->FindRoute(outgoing->flow.destination) != nullptr
-                        : outgoing->route && outgoing->routeTime == Simulator::Now())
+    if (outgoing->route && outgoing->routeTime == Simulator::Now())
     {
         return true;
     }
@@ -108,9 +105,10 @@ Outbound::HasRoute(Ptr<Outgoing> outgoing, void (Outbound::*retry)(Ptr<Outgoing>
             m_layer->Drop(outgoing->datagram->segment, drop::NO_ROUTE);
         }
     };
+    const auto known = m_router->FindRoute(outgoing->flow.destination);
+    outgoing->isRouteFinal = known.has_value();
     const auto answer =
-        m_idealRouting ? RouteFinder::Answer{m_idealRouting->FindRoute(outgoing->flow.destination)}
-                       : m_routeFinder.Find(outgoing->flow, later);
+        known ? RouteFinder::Answer{*known} : m_routeFinder.Find(outgoing->flow, later);
     if (!answer.route && !answer.isPending)
     {
         m_layer->Drop(outgoing->datagram->segment, drop::NO_ROUTE);
@@ -168,14 +166,9 @@ Outbound::Transmit(Ptr<Outgoing> outgoing)
     const Datagram& datagram = *outgoing->datagram;
     const Flow addresses = datagram.GetIpAddresses();
     const bool hasPath = !datagram.pathAhead.empty();
-    if (m_sourceRouting && hasPath)
-    {
-        std::vector<Ipv4Address> route{outgoing->flow.source};
-        route.insert(route.end(), datagram.pathAhead.begin(), datagram.pathAhead.end());
-        SourceRouting::PinRoute(datagram.segment, route);
-    }
-    else if (!HasRoute(outgoing, &Outbound::Transmit) ||
-             (datagram.header.exit && !m_layer->Steer(datagram, outgoing->route)))
+    const bool isPinned = hasPath && m_router->Pin(*datagram.segment, datagram.pathAhead);
+    if (!isPinned && (!HasRoute(outgoing, &Outbound::Transmit) ||
+                      (datagram.header.exit && !m_layer->Steer(datagram, outgoing->route))))
     {
         return;
     }
@@ -192,19 +185,19 @@ Outbound::Transmit(Ptr<Outgoing> outgoing)
     for (uint32_t copy = 0; copy < copies; ++copy)
     {
         const auto packet = datagram.extension ? m_layer->Assemble(datagram) : datagram.segment;
-        if (packet && hasPath && !m_sourceRouting)
+        if (packet && hasPath && !isPinned)
         {
             TransmitOnPath(packet, datagram);
         }
         else if (packet)
         {
-            // Unless routing is ideal, IP asks for the route: the protocol may want the packet.
+            // With ns-3's own protocols IP asks for the route, since they may want the packet.
             m_layer->GetDownTarget()(packet,
                                      addresses.source,
                                      addresses.destination,
                                      datagram.extension ? Layer::PROT_NUMBER
                                                         : datagram.header.content,
-                                     m_idealRouting ? outgoing->route : nullptr);
+                                     outgoing->isRouteFinal ? outgoing->route : nullptr);
         }
     }
 }
@@ -236,13 +229,8 @@ Outbound::FindPath(Ipv4Address destination)
     {
         return *m_pathToGateway; // The route to the gateway's own address may be another.
     }
-    if (m_sourceRouting)
-    {
-        const auto* route = m_sourceRouting->FindRoute(destination);
-        return route ? Path{{route->begin() + 1, route->end() - 1}} : Path{{}, drop::NO_ROUTE};
-    }
-    Path path = WalkRoutingTables(*m_registry, m_self->address, destination);
-    if (path.failure)
+    Path path = m_router->FindPath(*m_registry, m_self->address, destination);
+    if (path.failure && !m_router->wrapper)
     {
         // AODV learns of a broken route from a packet that runs into the break. Were all packets
         // dropped here, the sender would keep its stale route for ever.

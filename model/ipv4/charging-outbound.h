@@ -14,8 +14,7 @@ namespace ns3::charging
 
 class Layer;
 class Pipeline;
-class ShortestRouting;
-class SourceRouting;
+class Router;
 
 /**
  * @ingroup charging
@@ -27,14 +26,14 @@ class Outbound
     /**
      * @param layer The owner.
      * @param ipv4 The node's IP layer.
-     * @param sourceRouting The node's source routing; null if paths come from routing tables.
+     * @param router The node's routing.
      * @param registry The members.
      * @param self This node.
      * @param pipeline Seals packets; null in an uncharged run.
      */
     Outbound(Layer* layer,
              Ptr<Ipv4> ipv4,
-             SourceRouting* sourceRouting,
+             Router* router,
              const Registry* registry,
              const Member* self,
              Pipeline* pipeline);
@@ -72,8 +71,7 @@ class Outbound
 
     Layer* m_layer;                      ///< It owns this
     Ptr<Ipv4> m_ipv4;                    ///< The node's IP layer
-    SourceRouting* m_sourceRouting;      ///< If the node has it
-    ShortestRouting* m_idealRouting;     ///< Null unless that is all of the node's routing
+    Router* m_router;                    ///< Finds and pins paths
     const Registry* m_registry;          ///< The members
     const Member* m_self;                ///< This node
     Pipeline* m_pipeline;                ///< Null in an uncharged run

@@ -2,9 +2,8 @@
 
 #include "charging-route-finder.h"
 
-#include "charging-routes.h"
-
 #include "ns3/charging-listener.h"
+#include "ns3/charging-router.h"
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/simulator.h"
 

@@ -3,9 +3,9 @@
 #include "charging-transit.h"
 
 #include "charging-layer.h"
-#include "charging-routes.h"
 
 #include "ns3/charging-listener.h"
+#include "ns3/charging-router.h"
 #include "ns3/charging-segment.h"
 #include "ns3/simulator.h"
 

@@ -17,16 +17,14 @@ constexpr DropReason UNREGISTERED = "unregistered";     ///< An end is not a mem
 constexpr DropReason EXPIRED = "expired";               ///< The sender's certificate is too old
 constexpr DropReason NO_CERTIFICATE = "no-certificate"; ///< It could not be had in time
 constexpr DropReason UNPROVEN = "unproven";             ///< No verified signature vouches for it
-constexpr DropReason NO_PROOF = "no-proof";   ///< Its signature could not be fetched in time
-constexpr DropReason NO_CREDIT = "no-credit"; ///< The sender is at its limit
-constexpr DropReason CHEAT = "cheat";         ///< A relay would not forward it
-constexpr DropReason UNCHARGED = "uncharged"; ///< Plain unicast at a relay
-constexpr DropReason TOO_LARGE = "too-large"; ///< Outgrew an IP datagram
-constexpr DropReason PATH_INCOMPLETE = "path-incomplete"; ///< The route ends early
-constexpr DropReason PATH_LOOP = "path-loop";             ///< The route loops
-constexpr DropReason OFF_PATH = "off-path";               ///< Strayed from its signed path
-constexpr DropReason BARE_RECEIPT = "bare-receipt";       ///< A receipt came without its packet
-constexpr DropReason UNCONFIRMED = "unconfirmed";         ///< The destination does not confirm
+constexpr DropReason NO_PROOF = "no-proof";         ///< Its signature could not be fetched in time
+constexpr DropReason NO_CREDIT = "no-credit";       ///< The sender is at its limit
+constexpr DropReason CHEAT = "cheat";               ///< A relay would not forward it
+constexpr DropReason UNCHARGED = "uncharged";       ///< Plain unicast at a relay
+constexpr DropReason TOO_LARGE = "too-large";       ///< Outgrew an IP datagram
+constexpr DropReason OFF_PATH = "off-path";         ///< Strayed from its signed path
+constexpr DropReason BARE_RECEIPT = "bare-receipt"; ///< A receipt came without its packet
+constexpr DropReason UNCONFIRMED = "unconfirmed";   ///< The destination does not confirm
 } // namespace drop
 
 } // namespace ns3::charging

@@ -3,9 +3,10 @@
 #ifndef CHARGING_HOST_H
 #define CHARGING_HOST_H
 
-#include "charging-path.h"
+#include "charging-drop-reason.h"
 
 #include "ns3/charging-cpu.h"
+#include "ns3/charging-path.h"
 #include "ns3/packet.h"
 
 namespace ns3::charging

@@ -17,11 +17,11 @@ ShortestRouteMap::ShortestRouteMap(const LinkModel& links)
 }
 
 uint32_t
-ShortestRouteMap::Add(Ptr<Ipv4Interface> radio)
+ShortestRouteMap::Add(Ptr<NetDevice> radio, Ipv4Address address)
 {
     Member& member = m_members.emplace_back();
     member.radio = radio;
-    member.address = radio->GetAddress(0).GetLocal();
+    member.address = address;
     return m_byAddress[member.address.Get()] = m_members.size() - 1;
 }
 
@@ -52,9 +52,7 @@ ShortestRouteMap::Review(uint32_t member)
 {
     if (const Member& node = m_members[member]; member < m_located)
     {
-        m_finder->SetTakesPart(member,
-                               node.isPresent && node.isPowered && node.radio &&
-                                   node.radio->IsUp());
+        m_finder->SetTakesPart(member, node.isPresent && node.isPowered && node.radio);
     }
 }
 
@@ -64,7 +62,7 @@ ShortestRouteMap::Locate()
     // Not in Add: scripts often install mobility and CPUs after the addresses.
     while (m_located < m_members.size())
     {
-        const auto node = m_members[m_located].radio->GetDevice()->GetNode();
+        const auto node = m_members[m_located].radio->GetNode();
         const auto mobility = node->GetObject<MobilityModel>();
         if (!mobility)
         {
@@ -175,7 +173,7 @@ ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, Check check)
         hop.route->SetSource(member.address);
         hop.route->SetDestination(destination);
         hop.route->SetGateway(m_members[hop.path->nodes[hop.position + 1]].address);
-        hop.route->SetOutputDevice(member.radio->GetDevice());
+        hop.route->SetOutputDevice(member.radio);
     }
     return hop.route;
 }

@@ -5,8 +5,8 @@
 
 #include "shortest-path-finder.h"
 
-#include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-route.h"
+#include "ns3/net-device.h"
 
 #include <map>
 #include <memory>
@@ -37,15 +37,12 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// @param links Who hears whom.
     explicit ShortestRouteMap(const LinkModel& links);
 
-    /// Add the node with the interface @p radio, which has an address.
+    /// Add the node whose @p radio has this @p address.
     /// @return Its number here.
-    uint32_t Add(Ptr<Ipv4Interface> radio);
+    uint32_t Add(Ptr<NetDevice> radio, Ipv4Address address);
 
     /// Let the node @p member take part or not, as it @p isPresent.
     void SetPresent(uint32_t member, bool isPresent);
-
-    /// Take note that the interface of the node @p member may have changed.
-    void Review(uint32_t member);
 
     /// Let go of the node @p member, which is being disposed of.
     void Remove(uint32_t member);
@@ -77,12 +74,15 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// A node.
     struct Member
     {
-        Ptr<Ipv4Interface> radio;     ///< Null once it is disposed of
+        Ptr<NetDevice> radio;         ///< Null once it is disposed of
         Ipv4Address address;          ///< That of the radio
         bool isPowered{true};         ///< Whether it has energy
-        bool isPresent{true};         ///< Whether it is in the network
+        bool isPresent{true};         ///< Whether it is in the network, with its radio up
         std::map<uint32_t, Hop> hops; ///< By destination
     };
+
+    /// Tell the finder whether the node @p member takes part.
+    void Review(uint32_t member);
 
     /// Tell the finder of the nodes that it lacks.
     void Locate();

@@ -27,7 +27,7 @@ SourceRouting::GetTypeId()
     using Search = SourceRouteDiscovery::Settings;
     static TypeId tid =
         TypeId("ns3::charging::SourceRouting")
-            .SetParent<Ipv4RoutingProtocol>()
+            .SetParent<RadioRouting>()
             .SetGroupName("Charging")
             .AddConstructor<SourceRouting>()
             .AddAttribute(
@@ -89,29 +89,13 @@ SourceRouting::GetCacheTimeout() const
 }
 
 void
-SourceRouting::SetIpv4(Ptr<Ipv4> ipv4)
+SourceRouting::Review()
 {
-    m_ipv4 = ipv4;
-}
-
-void
-SourceRouting::NotifyInterfaceUp(uint32_t interface)
-{
-    m_isUp = m_isUp || (m_radio && interface == m_interface);
-    if (interface == LOOPBACK_INTERFACE || interface == m_interface ||
-        m_ipv4->GetNAddresses(interface) == 0)
+    if (m_control)
     {
-        return;
+        return; // Neighbours find out as they would if the node had left, and its routes time out.
     }
-    if (m_radio)
-    {
-        throw ConfigError("source routing supports one interface on a node, and " +
-                          std::to_string(m_radio->GetNode()->GetId()) + " has a second");
-    }
-    m_isUp = true;
-    m_interface = interface;
-    m_radio = m_ipv4->GetNetDevice(interface);
-    m_address = m_ipv4->GetAddress(interface, 0).GetLocal();
+    wrapper = PROT_NUMBER;
     m_discovery = std::make_unique<SourceRouteDiscovery>(&m_search, [this](Ipv4Address target) {
         m_control->Request(target);
     });
@@ -140,31 +124,6 @@ SourceRouting::NotifyInterfaceUp(uint32_t interface)
 }
 
 void
-SourceRouting::NotifyInterfaceDown(uint32_t interface)
-{
-    m_isUp = m_isUp && interface != m_interface;
-    // Neighbours find out as they would if the node had left, and its own routes time out.
-}
-
-void
-SourceRouting::NotifyAddAddress(uint32_t interface, Ipv4InterfaceAddress /* address */)
-{
-    if (m_ipv4->IsUp(interface))
-    {
-        NotifyInterfaceUp(interface);
-    }
-}
-
-void
-SourceRouting::NotifyRemoveAddress(uint32_t /* interface */, Ipv4InterfaceAddress address)
-{
-    if (m_radio && address.GetLocal() == m_address)
-    {
-        throw ConfigError("source routing does not support a change of address");
-    }
-}
-
-void
 SourceRouting::DoInitialize()
 {
     if (m_ipv4 && m_ipv4->GetRoutingProtocol()->GetInstanceTypeId() == Ipv4ListRouting::GetTypeId())
@@ -172,16 +131,14 @@ SourceRouting::DoInitialize()
         throw ConfigError("source routing cannot be part of an Ipv4ListRouting, which delivers "
                           "packets before asking it; make it the only protocol");
     }
-    Ipv4RoutingProtocol::DoInitialize();
+    RadioRouting::DoInitialize();
 }
 
 void
 SourceRouting::DoDispose()
 {
     m_discovery.reset();
-    m_radio = nullptr;
-    m_ipv4 = nullptr;
-    Ipv4RoutingProtocol::DoDispose();
+    RadioRouting::DoDispose();
 }
 
 int64_t
@@ -189,12 +146,6 @@ SourceRouting::AssignStreams(int64_t stream)
 {
     m_random->SetStream(stream);
     return 1;
-}
-
-void
-SourceRouting::SetSilent(bool isSilent)
-{
-    m_isSilent = isSilent;
 }
 
 void
@@ -209,52 +160,33 @@ SourceRouting::SetSigner(RouteSigner* signer)
     m_control->SetSigner(signer);
 }
 
-const SourceRoute*
+std::optional<Ptr<Ipv4Route>>
 SourceRouting::FindRoute(Ipv4Address destination)
 {
-    return m_cache.Use(destination);
+    if (m_isUp && m_cache.Use(destination))
+    {
+        return MakeRoute(destination, Ipv4Address::GetLoopback()); // It is wrapped when it is back.
+    }
+    return std::nullopt;
 }
 
-void
-SourceRouting::PinRoute(Ptr<Packet> packet, const SourceRoute& route)
+Path
+SourceRouting::FindPath(const Registry& /* registry */,
+                        Ipv4Address /* source */,
+                        Ipv4Address destination)
+{
+    const SourceRoute* route = m_cache.Use(destination);
+    return route ? Path{{route->begin() + 1, route->end() - 1}} : Path{{}, drop::NO_ROUTE};
+}
+
+bool
+SourceRouting::Pin(Packet& packet, const std::vector<Ipv4Address>& ahead)
 {
     SourceRouteTag tag;
-    tag.route = route;
-    packet->AddPacketTag(tag);
-}
-
-Ptr<Ipv4Route>
-SourceRouting::MakeRoute(Ipv4Address destination, Ipv4Address gateway, Ptr<NetDevice> device) const
-{
-    auto route = Create<Ipv4Route>();
-    route->SetSource(destination.IsLocalhost() ? destination : m_address);
-    route->SetDestination(destination);
-    route->SetGateway(gateway);
-    route->SetOutputDevice(device);
-    return route;
-}
-
-Ptr<Ipv4Route>
-SourceRouting::RouteOutput(Ptr<Packet> /* packet */,
-                           const Ipv4Header& header,
-                           Ptr<NetDevice> /* device */,
-                           Socket::SocketErrno& error)
-{
-    error = m_isUp ? Socket::ERROR_NOTERROR : Socket::ERROR_NOROUTETOHOST;
-    if (error != Socket::ERROR_NOTERROR)
-    {
-        return nullptr;
-    }
-    const Ipv4Address destination = header.GetDestination();
-    if (destination.IsBroadcast() || destination.IsMulticast() ||
-        destination == m_ipv4->GetAddress(m_interface, 0).GetBroadcast())
-    {
-        return MakeRoute(destination, Ipv4Address::GetAny(), m_radio);
-    }
-    // The packet has no transport header yet. It comes back whole through the loopback device.
-    return MakeRoute(destination,
-                     Ipv4Address::GetLoopback(),
-                     m_ipv4->GetNetDevice(LOOPBACK_INTERFACE));
+    tag.route = {m_address};
+    tag.route.insert(tag.route.end(), ahead.begin(), ahead.end());
+    packet.AddPacketTag(tag);
+    return true;
 }
 
 bool
@@ -300,11 +232,9 @@ SourceRouting::RouteInput(Ptr<const Packet> packet,
         }
         Wrap(plain, header, m_tag.route, m_tag.here, forward);
     }
-    else if (const uint32_t interface = isOwn ? LOOPBACK_INTERFACE : m_interface;
-             header.GetDestination() == m_address ||
-             m_ipv4->IsDestinationAddress(header.GetDestination(), interface))
+    else if (Deliver(packet, header, *device, deliver))
     {
-        deliver(packet, header, interface);
+        return true;
     }
     else if (!isOwn)
     {
@@ -372,7 +302,7 @@ SourceRouting::Wrap(Ptr<Packet> packet,
     { // IP takes the sender's trip through the loopback device for a hop.
         outerHeader.SetTtl(std::min(header.GetTtl() + 1, 255));
     }
-    const auto nextHop = MakeRoute(header.GetDestination(), route[outer.hop], m_radio);
+    const auto nextHop = MakeRoute(header.GetDestination(), route[outer.hop]);
 
     // IP's own fragments would leave all but the first without a route.
     const int room = m_radio->GetMtu() -
@@ -398,7 +328,7 @@ SourceRouting::SendControl(const SourceRouteHeader& message,
                            const Bytes& proof,
                            Ipv4Address neighbour)
 {
-    if (!m_isUp || m_isSilent)
+    if (!m_isUp || !m_isPresent)
     {
         return;
     }
@@ -418,11 +348,7 @@ SourceRouting::SendControl(const SourceRouteHeader& message,
         }
         else
         {
-            m_ipv4->Send(frame,
-                         m_address,
-                         neighbour,
-                         PROT_NUMBER,
-                         MakeRoute(neighbour, neighbour, m_radio));
+            m_ipv4->Send(frame, m_address, neighbour, PROT_NUMBER, MakeRoute(neighbour, neighbour));
         }
     }
 }
@@ -442,7 +368,7 @@ SourceRouting::ReceiveRequest(Ptr<NetDevice>,
                               const Address&,
                               NetDevice::PacketType)
 {
-    if (!m_isUp || m_isSilent)
+    if (!m_isUp || !m_isPresent)
     {
         return;
     }
@@ -483,11 +409,9 @@ SourceRouting::OnLinkFailure(Ptr<Packet> packet)
 }
 
 void
-SourceRouting::PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit unit) const
+SourceRouting::PrintRoutes(std::ostream& os) const
 {
-    *stream->GetStream() << "Node " << m_address << ", time " << Simulator::Now().As(unit)
-                         << ", source routes\n";
-    m_cache.Print(*stream->GetStream());
+    m_cache.Print(os);
 }
 
 } // namespace ns3::charging

@@ -3,10 +3,10 @@
 #ifndef SOURCE_ROUTING_H
 #define SOURCE_ROUTING_H
 
+#include "radio-routing.h"
 #include "source-route-control.h"
 #include "source-route-tag.h"
 
-#include "ns3/charging-compat.h"
 #include "ns3/charging-message-splitter.h"
 #include "ns3/ipv4.h"
 #include "ns3/object-factory.h"
@@ -26,7 +26,7 @@ namespace ns3::charging
  * So a protocol that wraps this one sees ordinary packets and may hold them, as it cannot with
  * ns-3's DSR.
  */
-class SourceRouting : public Ipv4RoutingProtocol
+class SourceRouting : public RadioRouting
 {
   public:
     static constexpr uint8_t PROT_NUMBER = 254; ///< Set aside for experiments by RFC 3692
@@ -46,15 +46,6 @@ class SourceRouting : public Ipv4RoutingProtocol
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /**
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
-    int64_t AssignStreams(int64_t stream);
-
-    /// @param isSilent Whether the node neither sends nor hears routing messages.
-    void SetSilent(bool isSilent);
-
     /// @internal
     /// Keep the timeouts that the factory @p maker has set, even on a slow link.
     void SetMaker(const ObjectFactory& maker);
@@ -63,12 +54,6 @@ class SourceRouting : public Ipv4RoutingProtocol
     /// Let @p signer sign and verify requests and replies. The radio must have its address.
     void SetSigner(RouteSigner* signer);
 
-    /// @return The known route to @p destination, or null. It starts no search.
-    const SourceRoute* FindRoute(Ipv4Address destination);
-
-    /// Make @p packet, which this node is about to send, take @p route whatever the cache says.
-    static void PinRoute(Ptr<Packet> packet, const SourceRoute& route);
-
     bool RouteInput(Ptr<const Packet> packet,
                     const Ipv4Header& header,
                     Ptr<const NetDevice> device,
@@ -76,25 +61,16 @@ class SourceRouting : public Ipv4RoutingProtocol
                     RouteInputArg<MulticastForwardCallback> multicast,
                     RouteInputArg<LocalDeliverCallback> deliver,
                     RouteInputArg<ErrorCallback> error) override;
-    Ptr<Ipv4Route> RouteOutput(Ptr<Packet> packet,
-                               const Ipv4Header& header,
-                               Ptr<NetDevice> device,
-                               Socket::SocketErrno& error) override;
-    void NotifyInterfaceUp(uint32_t interface) override;
-    void NotifyInterfaceDown(uint32_t interface) override;
-    void NotifyAddAddress(uint32_t interface, Ipv4InterfaceAddress address) override;
-    void NotifyRemoveAddress(uint32_t interface, Ipv4InterfaceAddress address) override;
-    void SetIpv4(Ptr<Ipv4> ipv4) override;
-    void PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit unit) const override;
+    int64_t AssignStreams(int64_t stream) override;
+    std::optional<Ptr<Ipv4Route>> FindRoute(Ipv4Address destination) override;
+    Path FindPath(const Registry& registry, Ipv4Address source, Ipv4Address destination) override;
+    bool Pin(Packet& packet, const std::vector<Ipv4Address>& ahead) override;
 
   private:
+    void Review() override;
+    void PrintRoutes(std::ostream& os) const override;
     void DoInitialize() override;
     void DoDispose() override;
-
-    /// @return A route to @p destination through the neighbour @p gateway, out of @p device.
-    Ptr<Ipv4Route> MakeRoute(Ipv4Address destination,
-                             Ipv4Address gateway,
-                             Ptr<NetDevice> device) const;
 
     /// Take the route header @p outer off @p packet and restore @p header.
     /// @return If it is ours.
@@ -138,12 +114,6 @@ class SourceRouting : public Ipv4RoutingProtocol
     ObjectFactory m_maker;                     ///< Tells which timeouts the user has set
     Time m_maxJitter;                          ///< The longest wait before a broadcast
 
-    Ptr<Ipv4> m_ipv4;                                  ///< The node's IP layer
-    Ptr<NetDevice> m_radio;                            ///< Null until it has an address
-    uint32_t m_interface{0};                           ///< The radio's interface
-    bool m_isUp{false};                                ///< Whether it is up
-    bool m_isSilent{false};                            ///< Whether the node stays out of routing
-    Ipv4Address m_address;                             ///< The radio's address
     SourceRouteCache m_cache;                          ///< The known routes
     std::unique_ptr<SourceRouteDiscovery> m_discovery; ///< The packets that wait for one
     std::unique_ptr<SourceRouteControl> m_control;     ///< Requests, replies and errors

@@ -15,6 +15,7 @@
 #include "ns3/charging-result.h"
 #include "ns3/charging-signing-policy.h"
 #include "ns3/charging-uplink.h"
+#include "ns3/ipv4-routing-protocol.h"
 #include "ns3/scp.h"
 #include "ns3/sprite.h"
 
@@ -171,7 +172,8 @@ CheckNewType(TypeId type, const std::string& name, const std::set<std::string>& 
     }
     const bool isRecorded =
         type.IsChildOf(Protocol::GetTypeId()) || type.IsChildOf(SigningPolicy::GetTypeId());
-    if ((isRecorded || type.IsChildOf(Behaviour::GetTypeId())) &&
+    if ((isRecorded || type.IsChildOf(Behaviour::GetTypeId()) ||
+         type.IsChildOf(Ipv4RoutingProtocol::GetTypeId())) &&
         std::none_of(typeName.begin(), typeName.end(), [](unsigned char c) {
             return std::isupper(c);
         }))

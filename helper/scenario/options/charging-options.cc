@@ -245,7 +245,10 @@ void
 Options::AddExtension()
 {
     m_takesExtension = true;
-    Add({"extension", "A C++ file with your own protocols, policies and cheats", "file", Json()},
+    Add({"extension",
+         "A C++ file with your own protocols, policies, cheats and routings",
+         "file",
+         Json()},
         "none",
         [](const std::string&) {}); // It is loaded by then.
 }

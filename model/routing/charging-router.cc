@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "charging-routes.h"
+#include "charging-router.h"
 
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/ipv4.h"
@@ -79,10 +79,10 @@ LookUpRoute(Ipv4& ipv4, const Ipv4Header& header)
 }
 
 Ptr<Ipv4Route>
-Reroute(Ipv4& ipv4, const Ipv4Route& route, const Member& neighbour)
+Router::Steer(Ipv4& ipv4, const Ipv4Route& route, const Member& neighbour) const
 {
     const auto theirs = NodeList::GetNode(neighbour.nodeId)->GetObject<Ipv4>();
-    for (uint32_t i = 1; i < theirs->GetNInterfaces(); ++i)
+    for (uint32_t i = 1; !wrapper && i < theirs->GetNInterfaces(); ++i)
     {
         if (theirs->GetNAddresses(i) == 0)
         {
@@ -103,8 +103,20 @@ Reroute(Ipv4& ipv4, const Ipv4Route& route, const Member& neighbour)
     return nullptr;
 }
 
+std::optional<Ptr<Ipv4Route>>
+Router::FindRoute(Ipv4Address /* destination */)
+{
+    return std::nullopt;
+}
+
+bool
+Router::Pin(Packet& /* packet */, const std::vector<Ipv4Address>& /* ahead */)
+{
+    return false;
+}
+
 Path
-WalkRoutingTables(const Registry& registry, Ipv4Address source, Ipv4Address destination)
+Router::FindPath(const Registry& registry, Ipv4Address source, Ipv4Address destination)
 {
     Ipv4Header header;
     header.SetSource(source);

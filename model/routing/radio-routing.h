@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef RADIO_ROUTING_H
+#define RADIO_ROUTING_H
+
+#include "charging-router.h"
+
+#include "ns3/charging-compat.h"
+
+namespace ns3::charging
+{
+
+/**
+ * @ingroup charging
+ * The base of routings for nodes with one radio, which keeps track of its interface and of the
+ * node's presence. One that knows its next hops at once needs only ChooseRoute().
+ */
+class RadioRouting : public Ipv4RoutingProtocol, public Router
+{
+  public:
+    /// @return The object's TypeId.
+    static TypeId GetTypeId();
+
+    /// Fix its random streams, from @p stream on.
+    /// @return How many were used.
+    virtual int64_t AssignStreams(int64_t stream);
+
+    /// @param isPresent Whether the node is in the network.
+    void SetPresent(bool isPresent);
+
+    std::optional<Ptr<Ipv4Route>> FindRoute(Ipv4Address destination) override;
+    bool RouteInput(Ptr<const Packet> packet,
+                    const Ipv4Header& header,
+                    Ptr<const NetDevice> device,
+                    RouteInputArg<UnicastForwardCallback> forward,
+                    RouteInputArg<MulticastForwardCallback> multicast,
+                    RouteInputArg<LocalDeliverCallback> deliver,
+                    RouteInputArg<ErrorCallback> error) override;
+    Ptr<Ipv4Route> RouteOutput(Ptr<Packet> packet,
+                               const Ipv4Header& header,
+                               Ptr<NetDevice> device,
+                               Socket::SocketErrno& error) override;
+    void NotifyInterfaceUp(uint32_t interface) override;
+    void NotifyInterfaceDown(uint32_t interface) override;
+    void NotifyAddAddress(uint32_t interface, Ipv4InterfaceAddress address) override;
+    void NotifyRemoveAddress(uint32_t interface, Ipv4InterfaceAddress address) override;
+    void SetIpv4(Ptr<Ipv4> ipv4) override;
+    void PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit unit) const override;
+
+  protected:
+    void DoDispose() override;
+
+    /// @return A route to @p destination through the neighbour @p gateway. Through the loopback
+    /// address, the packet comes back to RouteInput().
+    Ptr<Ipv4Route> MakeRoute(Ipv4Address destination, Ipv4Address gateway) const;
+
+    /// @p deliver @p packet, which has come in on @p device, if its @p header names this node.
+    /// @return Whether it does.
+    bool Deliver(const Ptr<const Packet>& packet,
+                 const Ipv4Header& header,
+                 const NetDevice& device,
+                 const LocalDeliverCallback& deliver) const;
+
+    Ptr<Ipv4> m_ipv4;        ///< The node's IP layer
+    Ptr<NetDevice> m_radio;  ///< Null until it has an address
+    uint32_t m_interface{0}; ///< The radio's interface
+    Ipv4Address m_address;   ///< Its address
+    bool m_isUp{false};      ///< Whether it is up
+    bool m_isPresent{true};  ///< Whether the node is in the network
+
+  private:
+    /// @return The route to @p destination of a packet that @p isOwn or relayed; null for none.
+    virtual Ptr<Ipv4Route> ChooseRoute(Ipv4Address destination, bool isOwn);
+
+    /// The radio has got its address, or it has gone up or down, or the node has come or left.
+    virtual void Review()
+    {
+    }
+
+    /// Print a line for each route.
+    virtual void PrintRoutes(std::ostream&) const
+    {
+    }
+
+    /// @return Whether @p destination stands for many nodes.
+    bool IsForAll(Ipv4Address destination) const;
+
+    Ipv4Address m_broadcast; ///< That of the radio's subnet
+};
+
+} // namespace ns3::charging
+
+#endif // RADIO_ROUTING_H
