@@ -39,7 +39,6 @@ build_lib(
     helper/scenario/charging-network-builder.cc
     helper/scenario/charging-slow-stack.cc
     helper/scenario/charging-summary.cc
-    helper/scenario/charging-wifi-energy.cc
     helper/scenario/charging-wifi-radio.cc
     helper/scenario/coding-grid.cc
     helper/scenario/movement/charging-degrees.cc
@@ -144,6 +143,7 @@ build_lib(
     model/protocol/charging-behaviour.cc
     model/protocol/charging-pipeline.cc
     model/protocol/charging-protocol.cc
+    model/radio/charging-radio-traces.cc
     model/radio/disk-aodv-feedback.cc
     model/radio/disk-channel.cc
     model/radio/disk-energy-model.cc
@@ -163,7 +163,6 @@ build_lib(
     model/routing/source-route-control.cc
     model/routing/source-route-discovery.cc
     model/routing/source-route-header.cc
-    model/routing/source-route-link-monitor.cc
     model/routing/source-route-tag.cc
     model/routing/source-routing.cc
     model/scp/scp-accountant.cc
@@ -206,7 +205,6 @@ build_lib(
     helper/scenario/charging-network-builder.h
     helper/scenario/charging-slow-stack.h
     helper/scenario/charging-summary.h
-    helper/scenario/charging-wifi-energy.h
     helper/scenario/charging-wifi-radio.h
     helper/scenario/coding-grid.h
     helper/scenario/movement/charging-degrees.h
@@ -268,11 +266,6 @@ build_lib(
     model/billing/charging-uplink.h
     model/cheats/charging-cheats.h
     model/cheats/charging-partnered.h
-    model/cheats/charging-relay-cheats.h
-    model/cheats/charging-scp-cheats.h
-    model/cheats/charging-selfish.h
-    model/cheats/charging-sender-cheats.h
-    model/cheats/charging-sprite-cheats.h
     model/coding/coding-block.h
     model/coding/coding-costs.h
     model/coding/coding-generation.h
@@ -323,6 +316,7 @@ build_lib(
     model/protocol/charging-behaviour.h
     model/protocol/charging-pipeline.h
     model/protocol/charging-protocol.h
+    model/radio/charging-radio-traces.h
     model/radio/disk-aodv-feedback.h
     model/radio/disk-backoff.h
     model/radio/disk-channel.h
@@ -345,7 +339,6 @@ build_lib(
     model/routing/source-route-control.h
     model/routing/source-route-discovery.h
     model/routing/source-route-header.h
-    model/routing/source-route-link-monitor.h
     model/routing/source-route-tag.h
     model/routing/source-routing.h
     model/scp/scp-accountant.h

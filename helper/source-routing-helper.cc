@@ -16,8 +16,11 @@ SourceRoutingHelper::Copy() const
 Ptr<Ipv4RoutingProtocol>
 SourceRoutingHelper::Create(Ptr<Node> node) const
 {
-    const auto routing = m_factory.Create<SourceRouting>();
-    routing->SetMaker(m_factory);
+    const auto routing = m_factory.Create<Ipv4RoutingProtocol>();
+    if (const auto own = DynamicCast<RadioRouting>(routing))
+    {
+        own->maker = m_factory;
+    }
     node->AggregateObject(routing);
     return routing;
 }

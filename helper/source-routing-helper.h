@@ -17,6 +17,15 @@ namespace ns3::charging
 class SourceRoutingHelper : public Ipv4RoutingHelper
 {
   public:
+    SourceRoutingHelper() = default;
+
+    /// @internal
+    /// Add the routing with the TypeId @p type instead.
+    explicit SourceRoutingHelper(const std::string& type)
+        : m_factory(type)
+    {
+    }
+
     SourceRoutingHelper* Copy() const override;
     Ptr<Ipv4RoutingProtocol> Create(Ptr<Node> node) const override;
 

@@ -132,7 +132,7 @@ CHARGING_TEST(ASpritePacketTakesThePathThatWasSigned)
 CHARGING_TEST(TheCacheKeepsARouteUntilAShorterOneABreakOrATimeout)
 {
     SourceRouteCache cache;
-    cache.SetTimeout(Seconds(10));
+    cache.timeout = Seconds(10);
     cache.Learn(MakeRoute({1, 2, 3, 9}));
     cache.Learn(MakeRoute({1, 4, 5, 9}));
     EXPECT(*cache.Use(Ipv4Address(9)) == MakeRoute({1, 2, 3, 9}));

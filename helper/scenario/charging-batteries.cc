@@ -2,17 +2,18 @@
 
 #include "charging-batteries.h"
 
-#include "charging-wifi-energy.h"
-
 #include "ns3/basic-energy-source-helper.h"
 #include "ns3/boolean.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
-#include "ns3/charging-loss-sources.h"
 #include "ns3/disk-channel.h"
 #include "ns3/disk-energy-model.h"
 #include "ns3/double.h"
+#include "ns3/pointer.h"
 #include "ns3/wifi-net-device.h"
+#include "ns3/wifi-phy.h"
+#include "ns3/wifi-radio-energy-model.h"
+#include "ns3/wifi-tx-current-model.h"
 
 namespace ns3::charging
 {
@@ -28,20 +29,19 @@ constexpr double RESERVE_JOULES = 200;
 
 constexpr double ABSENT_AMPERES = 1e-4;
 
-/// Let the radio that drains @p source draw its @p idleCurrent only while its node is present.
-/// @p setIdle changes that current.
+/// Give @p load the currents of ns-3's model for @p wifi, whose attributes are how a user sets
+/// them.
 void
-RestWhileAbsent(Ptr<ns3energy::EnergySource> source,
-                double idleCurrent,
-                std::function<void(double)> setIdle)
+TakeWifiCurrents(DiskEnergyModel& load, const WifiNetDevice& wifi)
 {
-    setIdle(idleCurrent);
-    Listen(source->GetNode()->GetObject<Layer>(),
-           "Present",
-           [battery = PeekPointer(source), idleCurrent, setIdle](bool, bool isPresent) {
-               battery->UpdateEnergySource();
-               setIdle(isPresent ? idleCurrent : ABSENT_AMPERES);
-           });
+    const auto currents = CreateObject<WifiRadioEnergyModel>();
+    PointerValue byPower;
+    currents->GetAttribute("TxCurrentModel", byPower);
+    const auto model = byPower.Get<WifiTxCurrentModel>();
+    load.SetAttribute("TxCurrentA",
+                      DoubleValue(model ? model->CalcTxCurrent(wifi.GetPhy()->GetTxPowerStart())
+                                        : currents->GetTxCurrentA()));
+    load.SetAttribute("RxCurrentA", DoubleValue(currents->GetRxCurrentA()));
 }
 
 } // namespace
@@ -66,26 +66,24 @@ InstallBatteries(ChargingHelper& charging,
     for (uint32_t i = 0; i < nodes.GetN(); ++i)
     {
         const auto device = nodes.Get(i)->GetDevice(0);
-        if (const auto disk = DynamicCast<DiskNetDevice>(device))
+        const auto load =
+            CreateObjectWithAttributes<DiskEnergyModel>("IdleCurrentA", DoubleValue(idleCurrent));
+        if (const auto wifi = DynamicCast<WifiNetDevice>(device))
         {
-            disk->GetChannel()->SetAttribute("Overhearing", BooleanValue(true));
-            const auto load = CreateObject<DiskEnergyModel>();
-            RestWhileAbsent(sources.Get(i),
-                            idleCurrent,
-                            [model = PeekPointer(load)](double amperes) {
-                                model->SetAttribute("IdleCurrentA", DoubleValue(amperes));
-                            });
-            load->Attach(disk, sources.Get(i));
+            TakeWifiCurrents(*load, *wifi);
         }
         else
         {
-            const auto load = CreateObject<WifiEnergyLoad>();
-            RestWhileAbsent(
-                sources.Get(i),
-                idleCurrent,
-                [model = PeekPointer(load)](double amperes) { model->SetIdleCurrent(amperes); });
-            load->Attach(DynamicCast<WifiNetDevice>(device)->GetPhy(), sources.Get(i));
+            device->GetChannel()->SetAttribute("Overhearing", BooleanValue(true));
         }
+        const auto restWhileAbsent =
+            [&battery = *sources.Get(i), &load = *load, idleCurrent](bool, bool isPresent) {
+                battery.UpdateEnergySource();
+                load.SetAttribute("IdleCurrentA",
+                                  DoubleValue(isPresent ? idleCurrent : ABSENT_AMPERES));
+            };
+        Listen(nodes.Get(i)->GetObject<Layer>(), "Present", restWhileAbsent);
+        load->Attach(device, sources.Get(i));
     }
 }
 

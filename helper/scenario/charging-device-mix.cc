@@ -77,21 +77,14 @@ InstallDeviceMix(const NodeContainer& nodes,
     for (std::string& entry : entries)
     {
         const size_t colon = entry.find(':');
-        if (colon == std::string::npos || !picker.IsValid(entry.substr(0, colon)))
-        {
-            throw ConfigError("--device-mix must be NODE:DEVICE with " + picker.DescribeChoices() +
-                              ", not '" + entry + "'");
-        }
-        const auto picked = picker.Pick(entry.substr(0, colon));
-        if (!picked)
-        {
-            throw ConfigError("--device-mix " + entry +
-                              " would give a node a second device; name single nodes first, and "
-                              "leave the last share to --device");
-        }
-        InstallDevice(*picked, entry.substr(colon + 1));
+        const auto picked = picker.Pick(entry,
+                                        "--device-mix must be NODE:DEVICE",
+                                        "--device-mix " + entry +
+                                            " would give a node a second device; name single nodes "
+                                            "first, and leave the last share to --device");
+        InstallDevice(picked, entry.substr(colon + 1));
         entry = entry.substr(0, colon + 1) + CostTable::Load(entry.substr(colon + 1))->GetName();
-        if (picked->GetN() == 0 && std::stod(entry) > 0)
+        if (picked.GetN() == 0 && std::stod(entry) > 0)
         {
             std::cerr << "warning: --device-mix " << entry << " is less than half a node\n";
         }

@@ -93,25 +93,6 @@ class QuickLoopback : public LoopbackNetDevice
     Address m_broadcast{LoopbackNetDevice::GetBroadcast()};
 };
 
-/// Installs a user's own routing.
-struct OwnRoutingHelper : Ipv4RoutingHelper
-{
-    OwnRoutingHelper* Copy() const override
-    {
-        return new OwnRoutingHelper(*this);
-    }
-
-    Ptr<Ipv4RoutingProtocol> Create(Ptr<Node> node) const override
-    {
-        const auto routing = factory.Create<Ipv4RoutingProtocol>();
-        StretchTimeouts(*routing, GetSlowdown(*node));
-        node->AggregateObject(routing);
-        return routing;
-    }
-
-    ObjectFactory factory;
-};
-
 void
 InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
 {
@@ -128,15 +109,6 @@ InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
         AodvHelper aodv = MakeAodv(settings);
         install(aodv);
         aodv.AssignStreams(nodes, streams::ROUTING);
-    }
-    else if (routing == "source")
-    {
-        for (auto node = nodes.Begin(); node != nodes.End(); ++node)
-        {
-            (*node)->AddDevice(CreateObject<QuickLoopback>()); // IP takes the one that it finds.
-        }
-        install(SourceRoutingHelper());
-        SourceRoutingHelper::AssignStreams(nodes, streams::ROUTING);
     }
     else if (routing == "shortest")
     {
@@ -163,8 +135,11 @@ InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
     }
     else
     {
-        OwnRoutingHelper own;
-        own.factory.SetTypeId(routing);
+        for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+        {
+            (*node)->AddDevice(CreateObject<QuickLoopback>()); // IP takes the one that it finds.
+        }
+        const auto own = routing == "source" ? SourceRoutingHelper() : SourceRoutingHelper(routing);
         install(own);
         SourceRoutingHelper::AssignStreams(nodes, streams::ROUTING);
     }

@@ -32,22 +32,18 @@ struct Comparable
 
 /// @return Those of @p object. They are kept, since asking ns-3 for each node is slow.
 const std::vector<Comparable>&
-ListAttributes(const Object& object)
+ListComparable(const Object& object)
 {
     static std::map<TypeId, std::vector<Comparable>> known;
     const auto [entry, isNew] = known.try_emplace(object.GetInstanceTypeId());
-    for (TypeId type = entry->first; isNew && type != Object::GetTypeId(); type = type.GetParent())
+    for (const auto& [type, attribute] : ListAttributes(isNew ? entry->first : Object::GetTypeId()))
     {
-        for (size_t i = 0; i < type.GetAttributeN(); ++i)
+        const auto* checker = PeekPointer(attribute.checker);
+        if (attribute.accessor->HasGetter() && attribute.accessor->HasSetter() &&
+            !dynamic_cast<const PointerChecker*>(checker) &&
+            !dynamic_cast<const ObjectPtrContainerChecker*>(checker))
         {
-            const auto attribute = type.GetAttribute(i);
-            const auto* checker = PeekPointer(attribute.checker);
-            if (attribute.accessor->HasGetter() && attribute.accessor->HasSetter() &&
-                !dynamic_cast<const PointerChecker*>(checker) &&
-                !dynamic_cast<const ObjectPtrContainerChecker*>(checker))
-            {
-                entry->second.push_back({attribute, type, ToSnakeCase(attribute.name)});
-            }
+            entry->second.push_back({attribute, type, ToSnakeCase(attribute.name)});
         }
     }
     return entry->second;
@@ -81,7 +77,7 @@ ReadNode(const Node& node)
     AttributeLog::Values values;
     for (const auto& part : ListParts(node))
     {
-        for (const auto& [attribute, type, key] : ListAttributes(*part))
+        for (const auto& [attribute, type, key] : ListComparable(*part))
         {
             values[key] = ReadValue(*part, attribute);
         }
@@ -95,7 +91,7 @@ AttributeLog::Values
 AttributeLog::ReadOwn(const Object& protocol)
 {
     Values values;
-    for (const auto& [attribute, type, key] : ListAttributes(protocol))
+    for (const auto& [attribute, type, key] : ListComparable(protocol))
     {
         if (type != Protocol::GetTypeId())
         {
@@ -127,7 +123,7 @@ AttributeLog::CheckAgainstFirst(const Node& node, const Values& values)
     const std::string first = std::to_string(m_nodes.begin()->first);
     for (const auto& part : ListParts(node))
     {
-        for (const auto& [attribute, type, key] : ListAttributes(*part))
+        for (const auto& [attribute, type, key] : ListComparable(*part))
         {
             if (values.at(key) == m_nodes.begin()->second.values->at(key))
             {

@@ -2,12 +2,11 @@
 
 #include "charging-node-probe.h"
 
-#include "charging-loss-sources.h"
-
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-membership.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/charging-uplink.h"
 
 namespace ns3::charging
@@ -63,8 +62,12 @@ WatchNode(Ptr<Node> node, Ptr<const Stream> stream)
         }
     });
     Listen(node->GetObject<Layer>(), "Handle", noteWork(Quantity::OTHER_WORK));
-    WatchAirTime(node,
-                 MakeListener([note](Time duration) { note(Quantity::AIR_TIME, 1, duration); }));
+    for (uint32_t i = 0; i < node->GetNDevices(); ++i)
+    {
+        WatchAirTime(node->GetDevice(i), true, [note](Time duration) {
+            note(Quantity::AIR_TIME, 1, duration);
+        });
+    }
     note(Quantity::ENERGY, 0);
 }
 

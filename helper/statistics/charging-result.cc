@@ -3,6 +3,7 @@
 #include "charging-result.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-scheme.h"
 #include "ns3/double.h"
@@ -345,17 +346,12 @@ Json
 AttributesToJson(const Object& object)
 {
     Json json = Json::Object();
-    for (TypeId type = object.GetInstanceTypeId(); type != Object::GetTypeId();
-         type = type.GetParent())
+    for (const auto& [type, attribute] : ListAttributes(object.GetInstanceTypeId()))
     {
-        for (size_t i = 0; i < type.GetAttributeN(); ++i)
+        if (const auto value = attribute.checker->Create();
+            object.GetAttributeFailSafe(attribute.name, *value))
         {
-            const auto attribute = type.GetAttribute(i);
-            const auto value = attribute.checker->Create();
-            if (object.GetAttributeFailSafe(attribute.name, *value))
-            {
-                json[ToSnakeCase(attribute.name)] = ValueToJson(*value, attribute.checker);
-            }
+            json[ToSnakeCase(attribute.name)] = ValueToJson(*value, attribute.checker);
         }
     }
     return json;

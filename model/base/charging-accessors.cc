@@ -80,13 +80,17 @@ class NetworkWideAccessor : public WrappedAccessor
         const auto* part = dynamic_cast<const Object*>(object);
         if (part && part->IsInitialized())
         {
-            const auto attribute = FindAttribute(part->GetInstanceTypeId());
             const auto current = value.Copy();
             m_inner->Get(object, *current);
-            if (!AreEqual(value, *current, attribute.checker))
+            for (const auto& [type, attribute] : ListAttributes(part->GetInstanceTypeId()))
             {
-                throw ConfigError(attribute.name +
-                                  " holds for the whole run; set it before the simulation starts");
+                if (PeekPointer(attribute.accessor) == this &&
+                    !AreEqual(value, *current, attribute.checker))
+                {
+                    throw ConfigError(
+                        type.GetName() + "::" + attribute.name +
+                        " holds for the whole run; set it before the simulation starts");
+                }
             }
         }
         return m_inner->Set(object, value);
@@ -100,20 +104,6 @@ class NetworkWideAccessor : public WrappedAccessor
         const auto* real = dynamic_cast<const DoubleValue*>(&a); // As text it has only six digits.
         return real ? real->Get() == dynamic_cast<const DoubleValue&>(b).Get()
                     : a.SerializeToString(checker) == b.SerializeToString(checker);
-    }
-
-    /// @return The attribute of @p type or its bases that has this accessor, with its full name.
-    TypeId::AttributeInformation FindAttribute(TypeId type) const
-    {
-        for (size_t i = 0; i < type.GetAttributeN(); ++i)
-        {
-            if (auto attribute = type.GetAttribute(i); PeekPointer(attribute.accessor) == this)
-            {
-                attribute.name = type.GetAttributeFullName(i);
-                return attribute;
-            }
-        }
-        return FindAttribute(type.GetParent());
     }
 };
 
@@ -143,6 +133,20 @@ bool
 IsNetworkWide(const AttributeAccessor& accessor)
 {
     return dynamic_cast<const NetworkWideAccessor*>(&accessor) != nullptr;
+}
+
+std::vector<std::pair<TypeId, TypeId::AttributeInformation>>
+ListAttributes(TypeId type)
+{
+    std::vector<std::pair<TypeId, TypeId::AttributeInformation>> attributes;
+    for (; type != Object::GetTypeId(); type = type.GetParent())
+    {
+        for (size_t i = 0; i < type.GetAttributeN(); ++i)
+        {
+            attributes.emplace_back(type, type.GetAttribute(i));
+        }
+    }
+    return attributes;
 }
 
 } // namespace ns3::charging

@@ -88,6 +88,10 @@ class AttributeWatcher : public Object
     std::function<void()> onChange;
 };
 
+/// @return The attributes of @p type and of its bases below Object, each with the one that declares
+/// it.
+std::vector<std::pair<TypeId, TypeId::AttributeInformation>> ListAttributes(TypeId type);
+
 /**
  * @param accessor An attribute's accessor.
  * @return Whether it comes from MakeNetworkWideAccessor().

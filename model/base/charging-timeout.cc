@@ -2,6 +2,8 @@
 
 #include "charging-timeout.h"
 
+#include "charging-accessors.h"
+
 #include <cmath>
 #include <sstream>
 
@@ -17,27 +19,25 @@ Stretch(Time time, double slowdown)
 void
 StretchTimeouts(Object& object, double slowdown, const ObjectFactory& maker)
 {
+    if (slowdown == 1)
+    {
+        return;
+    }
     std::ostringstream given; // A factory shows its attributes only in print: Type[Name=value|...].
-    if (slowdown != 1 && maker.IsTypeIdSet())
+    if (maker.IsTypeIdSet())
     {
         given << maker;
     }
-    for (TypeId type = object.GetInstanceTypeId(); slowdown != 1 && type != Object::GetTypeId();
-         type = type.GetParent())
+    for (const auto& [type, info] : ListAttributes(object.GetInstanceTypeId()))
     {
-        for (size_t i = 0; i < type.GetAttributeN(); ++i)
+        const auto builtIn = DynamicCast<const LinkTimeout>(info.originalInitialValue);
+        // Config::SetDefault replaces the pointer even with an equal value.
+        if (TimeValue value; builtIn && info.initialValue == info.originalInitialValue &&
+                             given.str().find('[' + info.name + '=') == std::string::npos &&
+                             given.str().find('|' + info.name + '=') == std::string::npos &&
+                             info.accessor->Get(&object, value) && value.Get() == builtIn->Get())
         {
-            const auto info = type.GetAttribute(i);
-            const auto builtIn = DynamicCast<const LinkTimeout>(info.originalInitialValue);
-            // Config::SetDefault replaces the pointer even with an equal value.
-            if (TimeValue value; builtIn && info.initialValue == info.originalInitialValue &&
-                                 given.str().find('[' + info.name + '=') == std::string::npos &&
-                                 given.str().find('|' + info.name + '=') == std::string::npos &&
-                                 info.accessor->Get(&object, value) &&
-                                 value.Get() == builtIn->Get())
-            {
-                object.SetAttribute(info.name, TimeValue(Stretch(value.Get(), slowdown)));
-            }
+            object.SetAttribute(info.name, TimeValue(Stretch(value.Get(), slowdown)));
         }
     }
 }

@@ -8,12 +8,6 @@
 namespace ns3::charging
 {
 
-/**
- * @defgroup charging-cheats Cheats
- * @ingroup charging
- * The built-in behaviours. Their names are in the manual, with what follows from each.
- */
-
 /// @return The TypeIds of the built-in behaviours by their short names, such as "free-ride".
 const std::vector<std::pair<std::string, TypeId>>& GetBuiltInBehaviours();
 

@@ -8,7 +8,7 @@
 namespace ns3::charging
 {
 
-/// @ingroup charging-cheats
+/// @ingroup charging
 /// A cheat that involves a second node, as its victim or its accomplice.
 class Partnered : public Behaviour
 {

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "charging-relay-cheats.h"
-
 #include "charging-cheats.h"
 
 #include "ns3/boolean.h"
@@ -9,89 +7,109 @@
 namespace ns3::charging
 {
 
-TypeId
-Drop::GetTypeId()
+namespace
 {
-    static TypeId tid = MakeBehaviourType<Drop>("Drop");
-    return tid;
-}
 
-bool
-Drop::AppliesTo(const Protocol* /* protocol */) const
+/// Takes its receipt or its place in the chain, and does not forward.
+struct Drop : Behaviour
 {
-    return true;
-}
-
-DropReason
-Drop::Relay(Datagram& /* datagram */)
-{
-    return drop::CHEAT;
-}
-
-bool
-Drop::RelaysUnpaid() const
-{
-    return false;
-}
-
-TypeId
-Withhold::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<Withhold>("Withhold");
-    return tid;
-}
-
-uint32_t
-Withhold::CountUploads(Report& /* report */)
-{
-    return 0;
-}
-
-bool
-Withhold::Confirms() const
-{
-    return false;
-}
-
-TypeId
-Tamper::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<Tamper>("Tamper").AddAttribute(
-        "SpareSigned",
-        "Whether it leaves signed packets alone, so as not to be found out.",
-        BooleanValue(false),
-        MakeBooleanAccessor(&Tamper::m_sparesSigned),
-        MakeBooleanChecker());
-    return tid;
-}
-
-DropReason
-Tamper::Relay(Datagram& datagram)
-{
-    if (!m_sparesSigned || !datagram.isSigned)
+    static TypeId GetTypeId()
     {
-        AlterPayload(datagram);
+        static TypeId tid = MakeBehaviourType<Drop>("Drop");
+        return tid;
     }
-    return nullptr;
-}
 
-TypeId
-Replay::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<Replay>("Replay");
-    return tid;
-}
+    bool AppliesTo(const Protocol* /* protocol */) const override
+    {
+        return true;
+    }
 
-uint32_t
-Replay::CountTransmissions() const
-{
-    return 2;
-}
+    DropReason Relay(Datagram& /* datagram */) override
+    {
+        return drop::CHEAT;
+    }
 
-uint32_t
-Replay::CountUploads(Report& /* report */)
+    bool RelaysUnpaid() const override
+    {
+        return false;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(Drop);
+
+/// Neither reports nor confirms.
+struct Withhold : Behaviour
 {
-    return 2;
-}
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<Withhold>("Withhold");
+        return tid;
+    }
+
+    uint32_t CountUploads(Report& /* report */) override
+    {
+        return 0;
+    }
+
+    bool Confirms() const override
+    {
+        return false;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(Withhold);
+
+/// Alters the payload of what it forwards.
+struct Tamper : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<Tamper>("Tamper").AddAttribute(
+            "SpareSigned",
+            "Whether it leaves signed packets alone, so as not to be found out.",
+            BooleanValue(false),
+            MakeBooleanAccessor(&Tamper::m_sparesSigned),
+            MakeBooleanChecker());
+        return tid;
+    }
+
+    DropReason Relay(Datagram& datagram) override
+    {
+        if (!m_sparesSigned || !datagram.isSigned)
+        {
+            AlterPayload(datagram);
+        }
+        return nullptr;
+    }
+
+  private:
+    bool m_sparesSigned{false}; ///< Whether it alters only unsigned packets
+};
+
+NS_OBJECT_ENSURE_REGISTERED(Tamper);
+
+/// Sends each data packet and uploads each report twice.
+struct Replay : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<Replay>("Replay");
+        return tid;
+    }
+
+    uint32_t CountTransmissions() const override
+    {
+        return 2;
+    }
+
+    uint32_t CountUploads(Report& /* report */) override
+    {
+        return 2;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(Replay);
+
+} // namespace
 
 } // namespace ns3::charging

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "charging-scp-cheats.h"
-
 #include "charging-cheats.h"
+#include "charging-partnered.h"
 
 #include "ns3/charging-error.h"
 #include "ns3/scp-header.h"
@@ -13,90 +12,108 @@
 namespace ns3::charging
 {
 
-TypeId
-PadRoute::GetTypeId()
+namespace
 {
-    static TypeId tid = MakeBehaviourType<PadRoute, Partnered>("PadRoute");
-    return tid;
-}
 
-bool
-PadRoute::AppliesTo(const Protocol* protocol) const
+/// Lists its partner, or an invented address, as the relay before itself, without that one's key.
+struct PadRoute : Partnered
 {
-    return dynamic_cast<const Scp*>(protocol) != nullptr;
-}
-
-bool
-PadRoute::Pad(Datagram& datagram, Ipv4Address address) const
-{
-    auto& relays = datagram.GetExtension<ScpHeader>().relays;
-    const bool fits = address != datagram.flow.source && address != datagram.flow.destination &&
-                      std::count(relays.begin(), relays.end(), address) == 0 &&
-                      relays.size() + 2 < UINT8_MAX;
-    if (fits)
+    static TypeId GetTypeId()
     {
-        relays.push_back(address);
+        static TypeId tid = MakeBehaviourType<PadRoute, Partnered>("PadRoute");
+        return tid;
     }
-    return fits;
-}
 
-DropReason
-PadRoute::Consider(Datagram& datagram)
-{
-    Pad(datagram, GetPartner() ? GetPartner()->address : Ipv4Address("192.0.2.1")); // Of RFC 5737.
-    return nullptr;
-}
-
-TypeId
-ShareKeys::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<ShareKeys, PadRoute>("ShareKeys");
-    return tid;
-}
-
-void
-ShareKeys::Validate() const
-{
-    PadRoute::Validate();
-    if (!GetPartner())
+    bool AppliesTo(const Protocol* protocol) const override
     {
-        throw ConfigError("share-keys needs the attribute Partner, as in 1:share-keys:Partner=4");
+        return dynamic_cast<const Scp*>(protocol) != nullptr;
     }
-}
 
-DropReason
-ShareKeys::Consider(Datagram& datagram)
-{
-    const Member& partner = *GetPartner();
-    if (Pad(datagram, partner.address))
+    DropReason Consider(Datagram& datagram) override
     {
-        ChainValue& chain = datagram.GetExtension<ScpHeader>().chain;
-        chain = ExtendChain(partner.operatorKey, chain, partner.address);
+        Pad(datagram,
+            GetPartner() ? GetPartner()->address : Ipv4Address("192.0.2.1")); // Of RFC 5737.
+        return nullptr;
     }
-    return nullptr;
-}
 
-TypeId
-CutRoute::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<CutRoute>("CutRoute");
-    return tid;
-}
-
-bool
-CutRoute::AppliesTo(const Protocol* protocol) const
-{
-    return dynamic_cast<const Scp*>(protocol) != nullptr;
-}
-
-DropReason
-CutRoute::Consider(Datagram& datagram)
-{
-    if (auto& relays = datagram.GetExtension<ScpHeader>().relays; !relays.empty())
+  protected:
+    /// Add @p address to the relays of @p datagram.
+    /// @return False if it is on the route already.
+    bool Pad(Datagram& datagram, Ipv4Address address) const
     {
-        relays.pop_back();
+        auto& relays = datagram.GetExtension<ScpHeader>().relays;
+        const bool fits = address != datagram.flow.source && address != datagram.flow.destination &&
+                          std::count(relays.begin(), relays.end(), address) == 0 &&
+                          relays.size() + 2 < UINT8_MAX;
+        if (fits)
+        {
+            relays.push_back(address);
+        }
+        return fits;
     }
-    return nullptr;
-}
+};
+
+NS_OBJECT_ENSURE_REGISTERED(PadRoute);
+
+/// Lists its partner likewise, but has the partner's key and extends the chain for it.
+struct ShareKeys : PadRoute
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<ShareKeys, PadRoute>("ShareKeys");
+        return tid;
+    }
+
+    void Validate() const override
+    {
+        PadRoute::Validate();
+        if (!GetPartner())
+        {
+            throw ConfigError(
+                "share-keys needs the attribute Partner, as in 1:share-keys:Partner=4");
+        }
+    }
+
+    DropReason Consider(Datagram& datagram) override
+    {
+        const Member& partner = *GetPartner();
+        if (Pad(datagram, partner.address))
+        {
+            ChainValue& chain = datagram.GetExtension<ScpHeader>().chain;
+            chain = ExtendChain(partner.operatorKey, chain, partner.address);
+        }
+        return nullptr;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(ShareKeys);
+
+/// Strikes the relay before itself off the route.
+struct CutRoute : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<CutRoute>("CutRoute");
+        return tid;
+    }
+
+    bool AppliesTo(const Protocol* protocol) const override
+    {
+        return dynamic_cast<const Scp*>(protocol) != nullptr;
+    }
+
+    DropReason Consider(Datagram& datagram) override
+    {
+        if (auto& relays = datagram.GetExtension<ScpHeader>().relays; !relays.empty())
+        {
+            relays.pop_back();
+        }
+        return nullptr;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(CutRoute);
+
+} // namespace
 
 } // namespace ns3::charging

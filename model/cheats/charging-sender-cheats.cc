@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "charging-sender-cheats.h"
-
 #include "charging-cheats.h"
+#include "charging-partnered.h"
 
 #include "ns3/charging-error.h"
 #include "ns3/charging-membership.h"
@@ -27,118 +26,140 @@ Overrule(Datagram& datagram, bool isSigned)
     }
 }
 
+/// Sends under its partner's name, or else under that of the last member outside the flow.
+struct Forge : Partnered
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<Forge, Partnered>("Forge");
+        return tid;
+    }
+
+    void Validate() const override
+    {
+        if (!GetNode().GetObject<Protocol>())
+        {
+            return; // It forges only routing messages or broadcasts.
+        }
+        Partnered::Validate();
+        if (GetProtocol().GetRegistry().GetMembers().size() < 3)
+        {
+            throw ConfigError("forge needs a third node as its victim");
+        }
+    }
+
+    bool ForgesMessages() const override
+    {
+        return true;
+    }
+
+    Ipv4Address ChooseSender(const Flow& flow) override
+    {
+        const Registry& registry = GetProtocol().GetRegistry();
+        const Member* destination = registry.Find(flow.destination);
+        const Member* victim = GetPartner();
+        for (auto other = registry.GetMembers().rbegin();
+             !victim || victim == destination || victim == &GetProtocol().GetSelf();
+             ++other)
+        {
+            victim = &other->second;
+        }
+        return victim->address;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(Forge);
+
+/// Sends without the operator's certificate. Where certificates are exchanged, it signs its own.
+struct ForgeCertificate : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<ForgeCertificate>("ForgeCertificate");
+        return tid;
+    }
+
+    bool Registers() const override
+    {
+        return false;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(ForgeCertificate);
+
+/// Does not renew its certificate, and goes on sending.
+struct Lapse : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<Lapse>("Lapse");
+        return tid;
+    }
+
+    void Validate() const override
+    {
+        if (!GetNode().GetObject<Membership>())
+        {
+            throw ConfigError(
+                "lapse needs certificates that are exchanged, since only those expire");
+        }
+    }
+
+    bool Renews() const override
+    {
+        return false;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(Lapse);
+
+/// Stops signing after the first packets of each flow.
+struct FreeRide : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid =
+            MakeBehaviourType<FreeRide>("FreeRide")
+                .AddAttribute("HonestPackets",
+                              "How many packets of each flow it sends honestly first.",
+                              UintegerValue(1),
+                              MakeUintegerAccessor(&FreeRide::m_honestPackets),
+                              MakeUintegerChecker<uint32_t>());
+        return tid;
+    }
+
+    void Originate(Datagram& datagram) override
+    {
+        if (datagram.header.sequence > m_honestPackets)
+        {
+            Overrule(datagram, false);
+        }
+    }
+
+  private:
+    uint32_t m_honestPackets{0}; ///< Of each flow
+};
+
+NS_OBJECT_ENSURE_REGISTERED(FreeRide);
+
+/// Signs only every (l + s)-th packet, and under Sprite owns up to none of the others.
+struct SignRarely : Behaviour
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<SignRarely>("SignRarely");
+        return tid;
+    }
+
+    void Originate(Datagram& datagram) override
+    {
+        const uint32_t period = GetProtocol().GetSignEvery() + GetProtocol().GetTolerance();
+        Overrule(datagram, (datagram.header.sequence - 1) % period == 0);
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(SignRarely);
+
 } // namespace
-
-TypeId
-Forge::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<Forge, Partnered>("Forge");
-    return tid;
-}
-
-void
-Forge::Validate() const
-{
-    if (!GetNode().GetObject<Protocol>())
-    {
-        return; // It forges only routing messages or broadcasts.
-    }
-    Partnered::Validate();
-    if (GetProtocol().GetRegistry().GetMembers().size() < 3)
-    {
-        throw ConfigError("forge needs a third node as its victim");
-    }
-}
-
-bool
-Forge::ForgesMessages() const
-{
-    return true;
-}
-
-Ipv4Address
-Forge::ChooseSender(const Flow& flow)
-{
-    const Registry& registry = GetProtocol().GetRegistry();
-    const Member* destination = registry.Find(flow.destination);
-    const Member* victim = GetPartner();
-    for (auto other = registry.GetMembers().rbegin();
-         !victim || victim == destination || victim == &GetProtocol().GetSelf();
-         ++other)
-    {
-        victim = &other->second;
-    }
-    return victim->address;
-}
-
-TypeId
-ForgeCertificate::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<ForgeCertificate>("ForgeCertificate");
-    return tid;
-}
-
-bool
-ForgeCertificate::Registers() const
-{
-    return false;
-}
-
-TypeId
-Lapse::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<Lapse>("Lapse");
-    return tid;
-}
-
-void
-Lapse::Validate() const
-{
-    if (!GetNode().GetObject<Membership>())
-    {
-        throw ConfigError("lapse needs certificates that are exchanged, since only those expire");
-    }
-}
-
-bool
-Lapse::Renews() const
-{
-    return false;
-}
-
-TypeId
-FreeRide::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<FreeRide>("FreeRide")
-                            .AddAttribute("HonestPackets",
-                                          "How many packets of each flow it sends honestly first.",
-                                          UintegerValue(1),
-                                          MakeUintegerAccessor(&FreeRide::m_honestPackets),
-                                          MakeUintegerChecker<uint32_t>());
-    return tid;
-}
-
-void
-FreeRide::Originate(Datagram& datagram)
-{
-    if (datagram.header.sequence > m_honestPackets)
-    {
-        Overrule(datagram, false);
-    }
-}
-
-TypeId
-SignRarely::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<SignRarely>("SignRarely");
-    return tid;
-}
-
-void
-SignRarely::Originate(Datagram& datagram)
-{
-    const uint32_t period = GetProtocol().GetSignEvery() + GetProtocol().GetTolerance();
-    Overrule(datagram, (datagram.header.sequence - 1) % period == 0);
-}
 
 } // namespace ns3::charging

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "charging-sprite-cheats.h"
-
 #include "charging-cheats.h"
 
 #include "ns3/sprite-receipt.h"
@@ -10,80 +8,89 @@
 namespace ns3::charging
 {
 
-TypeId
-ReceiptOnly::GetTypeId()
+namespace
 {
-    static TypeId tid = MakeBehaviourType<ReceiptOnly>("ReceiptOnly");
-    return tid;
-}
 
-bool
-ReceiptOnly::AppliesTo(const Protocol* protocol) const
+/// Passes its receipt on to the next node instead of the message, and takes such receipts itself.
+struct ReceiptOnly : Behaviour
 {
-    return dynamic_cast<const Sprite*>(protocol) != nullptr;
-}
-
-DropReason
-ReceiptOnly::Relay(Datagram& /* datagram */)
-{
-    return drop::CHEAT;
-}
-
-uint32_t
-ReceiptOnly::CountUploads(Report& report)
-{
-    const auto& receipt = dynamic_cast<const SpriteReceipt&>(report);
-    const auto& relays = receipt.path.relays;
-    for (size_t i = 0; i < relays.size(); ++i)
+    static TypeId GetTypeId()
     {
-        if (GetProtocol().IsOwn(relays[i]))
+        static TypeId tid = MakeBehaviourType<ReceiptOnly>("ReceiptOnly");
+        return tid;
+    }
+
+    bool AppliesTo(const Protocol* protocol) const override
+    {
+        return dynamic_cast<const Sprite*>(protocol) != nullptr;
+    }
+
+    DropReason Relay(Datagram& /* datagram */) override
+    {
+        return drop::CHEAT;
+    }
+
+    uint32_t CountUploads(Report& report) override
+    {
+        const auto& receipt = dynamic_cast<const SpriteReceipt&>(report);
+        const auto& relays = receipt.path.relays;
+        for (size_t i = 0; i < relays.size(); ++i)
         {
-            Bytes bytes;
-            receipt.Write(bytes);
-            GetProtocol().SendControl(i + 1 < relays.size() ? relays[i + 1]
-                                                            : receipt.flow.destination,
-                                      SpriteReceipt::TYPE,
-                                      Create<Packet>(bytes.data(), bytes.size()));
+            if (GetProtocol().IsOwn(relays[i]))
+            {
+                Bytes bytes;
+                receipt.Write(bytes);
+                GetProtocol().SendControl(i + 1 < relays.size() ? relays[i + 1]
+                                                                : receipt.flow.destination,
+                                          SpriteReceipt::TYPE,
+                                          Create<Packet>(bytes.data(), bytes.size()));
+            }
         }
+        return 1;
     }
-    return 1;
-}
 
-bool
-ReceiptOnly::Intercept(uint8_t type, Ptr<Packet> message)
-{
-    Ptr<SpriteReceipt> receipt;
-    const auto read = [&receipt](FieldReader& in) {
-        receipt = SpriteReceipt::Read(in);
-        return static_cast<bool>(receipt);
-    };
-    if (type != SpriteReceipt::TYPE || !ReadWhole(CopyBytes(*message), read))
+    bool Intercept(uint8_t type, Ptr<Packet> message) override
     {
-        return false;
+        Ptr<SpriteReceipt> receipt;
+        const auto read = [&receipt](FieldReader& in) {
+            receipt = SpriteReceipt::Read(in);
+            return static_cast<bool>(receipt);
+        };
+        if (type != SpriteReceipt::TYPE || !ReadWhole(CopyBytes(*message), read))
+        {
+            return false;
+        }
+        GetProtocol().File(receipt);
+        return true;
     }
-    GetProtocol().File(receipt);
-    return true;
-}
+};
 
-TypeId
-Overstate::GetTypeId()
-{
-    static TypeId tid = MakeBehaviourType<Overstate>("Overstate");
-    return tid;
-}
+NS_OBJECT_ENSURE_REGISTERED(ReceiptOnly);
 
-bool
-Overstate::AppliesTo(const Protocol* protocol) const
+/// Claims to have seen every packet that a signature stands for.
+struct Overstate : Behaviour
 {
-    return dynamic_cast<const Sprite*>(protocol) != nullptr;
-}
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = MakeBehaviourType<Overstate>("Overstate");
+        return tid;
+    }
 
-uint32_t
-Overstate::CountUploads(Report& report)
-{
-    auto& receipt = dynamic_cast<SpriteReceipt&>(report);
-    receipt.seen = receipt.path.covers;
-    return 1;
-}
+    bool AppliesTo(const Protocol* protocol) const override
+    {
+        return dynamic_cast<const Sprite*>(protocol) != nullptr;
+    }
+
+    uint32_t CountUploads(Report& report) override
+    {
+        auto& receipt = dynamic_cast<SpriteReceipt&>(report);
+        receipt.seen = receipt.path.covers;
+        return 1;
+    }
+};
+
+NS_OBJECT_ENSURE_REGISTERED(Overstate);
+
+} // namespace
 
 } // namespace ns3::charging

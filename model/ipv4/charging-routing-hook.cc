@@ -25,6 +25,7 @@ RoutingHook::RoutingHook(Ptr<Ipv4RoutingProtocol> inner, Layer* layer)
       m_innerList(DynamicCast<Ipv4ListRouting>(inner)),
       m_layer(layer)
 {
+    Ipv4ListRouting::AddRoutingProtocol(inner, 0); // It passes on the news of interfaces.
 }
 
 bool
@@ -62,30 +63,6 @@ RoutingHook::RouteOutput(Ptr<Packet> packet,
                          Socket::SocketErrno& error)
 {
     return m_inner->RouteOutput(packet, header, device, error);
-}
-
-void
-RoutingHook::NotifyInterfaceUp(uint32_t interface)
-{
-    m_inner->NotifyInterfaceUp(interface);
-}
-
-void
-RoutingHook::NotifyInterfaceDown(uint32_t interface)
-{
-    m_inner->NotifyInterfaceDown(interface);
-}
-
-void
-RoutingHook::NotifyAddAddress(uint32_t interface, Ipv4InterfaceAddress address)
-{
-    m_inner->NotifyAddAddress(interface, address);
-}
-
-void
-RoutingHook::NotifyRemoveAddress(uint32_t interface, Ipv4InterfaceAddress address)
-{
-    m_inner->NotifyRemoveAddress(interface, address);
 }
 
 void

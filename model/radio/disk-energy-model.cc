@@ -2,8 +2,11 @@
 
 #include "disk-energy-model.h"
 
-#include "ns3/charging-listener.h"
+#include "charging-radio-traces.h"
+
 #include "ns3/double.h"
+#include "ns3/wifi-net-device.h"
+#include "ns3/wifi-phy.h"
 
 namespace ns3::charging
 {
@@ -36,32 +39,43 @@ DiskEnergyModel::GetTypeId()
 }
 
 void
-DiskEnergyModel::Attach(Ptr<DiskNetDevice> device, Ptr<ns3energy::EnergySource> source)
+DiskEnergyModel::Attach(Ptr<NetDevice> device, Ptr<ns3energy::EnergySource> source)
 {
     m_device = PeekPointer(device);
     Connect(source);
-    device->TraceConnectWithoutContext("TxAirTime",
-                                       MakeListener(&DiskEnergyModel::OnTransmit, this));
-    device->TraceConnectWithoutContext("RxAirTime",
-                                       MakeListener(&DiskEnergyModel::OnReceive, this));
-}
-
-void
-DiskEnergyModel::OnTransmit(Time duration)
-{
-    Draw(duration, m_txCurrent - m_idleCurrent);
-}
-
-void
-DiskEnergyModel::OnReceive(Time duration)
-{
-    Draw(duration, m_rxCurrent - m_idleCurrent);
+    WatchAirTime(device, true, [this](Time duration) {
+        Draw(duration, m_txCurrent - m_idleCurrent);
+    });
+    WatchAirTime(device, false, [this](Time duration) {
+        Draw(duration, m_rxCurrent - m_idleCurrent);
+    });
 }
 
 void
 DiskEnergyModel::SetPowered(bool isPowered)
 {
-    m_device->SetPowered(isPowered);
+    if (auto* disk = dynamic_cast<DiskNetDevice*>(m_device))
+    {
+        disk->SetPowered(isPowered);
+    }
+    else if (!isPowered)
+    { // Not from within the PHY, which may be handing up the very packet that empties the battery.
+        Simulator::ScheduleNow(&DiskEnergyModel::TurnOffWifi, this);
+    }
+}
+
+void
+DiskEnergyModel::TurnOffWifi()
+{
+    const auto phy = dynamic_cast<WifiNetDevice&>(*m_device).GetPhy();
+    if (phy->IsStateTx())
+    { // ns-3.48's MAC would forget the frame, and still use it when its air time is over.
+        Simulator::Schedule(phy->GetDelayUntilIdle() + NanoSeconds(1),
+                            &DiskEnergyModel::TurnOffWifi,
+                            this);
+        return;
+    }
+    phy->SetOffMode();
 }
 
 double

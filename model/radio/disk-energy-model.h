@@ -14,6 +14,9 @@ namespace ns3::charging
  * @ingroup charging
  * The disk radio's counterpart of WifiRadioEnergyModel, with the same attributes and defaults.
  * A reception is known only at its end, and is drawn over the same time after it.
+ *
+ * The scenarios use it for wifi too. ns-3's own model leaves an event behind at each change of the
+ * radio's state. The events fill the memory, and the first that comes due stops all its current.
  */
 class DiskEnergyModel : public EnergyLoad
 {
@@ -22,22 +25,19 @@ class DiskEnergyModel : public EnergyLoad
     static TypeId GetTypeId();
 
     /// Let @p device drain @p source, and turn it off when that is empty.
-    void Attach(Ptr<DiskNetDevice> device, Ptr<ns3energy::EnergySource> source);
+    void Attach(Ptr<NetDevice> device, Ptr<ns3energy::EnergySource> source);
 
   private:
     void SetPowered(bool isPowered) override;
     double GetIdleCurrent() const override;
 
-    /// @param duration The air time.
-    void OnTransmit(Time duration);
+    /// Turn wifi off, as soon as it is not sending.
+    void TurnOffWifi();
 
-    /// @param duration The air time.
-    void OnReceive(Time duration);
-
-    DiskNetDevice* m_device{nullptr}; ///< Not owned: the node owns it
-    double m_idleCurrent{0};          ///< In amperes
-    double m_txCurrent{0};            ///< In amperes
-    double m_rxCurrent{0};            ///< In amperes
+    NetDevice* m_device{nullptr}; ///< Not owned: the node owns it
+    double m_idleCurrent{0};      ///< In amperes
+    double m_txCurrent{0};        ///< In amperes
+    double m_rxCurrent{0};        ///< In amperes
 };
 
 } // namespace ns3::charging

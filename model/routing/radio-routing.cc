@@ -3,6 +3,7 @@
 #include "radio-routing.h"
 
 #include "ns3/charging-error.h"
+#include "ns3/disk-net-device.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/node.h"
 #include "ns3/output-stream-wrapper.h"
@@ -56,6 +57,7 @@ RadioRouting::NotifyInterfaceUp(uint32_t interface)
                           " supports one interface on a node, and " +
                           std::to_string(m_radio->GetNode()->GetId()) + " has a second");
     }
+    StretchTimeouts(*this, m_radio ? 1 : GetSlowdown(*m_ipv4->GetObject<Node>()), maker);
     m_isUp = true;
     m_interface = interface;
     m_radio = m_ipv4->GetNetDevice(interface);

@@ -6,6 +6,7 @@
 #include "charging-router.h"
 
 #include "ns3/charging-compat.h"
+#include "ns3/object-factory.h"
 
 namespace ns3::charging
 {
@@ -46,6 +47,10 @@ class RadioRouting : public Ipv4RoutingProtocol, public Router
     void NotifyRemoveAddress(uint32_t interface, Ipv4InterfaceAddress address) override;
     void SetIpv4(Ptr<Ipv4> ipv4) override;
     void PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit unit) const override;
+
+    /// @internal
+    /// Tells which timeouts the user has set, and which thus stay on a slow link.
+    ObjectFactory maker;
 
   protected:
     void DoDispose() override;

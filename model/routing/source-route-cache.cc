@@ -10,18 +10,6 @@ namespace ns3::charging
 {
 
 void
-SourceRouteCache::SetTimeout(Time timeout)
-{
-    m_timeout = timeout;
-}
-
-Time
-SourceRouteCache::GetTimeout() const
-{
-    return m_timeout;
-}
-
-void
 SourceRouteCache::Learn(const SourceRoute& route)
 {
     const Time now = Simulator::Now();
@@ -29,7 +17,7 @@ SourceRouteCache::Learn(const SourceRoute& route)
     if (entry.expiry <= now || route.size() < entry.route.size() || route == entry.route)
     {
         entry.route = route;
-        entry.expiry = now + m_timeout;
+        entry.expiry = now + timeout;
     }
 }
 
@@ -42,7 +30,7 @@ SourceRouteCache::Use(Ipv4Address destination)
     {
         return nullptr;
     }
-    found->second.expiry = now + m_timeout;
+    found->second.expiry = now + timeout;
     return &found->second.route;
 }
 

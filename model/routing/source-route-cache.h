@@ -20,12 +20,6 @@ namespace ns3::charging
 class SourceRouteCache
 {
   public:
-    /// @param timeout How long a route may go unused.
-    void SetTimeout(Time timeout);
-
-    /// @return How long a route may go unused.
-    Time GetTimeout() const;
-
     /// Take note that @p route, which starts at this node, has just been seen to work.
     void Learn(const SourceRoute& route);
 
@@ -38,6 +32,8 @@ class SourceRouteCache
     /// Print a line for each route to @p os.
     void Print(std::ostream& os) const;
 
+    Time timeout; ///< How long a route may go unused
+
   private:
     /// A route and its age.
     struct Entry
@@ -46,7 +42,6 @@ class SourceRouteCache
         Time expiry;       ///< When it is forgotten
     };
 
-    Time m_timeout;                      ///< How long a route may go unused
     std::map<uint32_t, Entry> m_entries; ///< By destination
 };
 

@@ -107,23 +107,15 @@ SourceRouteControl::Seal(const SourceRouteHeader& message,
 void
 SourceRouteControl::Flood(SourceRouteHeader request, const Bytes& proof)
 {
-    if (m_signer)
-    {
-        Seal(request, proof, [this, request](const Bytes& sealed) { Broadcast(request, sealed); });
-    }
-    else
-    {
-        Broadcast(std::move(request), {});
-    }
-}
-
-void
-SourceRouteControl::Broadcast(SourceRouteHeader request, const Bytes& proof)
-{
-    auto send = [this, request = std::move(request), proof] {
-        m_host.send(request, proof, Ipv4Address::GetBroadcast());
+    const auto passOn = [this](SourceRouteHeader message, const Bytes& sealed) {
+        auto send = [this, message = std::move(message), sealed] {
+            m_host.send(message, sealed, Ipv4Address::GetBroadcast());
+        };
+        Flooder::PassOn(*m_random, *m_maxJitter, std::move(send), true);
     };
-    Flooder::PassOn(*m_random, *m_maxJitter, std::move(send), true);
+    m_signer
+        ? Seal(request, proof, [passOn, request](const Bytes& sealed) { passOn(request, sealed); })
+        : passOn(std::move(request), {});
 }
 
 void

@@ -89,10 +89,6 @@ class SourceRouteControl
     /// Sign @p request, which has this @p proof so far, and broadcast it.
     void Flood(SourceRouteHeader request, const Bytes& proof);
 
-    /// Broadcast @p request with its @p proof after a random wait, so that neighbours do not all
-    /// send at once.
-    void Broadcast(SourceRouteHeader request, const Bytes& proof);
-
     /// Send the reply or error @p message with its @p proof to its next node.
     void Forward(const SourceRouteHeader& message, const Bytes& proof) const;
 

@@ -2,13 +2,12 @@
 
 #include "source-routing.h"
 
-#include "source-route-link-monitor.h"
-
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/disk-net-device.h"
+#include "ns3/ipv4-l3-protocol.h"
 #include "ns3/ipv4-list-routing.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/node.h"
@@ -63,7 +62,7 @@ SourceRouting::GetTypeId()
                 "CacheTimeout",
                 "How long a route may go unused before it is forgotten.",
                 LinkTimeout(Seconds(10)),
-                MakeTimeAccessor(&SourceRouting::SetCacheTimeout, &SourceRouting::GetCacheTimeout),
+                MakeFieldAccessor<TimeValue>(&SourceRouting::m_cache, &SourceRouteCache::timeout),
                 MakeTimeChecker(MilliSeconds(1)))
             .AddTraceSource("ControlTx",
                             "The node sends or passes on a request, reply or error.",
@@ -74,18 +73,6 @@ SourceRouting::GetTypeId()
                             MakeTraceSourceAccessor(&SourceRouting::m_requestFrameTrace),
                             "ns3::Packet::TracedCallback");
     return tid;
-}
-
-void
-SourceRouting::SetCacheTimeout(Time timeout)
-{
-    m_cache.SetTimeout(timeout);
-}
-
-Time
-SourceRouting::GetCacheTimeout() const
-{
-    return m_cache.GetTimeout();
 }
 
 void
@@ -103,7 +90,6 @@ SourceRouting::Review()
     host.address = m_address;
     host.mtu = m_radio->GetMtu();
     host.slowdown = GetSlowdown(*m_radio->GetNode());
-    StretchTimeouts(*this, host.slowdown, m_maker);
     host.send = [this](const SourceRouteHeader& message,
                        const Bytes& proof,
                        Ipv4Address neighbour) { SendControl(message, proof, neighbour); };
@@ -120,7 +106,7 @@ SourceRouting::Review()
                    m_control->IsRepeat(SourceRouteHeader::PeekRequestId(start));
         });
     }
-    WatchLinkFailures(m_radio, MakeListener(&SourceRouting::OnLinkFailure, this));
+    WatchLosses(m_radio, [this](const Loss& loss) { OnLoss(loss); });
 }
 
 void
@@ -146,12 +132,6 @@ SourceRouting::AssignStreams(int64_t stream)
 {
     m_random->SetStream(stream);
     return 1;
-}
-
-void
-SourceRouting::SetMaker(const ObjectFactory& maker)
-{
-    m_maker = maker;
 }
 
 void
@@ -389,8 +369,15 @@ SourceRouting::Learn(const SourceRoute& route)
 }
 
 void
-SourceRouting::OnLinkFailure(Ptr<Packet> packet)
+SourceRouting::OnLoss(const Loss& loss)
 {
+    if (loss.reason != std::string_view(drop::MAC_RETRY_LIMIT) ||
+        loss.etherType != Ipv4L3Protocol::PROT_NUMBER)
+    {
+        return; // A full queue says nothing about the link.
+    }
+    const auto packet = loss.packet.Copy();
+    packet->RemoveAtStart(loss.linkBytes);
     Ipv4Header header;
     packet->RemoveHeader(header);
     if (header.GetProtocol() != PROT_NUMBER)

@@ -8,6 +8,7 @@
 #include "source-route-tag.h"
 
 #include "ns3/charging-message-splitter.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/ipv4.h"
 #include "ns3/object-factory.h"
 #include "ns3/traced-callback.h"
@@ -45,10 +46,6 @@ class SourceRouting : public RadioRouting
 
     /// @return The object's TypeId.
     static TypeId GetTypeId();
-
-    /// @internal
-    /// Keep the timeouts that the factory @p maker has set, even on a slow link.
-    void SetMaker(const ObjectFactory& maker);
 
     /// @internal
     /// Let @p signer sign and verify requests and replies. The radio must have its address.
@@ -101,17 +98,10 @@ class SourceRouting : public RadioRouting
     /// Cache @p route, and send what waited for it.
     void Learn(const SourceRoute& route);
 
-    /// The radio has given up on @p packet.
-    void OnLinkFailure(Ptr<Packet> packet);
-
-    /// @param timeout How long a route may go unused.
-    void SetCacheTimeout(Time timeout);
-
-    /// @return How long a route may go unused.
-    Time GetCacheTimeout() const;
+    /// The radio has this @p loss.
+    void OnLoss(const Loss& loss);
 
     SourceRouteDiscovery::Settings m_search{}; ///< The limits of a search for a route
-    ObjectFactory m_maker;                     ///< Tells which timeouts the user has set
     Time m_maxJitter;                          ///< The longest wait before a broadcast
 
     SourceRouteCache m_cache;                          ///< The known routes

@@ -5,7 +5,7 @@
 set(batches coding core scenario helper parts links charging protocols)
 set(pattern_coding "/coding-[^/]*$")
 set(pattern_core "^model/base/|charging-(clean-file|csv-row|movement-file|hash|key-pair|cpu|traffic|packet-tracker|packet-records|node-probe|broadcast-probe|totals|delay-sketch|record-tag)\\.cc$")
-set(pattern_scenario "^helper/scenario/|-(loss-sources|link-monitor)\\.cc$")
+set(pattern_scenario "^helper/scenario/|-(loss-sources|radio-traces)\\.cc$")
 set(pattern_helper "^helper/|^model/cost/")
 set(pattern_parts "^model/(billing|cheats|crypto|ledger)/|-(protocol|behaviour|membership|certificate-cache|policy|aodv-signer|route-signer|filter|proof-fetcher|energy-model)\\.cc$")
 set(pattern_links "^model/(link|radio|messages|routing)/")

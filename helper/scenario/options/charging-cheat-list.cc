@@ -36,15 +36,15 @@ Split(const std::string& text, char separator)
 ObjectFactory
 ParseBehaviour(const std::vector<std::string>& parts)
 {
-    ObjectFactory factory = ChargingHelper::FindBehaviour(parts[1]);
-    for (size_t i = 2; i < parts.size(); ++i)
+    ObjectFactory factory = ChargingHelper::FindBehaviour(parts[0]);
+    for (size_t i = 1; i < parts.size(); ++i)
     {
         const std::string name = parts[i].substr(0, parts[i].find('='));
         const std::string value = parts[i].substr(std::min(name.size() + 1, parts[i].size()));
         TypeId::AttributeInformation info;
         if (!factory.GetTypeId().LookupAttributeByName(name, &info))
         {
-            throw ConfigError("the behaviour " + parts[1] + " has no attribute '" + name + "'");
+            throw ConfigError("the behaviour " + parts[0] + " has no attribute '" + name + "'");
         }
         const std::string complaint = "ns-3 does not accept '" + value + "' for " + name;
         const AbortAsMistake guard(complaint);
@@ -73,24 +73,18 @@ InstallCheats(ChargingHelper& charging,
     NodePicker picker(nodes, accessPoint, stream);
     for (const std::string& entry : Split(list, '+'))
     {
-        const auto parts = Split(entry, ':');
-        if (parts.size() < 2 || !picker.IsValid(parts[0]))
-        {
-            throw ConfigError("--cheat must be NODE:BEHAVIOUR with " + picker.DescribeChoices() +
-                              ", not '" + entry + "'");
-        }
-        const auto cheats = picker.Pick(parts[0]);
-        if (!cheats)
-        {
-            throw ConfigError("--cheat " + entry + " would give a node a second behaviour");
-        }
-        if (cheats->GetN() == 0 && std::stod(parts[0]) > 0)
+        const auto cheats =
+            picker.Pick(entry,
+                        "--cheat must be NODE:BEHAVIOUR",
+                        "--cheat " + entry + " would give a node a second behaviour");
+        if (cheats.GetN() == 0 && std::stod(entry) > 0)
         {
             throw ConfigError("--cheat " + entry +
                               " is less than half a node, so nobody would cheat; raise the share, "
                               "or name a node");
         }
-        charging.InstallBehaviour(*cheats, ParseBehaviour(parts));
+        charging.InstallBehaviour(cheats,
+                                  ParseBehaviour(Split(entry.substr(entry.find(':') + 1), ':')));
     }
 }
 

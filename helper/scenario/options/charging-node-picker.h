@@ -5,7 +5,6 @@
 
 #include "ns3/node-container.h"
 
-#include <optional>
 #include <set>
 
 namespace ns3::charging
@@ -26,14 +25,15 @@ class NodePicker
      */
     NodePicker(const NodeContainer& nodes, Ptr<Node> accessPoint, int64_t stream);
 
-    /// @return Whether @p who is the number of a node, or a share such as "20%".
-    bool IsValid(const std::string& who) const;
-
-    /// @return The nodes for the valid @p who; nothing if they are taken.
-    std::optional<NodeContainer> Pick(const std::string& who);
-
-    /// @return What a valid entry starts with, for messages.
-    std::string DescribeChoices() const;
+    /**
+     * @param entry The number of a node, or a share such as "20%", then a colon and what it gets.
+     * @param form The option and its form, such as "--cheat must be NODE:BEHAVIOUR".
+     * @param ifTaken The complaint if the nodes have been handed out.
+     * @return The nodes.
+     */
+    NodeContainer Pick(const std::string& entry,
+                       const std::string& form,
+                       const std::string& ifTaken);
 
   private:
     NodeContainer m_nodes;       ///< All nodes

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-radio-traces.h"
+
+#include "disk-net-device.h"
+
+#include "ns3/charging-listener.h"
+#include "ns3/llc-snap-header.h"
+#include "ns3/pointer.h"
+#include "ns3/wifi-mac-queue.h"
+#include "ns3/wifi-mac.h"
+#include "ns3/wifi-net-device.h"
+#include "ns3/wifi-phy-state-helper.h"
+#include "ns3/wifi-phy.h"
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+Loss
+DescribeWifiLoss(WifiMacDropReason reason, const WifiFrame<>& frame)
+{
+    const bool wasTried = reason == WIFI_MAC_DROP_REACHED_RETRY_LIMIT;
+    Loss loss{*frame.GetPacket(),
+              wasTried                                 ? drop::MAC_RETRY_LIMIT
+              : reason == WIFI_MAC_DROP_FAILED_ENQUEUE ? drop::MAC_QUEUE_FULL
+                                                       : drop::MAC_QUEUE_TIMEOUT};
+    if (const auto& header = frame.GetHeader(); header.HasData() && header.GetFragmentNumber() == 0)
+    {
+        LlcSnapHeader llc;
+        loss.linkBytes = loss.packet.PeekHeader(llc);
+        loss.etherType = llc.GetType();
+        loss.unsentBytes =
+            wasTried || header.IsRetry() ? 0 : loss.packet.GetSize() - loss.linkBytes;
+    }
+    return loss;
+}
+
+} // namespace
+
+void
+WatchLosses(Ptr<NetDevice> device, const LossCallback& lost)
+{
+    const auto loseAs = [&lost](DropReason reason) {
+        return MakeListener([lost, reason](Ptr<const Packet> packet) { lost({*packet, reason}); });
+    };
+    if (const auto wifi = DynamicCast<WifiNetDevice>(device))
+    {
+        Listen(wifi->GetMac(),
+               "DroppedMpdu",
+               [lost](WifiMacDropReason reason, Ptr<const WifiFrame<>> frame) {
+                   lost(DescribeWifiLoss(reason, *frame));
+               });
+    }
+    else if (DynamicCast<DiskNetDevice>(device))
+    {
+        Listen(device, "FrameDrop", [lost](const DiskFrame& frame, const char* reason) {
+            lost({*frame.packet,
+                  reason,
+                  frame.wasSent ? 0 : frame.packet->GetSize(),
+                  frame.protocol});
+        });
+    }
+    else
+    { // Other devices share these names by convention, and each has only some of them.
+        if (PointerValue queue; device->GetAttributeFailSafe("TxQueue", queue) && queue.GetObject())
+        {
+            queue.GetObject()->TraceConnectWithoutContext("Drop", loseAs(drop::MAC_QUEUE_FULL));
+        }
+        device->TraceConnectWithoutContext("PhyRxDrop", loseAs(drop::LINK_ERROR));
+        device->TraceConnectWithoutContext("PhyTxDrop", loseAs(drop::LINK_ERROR));
+    }
+}
+
+void
+WatchAirTime(Ptr<NetDevice> device, bool sends, const std::function<void(Time)>& spent)
+{
+    if (const auto wifi = DynamicCast<WifiNetDevice>(device))
+    {
+        Listen(wifi->GetPhy()->GetState(),
+               "State",
+               [sends, spent](Time, Time duration, WifiPhyState state) {
+                   if (state == (sends ? WifiPhyState::TX : WifiPhyState::RX))
+                   {
+                       spent(duration);
+                   }
+               });
+        if (!sends)
+        { // The radio receives a preamble too, although its state is then only "busy".
+            Listen(wifi->GetPhy(), "PhyRxPayloadBegin", [spent](WifiTxVector txVector, Time) {
+                spent(WifiPhy::CalculatePhyPreambleAndHeaderDuration(txVector));
+            });
+        }
+    }
+    else if (DynamicCast<DiskNetDevice>(device))
+    {
+        Listen(device, sends ? "TxAirTime" : "RxAirTime", spent);
+    }
+}
+
+} // namespace ns3::charging
