@@ -260,6 +260,7 @@ build_lib(
     model/base/charging-plain-tag.h
     model/base/charging-scheduler.h
     model/base/charging-timeout.h
+    model/base/charging-typed.h
     model/billing/charging-access-point.h
     model/billing/charging-operator.h
     model/billing/charging-services.h

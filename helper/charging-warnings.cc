@@ -5,7 +5,6 @@
 #include "ns3/charging-flow-tag.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
-#include "ns3/charging-loss-sources.h"
 #include "ns3/node-list.h"
 
 #include <iostream>

@@ -48,9 +48,9 @@ CHARGING_TEST(WorkWaitsItsTurnAndIsCountedByLabel)
     cpus.Set("CpuPowerMw", DoubleValue(500));
     BareNode node(cpus);
     std::string traced;
-    node.cpu->TraceConnectWithoutContext(
-        "Work",
-        MakeListener([&traced](const std::string& name, Time, double) { traced += name + " "; }));
+    Listen(node.cpu, "Work", [&traced](const std::string& name, Time, double) {
+        traced += name + " ";
+    });
 
     EXPECT(node.cpu->Sign("ecdsa-163", 100, node.NoteTime()));
     EXPECT(node.cpu->Verify("RSA 1024", 100, node.NoteTime()));

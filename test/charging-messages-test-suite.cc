@@ -4,7 +4,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-message-splitter.h"
-#include "ns3/charging-route-signer.h"
+#include "ns3/charging-signer.h"
 #include "ns3/config.h"
 #include "ns3/cpu-helper.h"
 #include "ns3/mac48-address.h"

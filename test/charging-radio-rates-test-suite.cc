@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "charging-test.h"
+#include "charging-wireless-testbed.h"
 
 #include "ns3/charging-listener.h"
-#include "ns3/constant-position-mobility-model.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/disk-radio-helper.h"
 #include "ns3/double.h"
@@ -37,14 +37,13 @@ struct RadioRow
         DiskRadioHelper::AssignStreams(devices, 0);
         for (uint32_t i = 0; i < count; ++i)
         {
-            nodes.Get(i)->AggregateObject(CreateObject<ConstantPositionMobilityModel>());
-            nodes.Get(i)->GetObject<MobilityModel>()->SetPosition({90.0 * i, 0, 0});
-            devices.Get(i)->TraceConnectWithoutContext(
-                "MacRx",
-                MakeListener([this](Ptr<const Packet>) { arrivals.push_back(NowInNanos()); }));
-            devices.Get(i)->TraceConnectWithoutContext(
-                "Drop",
-                MakeListener([this](Ptr<const Packet>, const char* reason) { ++drops[reason]; }));
+            Place(nodes.Get(i), {90.0 * i, 0, 0});
+            Listen(devices.Get(i), "MacRx", [this](Ptr<const Packet>) {
+                arrivals.push_back(NowInNanos());
+            });
+            Listen(devices.Get(i), "Drop", [this](Ptr<const Packet>, const char* reason) {
+                ++drops[reason];
+            });
         }
     }
 
@@ -54,22 +53,9 @@ struct RadioRow
     }
 
     /// Send 100 bytes, which make a frame of 1,088 bits. A node that sends to itself broadcasts.
-    void Send(uint32_t from, uint32_t to, Nanos delay = 0)
+    void Send(uint32_t from, uint32_t to, Nanos delay = 0) const
     {
-        Simulator::ScheduleWithContext(from,
-                                       NanoSeconds(delay),
-                                       &RadioRow::SendNow,
-                                       this,
-                                       from,
-                                       to);
-    }
-
-    void SendNow(uint32_t from, uint32_t to) const
-    {
-        const auto device = devices.Get(from);
-        device->Send(Create<Packet>(100),
-                     from == to ? device->GetBroadcast() : devices.Get(to)->GetAddress(),
-                     0x88B6);
+        SendFrame(nodes, from, to, 100, NanoSeconds(delay));
     }
 
     /// @return How long one frame from the first node takes on an idle medium.

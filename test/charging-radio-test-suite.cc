@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "charging-test.h"
+#include "charging-wireless-testbed.h"
 
 #include "ns3/boolean.h"
+#include "ns3/charging-listener.h"
 #include "ns3/constant-acceleration-mobility-model.h"
-#include "ns3/constant-position-mobility-model.h"
 #include "ns3/constant-velocity-mobility-model.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/disk-radio-helper.h"
 #include "ns3/double.h"
 #include "ns3/simulator.h"
-#include "ns3/uinteger.h"
 #include "ns3/waypoint-mobility-model.h"
 
 #include <random>
@@ -43,16 +43,23 @@ struct Air
         DiskRadioHelper::AssignStreams(devices, 0);
         for (uint32_t i = 0; i < nodes.GetN(); ++i)
         {
-            nodes.Get(i)->AggregateObject(CreateObject<ConstantPositionMobilityModel>());
-            nodes.Get(i)->GetObject<MobilityModel>()->SetPosition({places[i], 0, 0});
+            Place(nodes.Get(i), {places[i], 0, 0});
             const auto device = devices.Get(i);
-            device->TraceConnectWithoutContext("MacRx",
-                                               MakeBoundCallback(&NoteArrival, &arrivals[i]));
-            device->TraceConnectWithoutContext("TxAirTime", MakeBoundCallback(&AddUp, &txTime[i]));
-            device->TraceConnectWithoutContext("RxAirTime", MakeBoundCallback(&AddUp, &rxTime[i]));
-            device->TraceConnectWithoutContext("Drop", MakeCallback(&Air::OnDrop, this));
-            device->TraceConnectWithoutContext("LinkFailure",
-                                               MakeCallback(&Air::OnLinkFailure, this));
+            Listen(device, "MacRx", [this, i](Ptr<const Packet>) {
+                arrivals[i].push_back(Simulator::Now().GetMicroSeconds());
+            });
+            Listen(device, "TxAirTime", [this, i](Time time) {
+                txTime[i] += time.GetMicroSeconds();
+            });
+            Listen(device, "RxAirTime", [this, i](Time time) {
+                rxTime[i] += time.GetMicroSeconds();
+            });
+            Listen(device, "Drop", [this](Ptr<const Packet>, const char* reason) {
+                ++drops[reason];
+            });
+            Listen(device, "LinkFailure", [this](Ptr<const Packet>, Mac48Address neighbour) {
+                lostNeighbours.push_back(neighbour);
+            });
         }
     }
 
@@ -61,37 +68,9 @@ struct Air
         Simulator::Destroy();
     }
 
-    static void NoteArrival(std::vector<int64_t>* times, Ptr<const Packet>)
+    void Send(uint32_t from, int to, int64_t atUs = 0) const
     {
-        times->push_back(Simulator::Now().GetMicroSeconds());
-    }
-
-    static void AddUp(int64_t* sum, Time duration)
-    {
-        *sum += duration.GetMicroSeconds();
-    }
-
-    void OnDrop(Ptr<const Packet>, const char* reason)
-    {
-        ++drops[reason];
-    }
-
-    void OnLinkFailure(Ptr<const Packet>, Mac48Address neighbour)
-    {
-        lostNeighbours.push_back(neighbour);
-    }
-
-    void Send(uint32_t from, int to, int64_t atUs = 0)
-    {
-        Simulator::ScheduleWithContext(from, MicroSeconds(atUs), &Air::SendNow, this, from, to);
-    }
-
-    void SendNow(uint32_t from, int to) const
-    {
-        devices.Get(from)->Send(Create<Packet>(500),
-                                to == ALL ? devices.Get(from)->GetBroadcast()
-                                          : devices.Get(to)->GetAddress(),
-                                0x88B6);
+        SendFrame(nodes, from, to, 500, MicroSeconds(atUs));
     }
 
     NodeContainer nodes;

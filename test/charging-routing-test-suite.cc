@@ -211,9 +211,7 @@ CHARGING_TEST(SparingNodesTheCopiesOfARequestChangesNothing)
         uint64_t passedUp = 0;
         if (isWatched) // A listener must see every frame, so it turns the filter off.
         {
-            radio->TraceConnectWithoutContext("MacRx", MakeListener([&passedUp](Ptr<const Packet>) {
-                                                  ++passedUp;
-                                              }));
+            Listen(radio, "MacRx", [&passedUp](Ptr<const Packet>) { ++passedUp; });
         }
         run.Transfer({}, 3);
         EXPECT_EQ(passedUp, isWatched ? radio->CountReceived() : 0);

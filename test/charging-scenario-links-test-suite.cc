@@ -1,22 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "charging-test.h"
+#include "charging-wireless-testbed.h"
 
 #include "ns3/charging-bench.h"
 #include "ns3/charging-helper.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/config.h"
 #include "ns3/disk-net-device.h"
-#include "ns3/inet-socket-address.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/simulator.h"
-#include "ns3/socket.h"
 #include "ns3/source-routing.h"
 #include "ns3/tcp-socket-base.h"
 #include "ns3/udp-socket-factory.h"
-#include "ns3/wifi-phy-state.h"
 
 namespace ns3::charging::test
 {
@@ -42,46 +41,22 @@ struct FrameLog : Bench
     FrameLog(const std::vector<Vector>& places, const NetworkSettings& settings)
         : Bench(places, settings)
     {
-        const std::string devices = "/NodeList/*/DeviceList/0/";
-        const auto note = [this](Time duration) {
-            startsUs.push_back(Simulator::Now().GetMicroSeconds());
-            airTimesUs.push_back(duration.GetMicroSeconds());
-        };
-        const bool isDisk = settings.radio == "disk";
-        Config::ConnectWithoutContext(devices + (isDisk ? "MacRx" : "Mac/MacRx"),
-                                      MakeListener([this](Ptr<const Packet>) { ++received; }));
-        if (isDisk)
+        for (uint32_t i = 0; i < nodes.GetN(); ++i)
         {
-            Config::ConnectWithoutContext(devices + "TxAirTime", MakeListener(note));
-            return;
+            WatchAirTime(nodes.Get(i)->GetDevice(0), true, [this](Time duration) {
+                startsUs.push_back(Simulator::Now().GetMicroSeconds());
+                airTimesUs.push_back(duration.GetMicroSeconds());
+            });
         }
-        Config::ConnectWithoutContext(devices + "Phy/State/State",
-                                      MakeListener([note](Time, Time duration, WifiPhyState state) {
-                                          if (state == WifiPhyState::TX)
-                                          {
-                                              note(duration);
-                                          }
-                                      }));
+        const std::string trace = settings.radio == "disk" ? "MacRx" : "Mac/MacRx";
+        Config::ConnectWithoutContext("/NodeList/*/DeviceList/0/" + trace,
+                                      MakeListener([this](Ptr<const Packet>) { ++received; }));
     }
 
     /// Send 500 bytes, which make a frame of 4,288 bits. A node that sends to itself broadcasts.
-    void Send(uint32_t from, uint32_t to, int64_t atUs)
+    void Send(uint32_t from, uint32_t to, int64_t atUs) const
     {
-        Simulator::ScheduleWithContext(from,
-                                       MicroSeconds(atUs),
-                                       &FrameLog::SendNow,
-                                       this,
-                                       from,
-                                       to);
-    }
-
-    void SendNow(uint32_t from, uint32_t to) const
-    {
-        const auto device = nodes.Get(from)->GetDevice(0);
-        device->Send(Create<Packet>(500),
-                     from == to ? device->GetBroadcast()
-                                : nodes.Get(to)->GetDevice(0)->GetAddress(),
-                     0x88B6);
+        SendFrame(nodes, from, to, 500, MicroSeconds(atUs));
     }
 
     std::vector<int64_t> startsUs;

@@ -4,6 +4,7 @@
 
 #include "ns3/arp-cache.h"
 #include "ns3/charging-drop-reason.h"
+#include "ns3/charging-event.h"
 #include "ns3/charging-layer.h"
 #include "ns3/data-rate.h"
 #include "ns3/inet-socket-address.h"
@@ -47,8 +48,7 @@ class WatchedChannel : public SimpleChannel
         {
             frame.from = sender->GetNode()->GetId();
             packet->RemoveHeader(frame.ip);
-            frame.payload.resize(packet->GetSize());
-            packet->CopyData(frame.payload.data(), frame.payload.size());
+            frame.payload = CopyBytes(*packet);
             (*m_watcher)(frame);
             packet->RemoveAtStart(packet->GetSize()); // A new packet would lack the tags.
             if (!frame.payload.empty())
@@ -60,27 +60,13 @@ class WatchedChannel : public SimpleChannel
         }
         for (uint32_t i = 0; i < frame.copies; ++i)
         {
-            Simulator::Schedule(frame.delay,
-                                &WatchedChannel::Arrive,
-                                this,
-                                packet,
-                                protocol,
-                                to,
-                                from,
-                                sender);
+            ScheduleQuickly(frame.delay, [this, packet, protocol, to, from, sender] {
+                SimpleChannel::Send(packet, protocol, to, from, sender);
+            });
         }
     }
 
   private:
-    void Arrive(Ptr<Packet> packet,
-                uint16_t protocol,
-                Mac48Address to,
-                Mac48Address from,
-                Ptr<SimpleNetDevice> sender)
-    {
-        SimpleChannel::Send(packet, protocol, to, from, sender);
-    }
-
     const std::function<void(Frame&)>* m_watcher;
 };
 
@@ -149,7 +135,7 @@ Frame::GetExtension() const
 void
 At(double seconds, const std::function<void()>& action)
 {
-    Simulator::Schedule(Seconds(seconds), +[](std::function<void()> due) { due(); }, action);
+    ScheduleQuickly(Seconds(seconds), action);
 }
 
 Trial::Trial(uint32_t nodeCount)
@@ -299,21 +285,11 @@ Testbed::Send(uint32_t count, uint32_t bytes, Time interval, uint16_t port)
 {
     for (int64_t i = 0; i < count; ++i)
     {
-        Simulator::ScheduleWithContext(0,
-                                       Seconds(1) + interval * i,
-                                       &Testbed::SendOne,
-                                       this,
-                                       bytes,
-                                       port);
+        ScheduleQuickly(0, Seconds(1) + interval * i, [this, bytes, port] {
+            const InetSocketAddress last(interfaces.GetAddress(nodes.GetN() - 1), port);
+            m_sender->SendTo(Create<Packet>(MakePayload(bytes).data(), bytes), 0, last);
+        });
     }
-}
-
-void
-Testbed::SendOne(uint32_t bytes, uint16_t port)
-{
-    m_sender->SendTo(Create<Packet>(MakePayload(bytes).data(), bytes),
-                     0,
-                     InetSocketAddress(interfaces.GetAddress(nodes.GetN() - 1), port));
 }
 
 void
@@ -325,9 +301,7 @@ Testbed::Lose(const std::function<bool(const Frame&)>& isLost)
 void
 Testbed::Receive(Ptr<Socket> socket)
 {
-    const auto packet = socket->Recv();
-    Bytes& bytes = received.emplace_back(packet->GetSize());
-    packet->CopyData(bytes.data(), bytes.size());
+    received.push_back(CopyBytes(*socket->Recv()));
 }
 
 } // namespace ns3::charging::test

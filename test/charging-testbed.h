@@ -115,7 +115,6 @@ class Testbed : public Trial
 
   private:
     void SetRoutes(std::vector<uint32_t> path);
-    void SendOne(uint32_t bytes, uint16_t port);
     void Receive(Ptr<Socket> socket);
 
     Ptr<Socket> m_sender;

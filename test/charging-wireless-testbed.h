@@ -5,6 +5,7 @@
 
 #include "charging-testbed.h"
 
+#include "ns3/charging-event.h"
 #include "ns3/charging-network-builder.h"
 #include "ns3/charging-traffic.h"
 #include "ns3/constant-position-mobility-model.h"
@@ -12,6 +13,27 @@
 
 namespace ns3::charging::test
 {
+
+/// After @p delay, let the radio of the node @p from of @p nodes send @p bytes to the node @p to,
+/// or to all if that is itself or negative.
+inline void
+SendFrame(const NodeContainer& nodes, uint32_t from, int64_t to, uint32_t bytes, Time delay)
+{
+    const auto radio = nodes.Get(from)->GetDevice(0);
+    const Address address =
+        to < 0 || to == from ? radio->GetBroadcast() : nodes.Get(to)->GetDevice(0)->GetAddress();
+    ScheduleQuickly(from, delay, [radio, address, bytes] {
+        radio->Send(Create<Packet>(bytes), address, 0x88B6);
+    });
+}
+
+/// Let @p node stand at @p place.
+inline void
+Place(Ptr<Node> node, const Vector& place)
+{
+    node->AggregateObject(CreateObject<ConstantPositionMobilityModel>());
+    node->GetObject<MobilityModel>()->SetPosition(place);
+}
 
 /// Nodes at fixed places on one of the scenarios' radios.
 struct Wireless : Trial
@@ -25,8 +47,7 @@ struct Wireless : Trial
     {
         for (uint32_t i = 0; i < nodes.GetN(); ++i)
         {
-            nodes.Get(i)->AggregateObject(CreateObject<ConstantPositionMobilityModel>());
-            nodes.Get(i)->GetObject<MobilityModel>()->SetPosition(places[i]);
+            Place(nodes.Get(i), places[i]);
         }
         NetworkSettings settings;
         settings.radio = radio;

@@ -6,7 +6,6 @@
 #include "ns3/boolean.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
-#include "ns3/disk-channel.h"
 #include "ns3/disk-energy-model.h"
 #include "ns3/double.h"
 #include "ns3/pointer.h"

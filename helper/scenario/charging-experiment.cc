@@ -8,6 +8,7 @@
 
 #include "ns3/charging-attribute-options.h"
 #include "ns3/charging-broadcast-traffic.h"
+#include "ns3/charging-broadcaster.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
@@ -21,7 +22,6 @@
 #include "ns3/mobility-model.h"
 #include "ns3/node-list.h"
 #include "ns3/rng-seed-manager.h"
-#include "ns3/simulator.h"
 
 #include <cmath>
 #include <iostream>
@@ -264,6 +264,12 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     deployment.Install(m_charging, nodes, m_device);
     m_messages.Install(nodes, m_scheme, m_crypto, network.radius);
     deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
+    const auto relays = [](Ptr<Node> node) { return node->GetObject<Broadcaster>()->relays; };
+    if (traffic.transport == "beacon" && !std::all_of(nodes.Begin(), nodes.End(), relays))
+    {
+        throw ConfigError(
+            "no node passes beacons on, so a --cheat that drops would have no effect");
+    }
     if (!m_resultFile.empty()) // All files have been read by now.
     {
         RequireWritable(m_resultFile);
@@ -277,17 +283,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         return;
     }
     deployment.Redirect(connections);
-    const Traffic applications(traffic,
-                               nodes,
-                               interfaces,
-                               traffic.IsBroadcast() ? std::vector<Connection>() : connections,
-                               Seconds(duration));
-    std::optional<BroadcastTraffic> broadcasts;
-    if (traffic.IsBroadcast())
-    {
-        broadcasts.emplace(traffic, nodes, connections);
-    }
-
+    const Traffic applications(traffic, nodes, interfaces, connections, Seconds(duration));
     const auto routes = Create<RouteCounter>();
     if (m_countsRoutes)
     {
@@ -303,16 +299,13 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     const auto startPositions = GetPositions(nodes);
     RunFor(GetEnd());
     const auto endPositions = GetPositions(nodes);
-    if (broadcasts)
-    {
-        broadcasts->NotifyEnd(GetStart());
-    }
+    const auto loads = MeasureCpuLoads(nodes, GetStart());
     Drain(m_charging, applications, Seconds(m_drain));
     m_charging.Settle();
     Statistics statistics = m_charging.GetStatistics();
-    if (broadcasts)
+    if (statistics.broadcast)
     {
-        broadcasts->Summarize(*statistics.broadcast);
+        AddLoads(*statistics.broadcast, traffic, nodes, loads);
     }
 
     Json result = m_charging.GetResult(statistics);
@@ -331,8 +324,9 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         result["routes"] = routes->ToJson();
     }
     result["frames_received"] = frames;
-    result["received_bytes"] = broadcasts ? statistics.broadcast->receptions * traffic.messageBytes
-                                          : applications.GetReceivedBytes();
+    result["received_bytes"] = statistics.broadcast
+                                   ? statistics.broadcast->receptions * traffic.messageBytes
+                                   : applications.GetReceivedBytes();
     const auto goodput = applications.GetGoodputKbps();
     result["goodput_kbps"] = goodput;
     // Over the same time as the goodput, since a scenario knows when its traffic ends.

@@ -2,6 +2,8 @@
 
 #include "charging-broadcast-probe.h"
 
+#include "charging-loss-sources.h"
+
 #include "ns3/charging-listener.h"
 #include "ns3/disk-net-device.h"
 

@@ -3,10 +3,10 @@
 #ifndef CHARGING_BROADCAST_PROBE_H
 #define CHARGING_BROADCAST_PROBE_H
 
-#include "charging-loss-sources.h"
 #include "charging-sink.h"
 
 #include "ns3/charging-broadcaster.h"
+#include "ns3/charging-radio-traces.h"
 
 #include <deque>
 #include <unordered_map>

@@ -5,8 +5,6 @@
 
 #include "ns3/charging-radio-traces.h"
 #include "ns3/node.h"
-#include "ns3/nstime.h"
-#include "ns3/packet.h"
 
 namespace ns3::charging
 {

@@ -5,8 +5,6 @@
 
 #include "charging-sink.h"
 
-#include "ns3/charging-drop-reason.h"
-
 #include <deque>
 
 namespace ns3::charging

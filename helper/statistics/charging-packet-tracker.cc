@@ -17,7 +17,6 @@
 #include "ns3/simulator.h"
 #include "ns3/source-routing.h"
 
-#include <algorithm>
 #include <cstring>
 
 namespace ns3::charging

@@ -5,17 +5,14 @@
 #include "ns3/boolean.h"
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
-#include "ns3/charging-scheme.h"
 #include "ns3/double.h"
 #include "ns3/integer.h"
 #include "ns3/uinteger.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <numeric>
 #include <sstream>
 #include <unistd.h>
 

@@ -4,8 +4,8 @@
 #define CHARGING_CHECKED_HEADER_H
 
 #include "charging-bytes.h"
+#include "charging-typed.h"
 
-#include "ns3/header.h"
 #include "ns3/ipv4-address.h"
 #include "ns3/packet.h"
 

@@ -3,9 +3,7 @@
 #ifndef CHARGING_PLAIN_TAG_H
 #define CHARGING_PLAIN_TAG_H
 
-#include "ns3/tag.h"
-
-#include <type_traits>
+#include "charging-typed.h"
 
 namespace ns3::charging
 {
@@ -16,26 +14,11 @@ namespace ns3::charging
  * process, so its bytes are copied as they are.
  */
 template <typename Fields>
-class PlainTag : public Tag, public Fields
+class PlainTag : public Typed<PlainTag<Fields>, Tag>, public Fields
 {
     static_assert(std::is_trivially_copyable_v<Fields>);
 
   public:
-    /// @return The tag's TypeId.
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = TypeId(Fields::NAME)
-                                .SetParent<Tag>()
-                                .SetGroupName("Charging")
-                                .template AddConstructor<PlainTag>();
-        return tid;
-    }
-
-    TypeId GetInstanceTypeId() const override
-    {
-        return GetTypeId();
-    }
-
     uint32_t GetSerializedSize() const override
     {
         return sizeof(Fields);

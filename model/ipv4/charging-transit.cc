@@ -37,12 +37,7 @@ struct Transit::CheckedForward : SimpleRefCount<CheckedForward>
 };
 
 Transit::Transit(const Parts& parts)
-    : m_layer(parts.layer),
-      m_registry(parts.registry),
-      m_protocol(parts.protocol),
-      m_gateway(parts.gateway),
-      m_outbound(parts.outbound),
-      m_routing(parts.routing),
+    : m_node(parts),
       m_reassembler(parts.reassemblyTimeout, [layer = parts.layer](Ptr<const Packet> piece) {
           layer->Drop(piece, drop::REASSEMBLY_TIMEOUT);
       })
@@ -53,8 +48,8 @@ void
 Transit::Inspect(Ptr<const Packet> packet, const Ptr<Passage>& passage)
 {
     Ipv4Header& header = passage->header;
-    if (!m_protocol && m_layer->GetBehaviour().RelaysUnpaid() &&
-        m_registry->Find(header.GetSource()) && m_registry->Find(header.GetDestination()))
+    if (!m_node.protocol && m_node.layer->GetBehaviour().RelaysUnpaid() &&
+        m_node.registry->Find(header.GetSource()) && m_node.registry->Find(header.GetDestination()))
     {
         Resume(packet, *passage, passage->forward);
         return;
@@ -65,15 +60,15 @@ Transit::Inspect(Ptr<const Packet> packet, const Ptr<Passage>& passage)
         return;
     }
     if (header.GetProtocol() != Layer::PROT_NUMBER ||
-        (!m_protocol && m_layer->GetBehaviour().RelaysUnpaid()))
+        (!m_node.protocol && m_node.layer->GetBehaviour().RelaysUnpaid()))
     {
         InspectPlain(whole, *passage);
         return;
     }
     ChargingHeader first;
-    if (!m_protocol || !first.RemoveFrom(whole))
+    if (!m_node.protocol || !first.RemoveFrom(whole))
     {
-        m_layer->Drop(whole, drop::MALFORMED);
+        m_node.layer->Drop(whole, drop::MALFORMED);
     }
     else if (first.kind != ChargingHeader::DATA)
     {
@@ -82,9 +77,11 @@ Transit::Inspect(Ptr<const Packet> packet, const Ptr<Passage>& passage)
     }
     else
     {
-        m_layer->Verify(whole, header, std::move(first), [this, passage](Ptr<Datagram> datagram) {
-            Forward(datagram, passage);
-        });
+        m_node.layer->Verify(
+            whole,
+            header,
+            std::move(first),
+            [this, passage](Ptr<Datagram> datagram) { Forward(datagram, passage); });
     }
 }
 
@@ -94,52 +91,53 @@ Transit::InspectPlain(Ptr<Packet> segment, const Passage& passage) const
     using Treatment = Layer::Treatment;
     const Ipv4Header& header = passage.header;
     const NetDevice& device = *passage.device;
-    const Treatment treatment = m_layer->Classify(header.GetProtocol(), *segment);
+    const Treatment treatment = m_node.layer->Classify(header.GetProtocol(), *segment);
     const bool isCounted =
         treatment != Treatment::IGNORED && InspectSegment(header.GetProtocol(), *segment);
-    const bool enters = m_gateway->IsEntry(header.GetSource(), device);
-    const bool leaves = m_gateway->Serves(header.GetDestination());
+    const bool enters = m_node.gateway->IsEntry(header.GetSource(), device);
+    const bool leaves = m_node.gateway->Serves(header.GetDestination());
     if (treatment == Treatment::IGNORED || (enters && leaves))
     {
         Resume(segment, passage, passage.forward);
     }
-    else if (treatment == Treatment::FREE && (m_protocol || m_layer->GetBehaviour().RelaysUnpaid()))
+    else if (treatment == Treatment::FREE &&
+             (m_node.protocol || m_node.layer->GetBehaviour().RelaysUnpaid()))
     {
         if (isCounted && enters)
         {
-            m_layer->NotifyEntry(segment, header);
+            m_node.layer->NotifyEntry(segment, header);
         }
         if (isCounted && leaves)
         {
-            m_layer->NotifyExit(segment, header);
+            m_node.layer->NotifyExit(segment, header);
         }
         Resume(segment, passage, passage.forward);
     }
-    else if (m_protocol && isCounted && enters &&
-             m_gateway->Admits(header.GetSource(), device, header.GetDestination()))
+    else if (m_node.protocol && isCounted && enters &&
+             m_node.gateway->Admits(header.GetSource(), device, header.GetDestination()))
     {
-        m_layer->NotifyEntry(segment, header);
-        m_outbound->Import(segment, header);
+        m_node.layer->NotifyEntry(segment, header);
+        m_node.outbound->Import(segment, header);
     }
     else
     {
-        m_layer->Drop(segment, m_protocol ? drop::UNCHARGED : drop::CHEAT);
+        m_node.layer->Drop(segment, m_node.protocol ? drop::UNCHARGED : drop::CHEAT);
     }
 }
 
 void
 Transit::Forward(Ptr<Datagram> datagram, const Ptr<Passage>& passage) const
 {
-    if (datagram->header.exit && m_protocol->IsOwn(datagram->flow.destination))
+    if (datagram->header.exit && m_node.protocol->IsOwn(datagram->flow.destination))
     {
         passage->header.SetProtocol(datagram->header.content);
         passage->header.SetPayloadSize(datagram->segment->GetSize());
-        m_layer->NotifyExit(datagram->segment, passage->header);
+        m_node.layer->NotifyExit(datagram->segment, passage->header);
         Resume(datagram->segment, *passage, passage->forward);
         return;
     }
     passage->datagram = datagram;
-    for (uint32_t copies = m_layer->GetBehaviour().CountTransmissions(); copies > 0; --copies)
+    for (uint32_t copies = m_node.layer->GetBehaviour().CountTransmissions(); copies > 0; --copies)
     {
         Depart(copies == 1 ? passage : Create<Passage>(*passage));
     }
@@ -148,7 +146,7 @@ Transit::Forward(Ptr<Datagram> datagram, const Ptr<Passage>& passage) const
 void
 Transit::Depart(const Ptr<Passage>& passage) const
 {
-    const auto grown = m_layer->Assemble(*passage->datagram);
+    const auto grown = m_node.layer->Assemble(*passage->datagram);
     if (!grown)
     {
         return;
@@ -184,7 +182,7 @@ Transit::Resume(const Ptr<const Packet>& packet,
                 const Ipv4RoutingProtocol::UnicastForwardCallback& forward) const
 {
     // IP was told long ago that the packet is taken care of, so it will not report a refusal.
-    if (!m_routing
+    if (!m_node.routing
              ->RouteInput(packet, passage.header, passage.device, forward, {}, {}, passage.error))
     {
         passage.error(packet, passage.header, Socket::ERROR_NOROUTETOHOST);
@@ -195,13 +193,13 @@ Ptr<Ipv4Route>
 Transit::Choose(const Ptr<Passage>& passage, Ptr<Ipv4Route> route) const
 {
     const Datagram& datagram = *passage->datagram;
-    route = m_layer->Steer(datagram, route);
+    route = m_node.layer->Steer(datagram, route);
     if (!route || !datagram.pathAhead.empty())
     {
         return route;
     }
     const Ipv4Address nextHop = GetNextHop(*route, datagram.GetIpAddresses().destination);
-    const DropReason refusal = m_protocol->ScreenHop(datagram, nextHop);
+    const DropReason refusal = m_node.protocol->ScreenHop(datagram, nextHop);
     if (!refusal)
     {
         return route;
@@ -209,14 +207,14 @@ Transit::Choose(const Ptr<Passage>& passage, Ptr<Ipv4Route> route) const
     const Time since = passage->refusedSince.value_or(Simulator::Now());
     passage->refusedSince = since;
     const auto retry = [this, passage] {
-        if (m_layer->IsRunning(passage->datagram->segment))
+        if (m_node.layer->IsRunning(passage->datagram->segment))
         {
             Depart(passage);
         }
     };
-    if (!m_protocol->Detain(datagram, since, retry))
+    if (!m_node.protocol->Detain(datagram, since, retry))
     {
-        m_layer->Drop(datagram.segment, refusal);
+        m_node.layer->Drop(datagram.segment, refusal);
     }
     return nullptr;
 }

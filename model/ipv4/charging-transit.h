@@ -72,13 +72,8 @@ class Transit
     /// @return The route that @p passage takes for routing's @p route; null if it takes none now.
     Ptr<Ipv4Route> Choose(const Ptr<Passage>& passage, Ptr<Ipv4Route> route) const;
 
-    Layer* m_layer;                 ///< Checks, counts and drops
-    const Registry* m_registry;     ///< The members
-    Protocol* m_protocol;           ///< Null in an uncharged run
-    Gateway* m_gateway;             ///< Knows the nodes without charging
-    Outbound* m_outbound;           ///< Sends what enters the network here
-    Ipv4RoutingProtocol* m_routing; ///< Takes packets on
-    Reassembler m_reassembler;      ///< Joins fragments
+    Parts m_node;              ///< The rest of the node
+    Reassembler m_reassembler; ///< Joins fragments
 };
 
 } // namespace ns3::charging

@@ -10,7 +10,6 @@
 #include "ns3/charging-event.h"
 #include "ns3/double.h"
 #include "ns3/node.h"
-#include "ns3/simulator.h"
 
 #include <map>
 

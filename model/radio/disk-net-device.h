@@ -10,8 +10,6 @@
 #include "ns3/net-device.h"
 #include "ns3/traced-callback.h"
 
-#include <optional>
-
 namespace ns3::charging
 {
 

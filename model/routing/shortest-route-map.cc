@@ -86,19 +86,19 @@ ShortestRouteMap::Locate()
 }
 
 bool
-ShortestRouteMap::Holds(const Hop& hop, Check check, Nanos now)
+ShortestRouteMap::Holds(const Hop& hop, bool whole, Nanos now)
 {
     Found& path = *hop.path;
     if (path.isBroken || path.checkedAt == now)
     {
         return !path.isBroken;
     }
-    const size_t end = check == Check::ALL_LINKS ? path.nodes.size() - 1 : hop.position + 1;
+    const size_t end = whole ? path.nodes.size() - 1 : hop.position + 1;
     for (size_t i = hop.position; i < end && !path.isBroken; ++i)
     {
         path.isBroken = !m_finder->IsLinked(path.nodes[i], path.nodes[i + 1], now);
     }
-    if (hop.position == 0 && check == Check::ALL_LINKS)
+    if (hop.position == 0 && whole)
     {
         path.checkedAt = now;
     }
@@ -138,7 +138,7 @@ ShortestRouteMap::Prune(Nanos now)
     {
         for (auto next = member.hops.begin(); next != member.hops.end();)
         {
-            const bool holds = Holds(next->second, Check::NEXT_LINK, now);
+            const bool holds = Holds(next->second, false, now);
             next = holds ? std::next(next) : member.hops.erase(next);
             m_hopsUntilPruning += holds ? 1 : 0;
         }
@@ -146,7 +146,7 @@ ShortestRouteMap::Prune(Nanos now)
 }
 
 Ptr<Ipv4Route>
-ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, Check check)
+ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, bool isOwn)
 {
     const auto known = m_byAddress.find(destination.Get());
     if (known == m_byAddress.end() || known->second == from)
@@ -158,7 +158,7 @@ ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, Check check)
     const Nanos now = NowInNanos();
     Member& member = m_members[from];
     auto entry = member.hops.find(to);
-    if (entry == member.hops.end() || !Holds(entry->second, check, now))
+    if (entry == member.hops.end() || !Holds(entry->second, isOwn, now))
     {
         if (!Search(from, to, now))
         {

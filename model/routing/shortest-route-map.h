@@ -27,13 +27,6 @@ namespace ns3::charging
 class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
 {
   public:
-    /// How much of a route must still hold for it to be used.
-    enum class Check
-    {
-        NEXT_LINK,
-        ALL_LINKS
-    };
-
     /// @param links Who hears whom.
     explicit ShortestRouteMap(const LinkModel& links);
 
@@ -47,9 +40,10 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// Let go of the node @p member, which is being disposed of.
     void Remove(uint32_t member);
 
-    /// @return The route of the node @p from to @p destination after a @p check, or null.
+    /// @return The route of the node @p from to @p destination, or null. A known one is used while
+    /// its next link holds, and if the packet @p isOwn all its links.
     /// @throws ConfigError if a node has no mobility model.
-    Ptr<Ipv4Route> Find(uint32_t from, Ipv4Address destination, Check check);
+    Ptr<Ipv4Route> Find(uint32_t from, Ipv4Address destination, bool isOwn);
 
     /// Print a line for each route of the node @p member to @p os.
     void Print(uint32_t member, std::ostream& os) const;
@@ -87,8 +81,8 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// Tell the finder of the nodes that it lacks.
     void Locate();
 
-    /// @return Whether the path of @p hop passes a @p check @p now.
-    bool Holds(const Hop& hop, Check check, Nanos now);
+    /// @return Whether the path of @p hop holds @p now, as a @p whole or in its next link.
+    bool Holds(const Hop& hop, bool whole, Nanos now);
 
     /// Look for a path @p from one node @p to another @p now, and let its nodes take note.
     /// @return Whether there is one.

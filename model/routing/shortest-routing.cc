@@ -33,8 +33,7 @@ ShortestRouting::Review()
 Ptr<Ipv4Route>
 ShortestRouting::ChooseRoute(Ipv4Address destination, bool isOwn)
 {
-    using Check = ShortestRouteMap::Check;
-    return m_map->Find(*m_member, destination, isOwn ? Check::ALL_LINKS : Check::NEXT_LINK);
+    return m_map->Find(*m_member, destination, isOwn);
 }
 
 void

@@ -14,22 +14,6 @@ constexpr uint16_t MORE_FRAGMENTS = 0x2000;
 
 } // namespace
 
-TypeId
-SourceRouteHeader::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::SourceRouteHeader")
-                            .SetParent<Header>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<SourceRouteHeader>();
-    return tid;
-}
-
-TypeId
-SourceRouteHeader::GetInstanceTypeId() const
-{
-    return GetTypeId();
-}
-
 uint32_t
 SourceRouteHeader::GetSerializedSize() const
 {

@@ -23,7 +23,7 @@ using SourceRoute = std::vector<Ipv4Address>;
    error    hop (1) | unreachable node (4)
    @endverbatim
  */
-class SourceRouteHeader : public CheckedHeader
+class SourceRouteHeader : public Typed<SourceRouteHeader, CheckedHeader>
 {
   public:
     /// What the packet is, and so what its route means.
@@ -35,9 +35,8 @@ class SourceRouteHeader : public CheckedHeader
         ROUTE_ERROR = 4, ///< Goes along the route from a broken link to a packet's sender
     };
 
-    /// @return The header's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
+    static constexpr const char* NAME = "ns3::charging::SourceRouteHeader"; ///< Of its TypeId
+
     uint32_t GetSerializedSize() const override;
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;

@@ -7,22 +7,6 @@ namespace ns3::charging
 
 NS_OBJECT_ENSURE_REGISTERED(SourceRouteTag);
 
-TypeId
-SourceRouteTag::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::SourceRouteTag")
-                            .SetParent<Tag>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<SourceRouteTag>();
-    return tid;
-}
-
-TypeId
-SourceRouteTag::GetInstanceTypeId() const
-{
-    return GetTypeId();
-}
-
 uint32_t
 SourceRouteTag::GetSerializedSize() const
 {

@@ -5,8 +5,6 @@
 
 #include "source-route-header.h"
 
-#include "ns3/tag.h"
-
 namespace ns3::charging
 {
 
@@ -14,12 +12,11 @@ namespace ns3::charging
  * @ingroup charging
  * Holds a packet's route while the packet is inside one node. It never goes on the air.
  */
-class SourceRouteTag : public Tag
+class SourceRouteTag : public Typed<SourceRouteTag, Tag>
 {
   public:
-    /// @return The tag's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
+    static constexpr const char* NAME = "ns3::charging::SourceRouteTag"; ///< Of its TypeId
+
     uint32_t GetSerializedSize() const override;
     void Serialize(TagBuffer buffer) const override;
     void Deserialize(TagBuffer buffer) override;

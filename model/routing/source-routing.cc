@@ -11,7 +11,6 @@
 #include "ns3/ipv4-list-routing.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/node.h"
-#include "ns3/output-stream-wrapper.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
 

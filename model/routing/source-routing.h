@@ -9,8 +9,6 @@
 
 #include "ns3/charging-message-splitter.h"
 #include "ns3/charging-radio-traces.h"
-#include "ns3/ipv4.h"
-#include "ns3/object-factory.h"
 #include "ns3/traced-callback.h"
 
 #include <memory>

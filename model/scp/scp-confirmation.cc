@@ -8,22 +8,6 @@ namespace ns3::charging
 NS_OBJECT_ENSURE_REGISTERED(ScpReference);
 NS_OBJECT_ENSURE_REGISTERED(ScpConfirmation);
 
-TypeId
-ScpReference::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::ScpReference")
-                            .SetParent<Header>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<ScpReference>();
-    return tid;
-}
-
-TypeId
-ScpReference::GetInstanceTypeId() const
-{
-    return GetTypeId();
-}
-
 uint32_t
 ScpReference::GetSerializedSize() const
 {
@@ -60,22 +44,6 @@ Ipv4Address
 ScpReference::GetReporter() const
 {
     return relays.empty() ? flow.source : relays.back();
-}
-
-TypeId
-ScpConfirmation::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::ScpConfirmation")
-                            .SetParent<Header>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<ScpConfirmation>();
-    return tid;
-}
-
-TypeId
-ScpConfirmation::GetInstanceTypeId() const
-{
-    return GetTypeId();
 }
 
 uint32_t

@@ -18,14 +18,13 @@ namespace ns3::charging
    sender (4) | destination (4) | relay count (1) | relay addresses (4 each) | number (4)
    @endverbatim
  */
-class ScpReference : public CheckedHeader
+class ScpReference : public Typed<ScpReference, CheckedHeader>
 {
   public:
     static constexpr uint8_t TYPE = 2; ///< The type of an acknowledgement
 
-    /// @return The header's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
+    static constexpr const char* NAME = "ns3::charging::ScpReference"; ///< Of its TypeId
+
     uint32_t GetSerializedSize() const override;
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;
@@ -51,7 +50,7 @@ class ScpReference : public CheckedHeader
    aggregate (16) | is signed (1) | authenticator length (2) | authenticator
    @endverbatim
  */
-class ScpConfirmation : public CheckedHeader
+class ScpConfirmation : public Typed<ScpConfirmation, CheckedHeader>
 {
   public:
     static constexpr uint8_t TYPE = 1;           ///< The type of a confirmation
@@ -65,9 +64,8 @@ class ScpConfirmation : public CheckedHeader
         uint16_t payloadBytes; ///< The size of each
     };
 
-    /// @return The header's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
+    static constexpr const char* NAME = "ns3::charging::ScpConfirmation"; ///< Of its TypeId
+
     uint32_t GetSerializedSize() const override;
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;

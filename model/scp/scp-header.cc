@@ -7,22 +7,6 @@ namespace ns3::charging
 
 NS_OBJECT_ENSURE_REGISTERED(ScpHeader);
 
-TypeId
-ScpHeader::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::ScpHeader")
-                            .SetParent<Header>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<ScpHeader>();
-    return tid;
-}
-
-TypeId
-ScpHeader::GetInstanceTypeId() const
-{
-    return GetTypeId();
-}
-
 uint32_t
 ScpHeader::GetSerializedSize() const
 {

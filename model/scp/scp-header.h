@@ -17,12 +17,11 @@ namespace ns3::charging
    chain value (16) | relay count (1) | relay addresses (4 each)
    @endverbatim
  */
-class ScpHeader : public ProtocolHeader
+class ScpHeader : public Typed<ScpHeader, ProtocolHeader>
 {
   public:
-    /// @return The header's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
+    static constexpr const char* NAME = "ns3::charging::ScpHeader"; ///< Of its TypeId
+
     uint32_t GetSerializedSize() const override;
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;

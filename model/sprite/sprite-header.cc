@@ -7,22 +7,6 @@ namespace ns3::charging
 
 NS_OBJECT_ENSURE_REGISTERED(SpriteHeader);
 
-TypeId
-SpriteHeader::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::SpriteHeader")
-                            .SetParent<Header>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<SpriteHeader>();
-    return tid;
-}
-
-TypeId
-SpriteHeader::GetInstanceTypeId() const
-{
-    return GetTypeId();
-}
-
 uint32_t
 SpriteHeader::GetSerializedSize() const
 {

@@ -16,12 +16,11 @@ namespace ns3::charging
    covers (2) | relay count (1) | relay addresses (4 each)
    @endverbatim
  */
-class SpriteHeader : public ProtocolHeader
+class SpriteHeader : public Typed<SpriteHeader, ProtocolHeader>
 {
   public:
-    /// @return The header's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
+    static constexpr const char* NAME = "ns3::charging::SpriteHeader"; ///< Of its TypeId
+
     uint32_t GetSerializedSize() const override;
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;

@@ -29,46 +29,15 @@ std::vector<Connection> DrawSenders(uint32_t senders,
                                     Time until,
                                     int64_t stream);
 
-/**
- * @ingroup charging
- * The beacons or floods of a scenario.
- */
-class BroadcastTraffic
-{
-  public:
-    /**
-     * @param settings What to send.
-     * @param nodes The nodes, each with a Broadcaster and a CPU.
-     * @param connections Who sends, and when.
-     */
-    BroadcastTraffic(TrafficSettings settings,
-                     const NodeContainer& nodes,
+/// @return For each of @p nodes, the seconds for which it has been present since traffic began at
+/// @p start, and the share of them for which its CPU has worked. Ask when the traffic ends.
+std::vector<std::pair<double, double>> MeasureCpuLoads(const NodeContainer& nodes, Time start);
 
-                     std::vector<Connection> connections);
-
-    BroadcastTraffic(const BroadcastTraffic&) = delete;
-    BroadcastTraffic& operator=(const BroadcastTraffic&) = delete;
-
-    /// The traffic that began at @p start ends now. Later work does not count as load.
-    void NotifyEnd(Time start);
-
-    /// Add to @p broadcast what follows from the rate and the time of the traffic.
-    void Summarize(BroadcastStatistics& broadcast) const;
-
-  private:
-    /// Send the message @p count of the connection at @p index, and plan the next.
-    void Tick(size_t index, uint64_t count);
-
-    /// @return How many senders the slowest CPU could follow, if each message takes so many
-    /// @p verifications.
-    std::optional<double> FindMaxSenders(double verifications) const;
-
-    TrafficSettings m_settings;            ///< What is sent
-    NodeContainer m_nodes;                 ///< All nodes
-    std::vector<Connection> m_connections; ///< Who sends
-    std::vector<double> m_loads;           ///< Of each CPU while the node was present
-    double m_nodeSeconds{0};               ///< For which nodes were present
-};
+/// Add to @p broadcast what follows from the @p traffic of @p nodes, whose CPUs had these @p loads.
+void AddLoads(BroadcastStatistics& broadcast,
+              const TrafficSettings& traffic,
+              const NodeContainer& nodes,
+              const std::vector<std::pair<double, double>>& loads);
 
 } // namespace ns3::charging
 

@@ -2,10 +2,9 @@
 
 #include "charging-traffic.h"
 
+#include "ns3/charging-broadcaster.h"
 #include "ns3/charging-listener.h"
-#include "ns3/charging-loss-sources.h"
 #include "ns3/charging-plain-tag.h"
-#include "ns3/charging-statistics.h"
 #include "ns3/charging-traveller.h"
 #include "ns3/inet-socket-address.h"
 #include "ns3/node-list.h"
@@ -216,7 +215,13 @@ class Traffic::Sender : public SimpleRefCount<Sender>
                 m_connection.start + NanoSeconds(std::llround(1e9 * m_produced / m_settings.rate));
             Simulator::Schedule(next - Simulator::Now(), &Sender::Tick, this);
         }
-        if (!m_socket)
+        if (m_settings.IsBroadcast())
+        {
+            const auto kind =
+                m_settings.transport == "flood" ? Broadcaster::FLOOD : Broadcaster::BEACON;
+            m_node->GetObject<Broadcaster>()->Send(kind, Bytes(m_settings.messageBytes));
+        }
+        else if (!m_socket)
         {
             Open();
         }
@@ -309,7 +314,8 @@ Traffic::Traffic(TrafficSettings settings,
     std::set<uint32_t> listening;
     for (const auto& connection : connections)
     {
-        const bool isNew = listening.insert(connection.destination).second;
+        const bool isNew =
+            !m_settings.IsBroadcast() && listening.insert(connection.destination).second;
         if (isNew && m_settings.transport == "echo")
         {
             const auto server =
@@ -380,7 +386,7 @@ Traffic::GetReceivedBytes() const
 std::optional<double>
 Traffic::GetGoodputKbps() const
 {
-    if (m_senders.empty())
+    if (m_senders.empty() || m_settings.IsBroadcast())
     {
         return std::nullopt;
     }
