@@ -53,13 +53,15 @@ def cache(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def mine(tmp_path_factory):
-    """The example's policy and cheat, and the other example's protocol, as Windows saves them."""
+    """The example's policy and cheat, a protocol and a routing, as Windows saves them."""
     folder = tmp_path_factory.mktemp("mine") / "a b,c"
     folder.mkdir()
     hub = (EXAMPLES / "charging-own-protocol.cc").read_text().partition("void\nCompare")[0]
     (folder / "my hub.h").write_text(hub + "}\n")
     text = (EXAMPLES / "extensions/charging-audit.cc").read_text()
-    text += f'#include "my hub.h"\n{MISTAKES}'
+    manual = (EXAMPLES.parent / "doc/extending.rst").read_text()
+    text += manual[manual.index('#include "ns3/radio-routing.h"') :].partition("\n\n``")[0]
+    text += f'\n#include "my hub.h"\n{MISTAKES}'
     (folder / "mine.cc").write_text(text, encoding="utf-8-sig", newline="\r\n")
     return folder / "mine.cc"
 
@@ -83,6 +85,16 @@ def test_a_protocol_pays_its_relays(mine):
     options = {"protocol": "Hub", "Hub::Reward": 7, "relays": 3, "access_point": 2}
     result = adhoc_charging.run("line", extension=mine, **options)
     assert [node["balance"] for node in result["nodes"]] == [-3 * 350, 350, 350, 350, 0]
+
+
+@pytest.mark.parametrize("protocol", ["scp", "sprite"])
+def test_a_routing_of_the_manual_carries_a_line_as_static_routes_do(mine, protocol):
+    own, static = (
+        adhoc_charging.run("line", extension=mine, radio="disk", protocol=protocol, routing=routing)
+        for routing in ("Stepwise", "static")
+    )
+    assert own["delivered"] == 50
+    assert own == static | {"config": static["config"] | {"routing": "Stepwise"}}
 
 
 def test_an_unused_extension_changes_only_the_settings_that_name_it(mine):

@@ -18,7 +18,7 @@ ONE_REQUEST = {
         "ns3::charging::SourceRouting::BroadcastJitter": "0s",
         "ns3::charging::SourceRouting::RequestPeriod": "5s",
     },
-    "aodv": {f"{AODV}TtlStart": 35, f"{AODV}EnableHello": False},
+    "aodv": {f"{AODV}TtlStart": 35},
 }
 CLUSTER = {"radio": "disk", "side": 50, "speed": "0:0", "crypto": "modelled"}
 

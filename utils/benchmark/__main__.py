@@ -125,6 +125,13 @@ def throughput(runs: int) -> None:
 
 
 @benchmark.command()
+@click.option("--runs", type=COUNT, default=20)
+def radios(runs: int) -> None:
+    """Compare the two radios' delivery under every routing."""
+    click.echo(align(agreement.delivery(runs, count_cores())))
+
+
+@benchmark.command()
 @click.option("--rounds", type=COUNT, default=3)
 def openssl(rounds: int) -> None:
     """Compare the command measure with openssl speed."""

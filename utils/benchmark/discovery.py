@@ -14,8 +14,8 @@ RADIUS = 250
 SQUARE_METRES_EACH = 15_000
 ONE_FLOW = {"radio": "disk", "speed": "0:0", "flows": 1, "flow_duration": 1e6, "duration": 2}
 AODV = "ns3::aodv::RoutingProtocol::"
-ONE_FLOOD = {f"{AODV}EnableHello": False, f"{AODV}TtlStart": 35}
-"""Hellos would spare some discoveries, and a ring search would repeat others."""
+ONE_FLOOD = {f"{AODV}TtlStart": 35}
+"""A ring search would repeat discoveries."""
 
 
 def count_by_formula(result: Json, signers: str) -> tuple[float, float]:

@@ -122,8 +122,9 @@ def find_useful_ratio(result: Json) -> float:
 
 
 def find_arrived_ratio(result: Json) -> float:
-    if broadcast := result.get("broadcast"):
-        return ratio(broadcast["receptions"], broadcast["audience"])
+    if broadcast := result.get("broadcast"):  # A script may have flows beside them.
+        due = broadcast["audience"] + sum(flow["sent"] for flow in result["flows"])
+        return ratio(count_deliveries(result), due)
     if voice := result.get("voice"):
         return math.nan if voice["loss_ratio"] is None else 1 - float(voice["loss_ratio"])
     return ratio(result["delivered"], result["sent"])
@@ -131,7 +132,9 @@ def find_arrived_ratio(result: Json) -> float:
 
 def count_deliveries(result: Json) -> int:
     """A broadcast is delivered to each node that accepts it."""
-    return int(result["broadcast"]["receptions"] if "broadcast" in result else result["delivered"])
+    if broadcast := result.get("broadcast"):
+        return int(broadcast["receptions"] + sum(flow["delivered"] for flow in result["flows"]))
+    return int(result["delivered"])
 
 
 def find_drop_ratios(result: Json) -> tuple[float, float]:
