@@ -29,6 +29,10 @@ build_lib(
     helper/charging-warnings.cc
     helper/cpu-helper.cc
     helper/disk-radio-helper.cc
+    helper/results/charging-attribute-log.cc
+    helper/results/charging-json.cc
+    helper/results/charging-result.cc
+    helper/results/charging-route-counter.cc
     helper/scenario/charging-batteries.cc
     helper/scenario/charging-bench.cc
     helper/scenario/charging-deployment.cc
@@ -65,19 +69,15 @@ build_lib(
     helper/signed-routing-helper.cc
     helper/signing-helper.cc
     helper/source-routing-helper.cc
-    helper/statistics/charging-attribute-log.cc
     helper/statistics/charging-broadcast-probe.cc
     helper/statistics/charging-delay-sketch.cc
     helper/statistics/charging-flow-reporter.cc
     helper/statistics/charging-flow-tag.cc
-    helper/statistics/charging-json.cc
     helper/statistics/charging-loss-sources.cc
     helper/statistics/charging-node-probe.cc
     helper/statistics/charging-packet-records.cc
     helper/statistics/charging-packet-tracker.cc
     helper/statistics/charging-record-tag.cc
-    helper/statistics/charging-result.cc
-    helper/statistics/charging-route-counter.cc
     helper/statistics/charging-statistics.cc
     helper/statistics/charging-totals.cc
     model/base/charging-accessors.cc
@@ -195,6 +195,10 @@ build_lib(
     helper/charging-warnings.h
     helper/cpu-helper.h
     helper/disk-radio-helper.h
+    helper/results/charging-attribute-log.h
+    helper/results/charging-json.h
+    helper/results/charging-result.h
+    helper/results/charging-route-counter.h
     helper/scenario/charging-batteries.h
     helper/scenario/charging-bench.h
     helper/scenario/charging-deployment.h
@@ -231,19 +235,15 @@ build_lib(
     helper/signed-routing-helper.h
     helper/signing-helper.h
     helper/source-routing-helper.h
-    helper/statistics/charging-attribute-log.h
     helper/statistics/charging-broadcast-probe.h
     helper/statistics/charging-delay-sketch.h
     helper/statistics/charging-flow-reporter.h
     helper/statistics/charging-flow-tag.h
-    helper/statistics/charging-json.h
     helper/statistics/charging-loss-sources.h
     helper/statistics/charging-node-probe.h
     helper/statistics/charging-packet-records.h
     helper/statistics/charging-packet-tracker.h
     helper/statistics/charging-record-tag.h
-    helper/statistics/charging-result.h
-    helper/statistics/charging-route-counter.h
     helper/statistics/charging-sink.h
     helper/statistics/charging-statistics.h
     helper/statistics/charging-totals.h
@@ -257,6 +257,7 @@ build_lib(
     model/base/charging-listener.h
     model/base/charging-loss.h
     model/base/charging-number-set.h
+    model/base/charging-path.h
     model/base/charging-plain-tag.h
     model/base/charging-scheduler.h
     model/base/charging-timeout.h
@@ -328,7 +329,6 @@ build_lib(
     model/radio/disk-timing.h
     model/radio/disk-transmission.h
     model/routing/charging-aodv-signer.h
-    model/routing/charging-path.h
     model/routing/charging-route-signer.h
     model/routing/charging-router.h
     model/routing/charging-transport-filter.h

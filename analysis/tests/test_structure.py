@@ -40,7 +40,7 @@ CPP_ORDER = [
     ),
     *(f"model/{name}" for name in ("packet", "identity", "signing", "billing", "protocol", "ipv4")),
     *(f"model/{name}" for name in ("sprite", "scp", "cheats")),
-    *("helper/statistics", "helper"),
+    *("helper/statistics", "helper/results", "helper"),
     *(f"helper/scenario/{name}" for name in ("options", "movement", "traffic")),
     *("helper/scenario", "examples", "examples/extensions", "test"),
 ]

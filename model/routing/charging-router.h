@@ -3,8 +3,7 @@
 #ifndef CHARGING_ROUTER_H
 #define CHARGING_ROUTER_H
 
-#include "charging-path.h"
-
+#include "ns3/charging-path.h"
 #include "ns3/charging-registry.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/ipv4.h"

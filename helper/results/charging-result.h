@@ -4,9 +4,9 @@
 #define CHARGING_RESULT_H
 
 #include "charging-json.h"
-#include "charging-statistics.h"
 
 #include "ns3/charging-cost-table.h"
+#include "ns3/charging-statistics.h"
 #include "ns3/object.h"
 
 namespace ns3::charging

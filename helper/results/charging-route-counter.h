@@ -4,7 +4,8 @@
 #define CHARGING_ROUTE_COUNTER_H
 
 #include "charging-json.h"
-#include "charging-sink.h"
+
+#include "ns3/charging-sink.h"
 
 #include <map>
 
