@@ -257,7 +257,6 @@ build_lib(
     model/base/charging-listener.h
     model/base/charging-loss.h
     model/base/charging-number-set.h
-    model/base/charging-path.h
     model/base/charging-plain-tag.h
     model/base/charging-scheduler.h
     model/base/charging-timeout.h
@@ -304,6 +303,7 @@ build_lib(
     model/link/charging-link-model.h
     model/link/charging-locator.h
     model/link/charging-neighbour-index.h
+    model/link/charging-path.h
     model/link/charging-place-grid.h
     model/messages/charging-broadcaster.h
     model/messages/charging-duplicate-filter.h

@@ -59,14 +59,10 @@ void
 BroadcastHelper::Install(const NodeContainer& nodes)
 {
     RequireAddresses(nodes);
-    const auto findRadio = [](const Node& node) {
-        const auto ipv4 = node.GetObject<Ipv4>();
-        return ipv4->GetNetDevice(ipv4->GetInterfaceForAddress(ListAddresses(node).front()));
-    };
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         const bool knowsRange =
-            m_audience->links.range > 0 || DynamicCast<DiskNetDevice>(findRadio(**node));
+            m_audience->links.range > 0 || DynamicCast<DiskNetDevice>(FindFirstDevice(**node));
         const char* obstacle =
             (*node)->GetObject<Broadcaster>()      ? " has a Broadcaster already"
             : !(*node)->GetObject<MobilityModel>() ? " has no mobility model; install that first"
@@ -77,11 +73,17 @@ BroadcastHelper::Install(const NodeContainer& nodes)
             throw ConfigError("node " + std::to_string((*node)->GetId()) + obstacle);
         }
     }
+    const auto isMember = [&members = m_audience->members](const Node& node) {
+        return std::count(members.begin(),
+                          members.end(),
+                          PeekPointer(node.GetObject<Broadcaster>())) > 0;
+    };
+    RequireOneBroadcastGroup(nodes, isMember, "has another BroadcastHelper; use one for all");
     const bool signs = m_scheme != "none";
     InstallSigners(signs ? nodes : NodeContainer());
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
-        const auto radio = findRadio(**node);
+        const auto radio = FindFirstDevice(**node);
         const auto broadcaster = m_factory.Create<Broadcaster>();
         StretchTimeouts(*broadcaster, GetSlowdown(**node), m_factory);
         broadcaster->Attach(

@@ -15,12 +15,14 @@ namespace ns3::charging
 /**
  * @ingroup charging
  * Gives nodes a Broadcaster each, which sends beacons and floods on the node's first interface. The
- * scheme "none" leaves them unsigned.
+ * scheme "none" leaves them unsigned. The nodes of one channel need the same helper.
  */
 class BroadcastHelper : public SigningHelper
 {
   public:
     BroadcastHelper();
+    BroadcastHelper(const BroadcastHelper&) = delete;
+    BroadcastHelper& operator=(const BroadcastHelper&) = delete;
 
     /// Set the attribute @p name of the broadcasters made from now on to @p value.
     void Set(const std::string& name, const AttributeValue& value);

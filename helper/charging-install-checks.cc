@@ -2,6 +2,8 @@
 
 #include "charging-install-checks.h"
 
+#include "ns3/channel.h"
+#include "ns3/charging-broadcaster.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-key-pair.h"
 #include "ns3/charging-layer.h"
@@ -194,6 +196,36 @@ ParseCryptoMode(const std::string& name)
         throw ConfigError("unknown crypto mode '" + name + "'; choose real or modelled");
     }
     return name == "real" ? CryptoMode::REAL : CryptoMode::MODELLED;
+}
+
+void
+RequireOneBroadcastGroup(const NodeContainer& nodes,
+                         const std::function<bool(const Node&)>& belongs,
+                         const std::string& advice)
+{
+    std::set<Ptr<Channel>> channels;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        const auto channel = FindFirstDevice(**node)->GetChannel();
+        const size_t devices =
+            channel && channels.insert(channel).second ? channel->GetNDevices() : 0;
+        for (size_t i = 0; i < devices; ++i)
+        {
+            if (const auto other = channel->GetDevice(i)->GetNode();
+                other->GetObject<Broadcaster>() && !belongs(*other))
+            {
+                throw ConfigError("node " + std::to_string(other->GetId()) +
+                                  " broadcasts on the same channel, but " + advice);
+            }
+        }
+    }
+}
+
+Ptr<NetDevice>
+FindFirstDevice(const Node& node)
+{
+    const auto ipv4 = node.GetObject<Ipv4>();
+    return ipv4->GetNetDevice(ipv4->GetInterfaceForAddress(ListAddresses(node).front()));
 }
 
 } // namespace ns3::charging

@@ -52,6 +52,15 @@ void WarnIfModelled(const Scheme& scheme, CryptoMode mode, CryptoMode wanted);
 /// @throws ConfigError unless it is "real" or "modelled".
 CryptoMode ParseCryptoMode(const std::string& name);
 
+/// @throws ConfigError with @p advice if a node has a Broadcaster and a channel in common with
+/// @p nodes, yet is not one that @p belongs to them.
+void RequireOneBroadcastGroup(const NodeContainer& nodes,
+                              const std::function<bool(const Node&)>& belongs,
+                              const std::string& advice);
+
+/// @return The device of the first address of @p node.
+Ptr<NetDevice> FindFirstDevice(const Node& node);
+
 } // namespace ns3::charging
 
 #endif // CHARGING_INSTALL_CHECKS_H

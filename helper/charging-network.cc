@@ -202,8 +202,13 @@ Network::InstallNode(Ptr<Node> node, const NetworkDesign& design)
 void
 Network::Start(std::shared_ptr<Network> self, NodeContainer nodes)
 {
+    NodeContainer broadcasters;
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
+        if ((*node)->GetObject<Broadcaster>())
+        {
+            broadcasters.Add(*node);
+        }
         Entry& entry = self->nodes.at((*node)->GetId());
         entry.knewCpuEnergy = self->KnowsCpuEnergy(entry);
         if (entry.protocol && !entry.knewCpuEnergy)
@@ -228,6 +233,10 @@ Network::Start(std::shared_ptr<Network> self, NodeContainer nodes)
         // ns-3 does not, for parts that are added during the run.
         (*node)->GetObject<Layer>()->Initialize();
     }
+    RequireOneBroadcastGroup(
+        broadcasters,
+        [&self](const Node& node) { return self->nodes.count(node.GetId()) > 0; },
+        "this ChargingHelper cannot measure it; install the helper there too");
 }
 
 void

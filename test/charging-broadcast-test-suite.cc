@@ -92,6 +92,34 @@ CHARGING_TEST(AForgeryDoesNotShutOutTheTrueCopyThatWaitsBehindIt)
     EXPECT_EQ(network.statistics.broadcast->receptions, 3);
 }
 
+CHARGING_TEST(AChannelsBroadcastsHaveOneHelperOfEachKind)
+{
+    Wireless line(LINE, "disk", "static");
+    const NodeContainer left(line.nodes.Get(0), line.nodes.Get(1));
+    const NodeContainer right(line.nodes.Get(2), line.nodes.Get(3));
+    CpuHelper().Install(line.nodes);
+    BroadcastHelper helper;
+    helper.Install(left);
+    EXPECT_REFUSED(BroadcastHelper().Install(right), "use one for all");
+    helper.Install(right);
+    line.charging.Install(left);
+    EXPECT_REFUSED(Simulator::Run(), "node 2 broadcasts on the same channel");
+}
+
+CHARGING_TEST(AMessageFromBeforeTheChargingIsLeftOutOfTheTotals)
+{
+    Wireless line(LINE, "disk", "static");
+    CpuHelper().Install(line.nodes);
+    BroadcastHelper().Install(line.nodes);
+    Flood(line, 0);
+    line.charging.Install(line.nodes);
+    At(1, [&line] { Flood(line, 0); });
+    line.Simulate();
+    EXPECT_EQ(line.statistics.total.sent, 1);
+    EXPECT_EQ(line.statistics.total.delays.size(), 3);
+    EXPECT_EQ(line.statistics.broadcast->transmissions, 4);
+}
+
 CHARGING_TEST(BroadcastsShareKeysAndTotalsWithRoutingAndFlows)
 {
     Wireless line(LINE, "disk", "source");

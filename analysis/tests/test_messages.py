@@ -144,10 +144,37 @@ def test_only_frames_that_leave_the_queue_are_on_the_air():
     frames /= find_frame_ms(0, 2) - 0.05
     assert result["dropped"]["mac-queue-timeout"] > 0
     assert frames == pytest.approx(round(frames), abs=1e-4)
-    assert 2 * result["broadcast"]["transmissions"] <= round(
-        frames
-    )  # Some lose their second piece.
+    whole = result["broadcast"]["transmissions"]  # Some lose their second piece, of 421 bytes.
+    assert result["bytes_on_air"]["data"] == 421 * whole + 600 * (round(frames) - whole)
     assert [node["relayed"] for node in line(traffic="flood")["nodes"]] == [0, 1, 1, 1]
+
+
+def test_frames_that_still_wait_at_the_end_are_not_on_the_air():
+    slow = {"link_rate": 0.02, "rate": 100, "packets": 400, "drain": 1, "packet_size": 512}
+    result = line(traffic="flood", scheme="none", **slow)
+    frames = result["broadcast"]["transmissions"]
+    assert result["bytes_on_air"]["data"] == 525 * frames
+    assert result["energy"]["transmit_s"] == pytest.approx(frames * (192 + 8 * 561) / 20e3)
+
+
+def test_frames_in_a_wifi_radio_that_runs_empty_are_not_on_the_air():
+    flood = {"traffic": "flood", "scheme": "none", "rate": 500, "packets": 1000, "relays": 1}
+    result = line(radio="wifi", packet_size=2000, battery=0.5, idle_power_mw=1, **flood)
+    each = find_frame_ms(2013, 2) - 0.05
+    frames = result["energy"]["transmit_s"] * 1000 / each
+    assert result["broadcast"]["transmissions"] == pytest.approx(frames, abs=3)
+    assert result["dropped"]["battery-empty"] > 0
+    assert result["delivered"] + result["dropped"]["unheard"] <= frames
+
+
+@pytest.mark.parametrize("radio", ["disk", "wifi"])
+def test_lost_fragments_change_no_overhead_and_no_relay_passes_on_more_than_it_got(radio):
+    flow = {"radio": radio, "protocol": "none", "relays": 4, "packets": 200, "rate": 100}
+    result = line(mtu=500, packet_size=1400, **flow)
+    assert result["delivered"] < 200
+    assert result["overhead_bytes"] == 8 + 3 * 20
+    relayed = [node["relayed"] for node in line(mtu=128, packet_size=3000, **flow)["nodes"][1:]]
+    assert [200, *relayed] == sorted([200, *relayed], reverse=True)
 
 
 def test_the_load_counts_the_job_that_is_still_running():

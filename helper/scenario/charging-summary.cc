@@ -55,9 +55,9 @@ PrintBroadcast(std::ostream& os, const BroadcastStatistics& broadcast)
     }
     if (broadcast.maxSenders)
     {
-        os << "CPU load  " << 100 * *broadcast.meanCpuLoad << "% on average, at most "
-           << 100 * *broadcast.maxCpuLoad << "%\n"
-           << "Density   a node has " << *broadcast.senders
+        os << "CPU load  " << 100 * broadcast.meanCpuLoad << "% on average, at most "
+           << 100 * broadcast.maxCpuLoad << "%\n"
+           << "Density   a node has " << broadcast.senders
            << " senders to follow, and the slowest CPU keeps up with " << *broadcast.maxSenders
            << "\n";
     }

@@ -2,8 +2,6 @@
 
 #include "charging-broadcast-probe.h"
 
-#include "charging-loss-sources.h"
-
 #include "ns3/charging-listener.h"
 #include "ns3/disk-net-device.h"
 
@@ -11,23 +9,6 @@
 
 namespace ns3::charging
 {
-
-namespace
-{
-
-Hop
-DescribeHop(uint32_t node, const Journey& journey, uint32_t bytes, bool isUnsent, bool countsPacket)
-{
-    return {node,
-            journey.relays > 0 ? Hop::RELAYED : Hop::OWN,
-            bytes,
-            isUnsent,
-            countsPacket,
-            journey.payloadBytes,
-            true};
-}
-
-} // namespace
 
 BroadcastProbe::BroadcastProbe(Ptr<const Stream> stream)
     : m_stream(stream)
@@ -48,38 +29,49 @@ BroadcastProbe::Watch(Ptr<Node> node)
         Add(copy.journey, audience);
     });
     Listen(broadcaster, "Hold", [this](Copy copy, int32_t change) {
-        Find(copy.journey).holders += change;
-        m_held += change;
+        if (Record* record = Find(copy.journey))
+        {
+            record->holders += change;
+            m_held += change;
+        }
     });
-    Listen(broadcaster, "Tx", [this, id](Copy copy, int32_t bytes) {
-        m_quietFrom = (Find(copy.journey).lastSent = NowInNanos()) + m_longestHop;
-        m_stream->Emit(&Sink::OnHop, DescribeHop(id, copy.journey, bytes, false, true));
+    const auto radio = broadcaster->GetRadio();
+    Listen(broadcaster, "Tx", [this, id, tells = IsRadio(radio)](Copy copy, int32_t bytes) {
+        if (Record* record = Find(copy.journey))
+        {
+            m_quietFrom = (record->lastSent = NowInNanos()) + m_longestHop;
+            m_stream->Emit(&Sink::OnSample, id, Quantity::PACKED, bytes, Time());
+            m_stream->Emit(&Sink::OnSample, id, Quantity::PAYLOAD, record->payloadBytes, Time());
+        }
+        if (!tells)
+        {
+            OnAir(id, copy.journey, bytes, true);
+        }
+    });
+    WatchFrames(radio, [this, id](const Frame& frame) {
+        if (PlainTag<Journey> journey; frame.etherType == Broadcaster::ETHERTYPE &&
+                                       frame.packet.FindFirstMatchingByteTag(journey))
+        {
+            OnAir(id, journey, frame.packet.GetSize(), MessageSplitter::IsLast(frame.packet));
+        }
     });
     Listen(broadcaster, "Rx", [this, id](Copy copy) {
         m_quietFrom = copy.journey.ready + m_longestHop; // A user may have let frames wait longer.
         m_slowestWay = std::max(m_slowestWay, copy.journey.network);
-        m_stream->Emit(&Sink::OnSample, id, Quantity::BROADCASTS, 1.0, Time());
+        m_stream->Emit(&Sink::OnSample,
+                       id,
+                       Quantity::BROADCASTS,
+                       Find(copy.journey) ? 1 : 0,
+                       Time());
     });
-    Listen(broadcaster, "Accept", [this, id](Copy copy) {
-        const Journey& way = copy.journey;
-        Record& record = Find(way);
-        ++record.receptions;
-        record.relays = std::max(record.relays, way.relays);
-        const Time now = Simulator::Now();
-        const DelayParts parts{{},
-                               NanoSeconds(way.cpuWait),
-                               NanoSeconds(way.cpu),
-                               NanoSeconds(way.network)};
-        m_stream->Emit(&Sink::OnReception,
-                       Reception{nullptr, id, now, now - NanoSeconds(way.created), parts});
-    });
+    Listen(broadcaster, "Accept", [this, id](Copy copy) { OnAccept(id, copy.journey); });
     Listen(broadcaster, "Drop", [this, id](Copy copy, const char* reason) {
         OnDrop(id,
                copy.journey,
                reason,
                reason == std::string_view(drop::ABSENT) ? Refused::UNSENT : Refused::COPY);
     });
-    WatchLosses(node, [self = Ptr<BroadcastProbe>(this), id](const Loss& loss) {
+    WatchLosses(radio, [self = Ptr<BroadcastProbe>(this), id](const Loss& loss) {
         self->OnLoss(id, loss);
     });
 }
@@ -101,21 +93,53 @@ BroadcastProbe::Add(const Journey& journey, uint32_t audience)
     record.lastSent = journey.created;
     record.payloadBytes = journey.payloadBytes;
     record.audience = audience;
+    record.lastNode = journey.sender;
 }
 
-BroadcastProbe::Record&
+BroadcastProbe::Record*
 BroadcastProbe::Find(const Journey& journey)
 {
     auto& [records, firstNumber] = m_senders[journey.sender];
     const uint32_t index = journey.number - firstNumber;
-    return index < records.size() ? records[index] : m_spare = {};
+    return index < records.size() ? &records[index] : nullptr;
+}
+
+void
+BroadcastProbe::OnAir(uint32_t id, const Journey& journey, uint32_t bytes, bool isLastPiece)
+{
+    if (Record* record = Find(journey))
+    {
+        record->wasOnAir = true;
+        const auto cargo = journey.relays > 0 ? Hop::RELAYED : Hop::OWN;
+        m_stream->Emit(&Sink::OnHop,
+                       Hop{id, cargo, bytes, isLastPiece, record->payloadBytes, true});
+    }
+}
+
+void
+BroadcastProbe::OnAccept(uint32_t id, const Journey& way)
+{
+    if (Record* record = Find(way))
+    {
+        ++record->receptions;
+        record->relays = std::max(record->relays, way.relays);
+        const Time now = Simulator::Now();
+        const DelayParts parts{{},
+                               NanoSeconds(way.cpuWait),
+                               NanoSeconds(way.cpu),
+                               NanoSeconds(way.network)};
+        m_stream->Emit(&Sink::OnReception,
+                       Reception{nullptr, id, now, now - NanoSeconds(way.created), parts});
+    }
 }
 
 void
 BroadcastProbe::OnDrop(uint32_t id, const Journey& journey, DropReason reason, Refused refused)
 {
-    Record& record = Find(journey);
-    record.reason = record.reason ? record.reason : reason;
+    if (Record* record = Find(journey); record && !record->reason)
+    {
+        record->reason = reason;
+    }
     const bool isOwn = journey.sender == id && journey.relays == 0;
     if (!isOwn || refused == Refused::COPY)
     {
@@ -126,17 +150,12 @@ BroadcastProbe::OnDrop(uint32_t id, const Journey& journey, DropReason reason, R
 void
 BroadcastProbe::OnLoss(uint32_t id, const Loss& loss)
 {
-    if (PlainTag<Journey> journey;
-        loss.unsentBytes > 0 && loss.packet.FindFirstMatchingByteTag(journey))
+    PlainTag<Journey> journey;
+    Record* record = loss.packet.FindFirstMatchingByteTag(journey) ? Find(journey) : nullptr;
+    if (record && std::count(record->cutAt.begin(), record->cutAt.end(), id) == 0)
     {
-        auto& cutAt = Find(journey).cutAt;
-        const bool isNews = std::find(cutAt.begin(), cutAt.end(), id) == cutAt.end();
-        m_stream->Emit(&Sink::OnHop, DescribeHop(id, journey, loss.unsentBytes, true, isNews));
-        if (isNews)
-        {
-            cutAt.push_back(id);
-            OnDrop(id, journey, loss.reason, Refused::UNSENT);
-        }
+        record->cutAt.push_back(id);
+        OnDrop(id, journey, loss.reason, Refused::UNSENT);
     }
 }
 
@@ -153,6 +172,7 @@ BroadcastProbe::Report(const Record& record, const Stream& stream) const
     fate.isInFlight =
         record.holders > 0 || (!record.reason && NowInNanos() - record.lastSent < m_longestHop);
     fate.reason = record.reason         ? record.reason
+                  : !record.wasOnAir    ? nullptr
                   : record.audience > 0 ? drop::UNHEARD
                                         : drop::NO_AUDIENCE;
     stream.Emit(&Sink::OnFate, fate);

@@ -38,6 +38,7 @@ class BroadcastProbe : public SimpleRefCount<BroadcastProbe>
     struct Record : Fate
     {
         Nanos lastSent{0};           ///< When a copy was last given to a radio
+        bool wasOnAir{false};        ///< Whether its sender got that far
         int32_t holders{0};          ///< Copies that wait at a node
         std::vector<uint32_t> cutAt; ///< The nodes whose radios left it or a piece unsent
     };
@@ -52,8 +53,14 @@ class BroadcastProbe : public SimpleRefCount<BroadcastProbe>
     /// Start the record of a new message on this @p journey, for an @p audience of so many nodes.
     void Add(const Journey& journey, uint32_t audience);
 
-    /// @return The record of the message on this @p journey, or a spare one if that is gone.
-    Record& Find(const Journey& journey);
+    /// @return The record of the message on this @p journey, if it has one.
+    Record* Find(const Journey& journey);
+
+    /// The node @p id sends @p bytes of a copy on this @p journey, which @p isLastPiece or not.
+    void OnAir(uint32_t id, const Journey& journey, uint32_t bytes, bool isLastPiece);
+
+    /// The node @p id accepts a copy that has come this @p way.
+    void OnAccept(uint32_t id, const Journey& way);
 
     /// A copy on this @p journey ends at the node @p id for @p reason, as that is @p refused.
     void OnDrop(uint32_t id, const Journey& journey, DropReason reason, Refused refused);
@@ -70,7 +77,6 @@ class BroadcastProbe : public SimpleRefCount<BroadcastProbe>
     Nanos m_quietFrom{0};                           ///< When the last frame is over at the latest
     int64_t m_held{0};                              ///< Copies that wait at any node
     std::unordered_map<uint32_t, Sender> m_senders; ///< By node id
-    Record m_spare;                                 ///< For a straggler
 };
 
 } // namespace ns3::charging

@@ -52,11 +52,7 @@ WatchLosses(Ptr<Node> node, const LossCallback& lost)
                   Ipv4L3Protocol::DropReason reason,
                   Ptr<Ipv4>,
                   uint32_t) { lost({*packet, NameIpsReason(reason)}); });
-    const auto onArp = [lost](Ptr<const Packet> packet) {
-        constexpr uint32_t ipHeaderBytes = 20; // ARP also reports what is left of its own messages.
-        const uint32_t bytes = packet->GetSize();
-        lost({*packet, drop::ARP, bytes < ipHeaderBytes ? 0 : bytes, Ipv4L3Protocol::PROT_NUMBER});
-    };
+    const auto onArp = [lost](Ptr<const Packet> packet) { lost({*packet, drop::ARP}); };
     Listen(node->GetObject<ArpL3Protocol>(), "Drop", onArp);
     if (const auto bypass = node->GetObject<StackBypass>())
     {
@@ -75,7 +71,7 @@ WatchLosses(Ptr<Node> node, const LossCallback& lost)
                 node->GetObject<TrafficControlLayer>()->GetRootQueueDiscOnDevice(device))
         {
             Listen(queue, "Drop", [lost](Ptr<const QueueDiscItem> item) {
-                lost({*item->GetPacket(), drop::QUEUE_DISC, item->GetSize(), item->GetProtocol()});
+                lost({*item->GetPacket(), drop::QUEUE_DISC});
             });
         }
         WatchLosses(device, lost);

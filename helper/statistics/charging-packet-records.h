@@ -31,14 +31,15 @@ class PacketRecords
         Part stage{&DelayParts::cpuWait}; ///< Where its time goes until it is next seen
         DropReason reason{nullptr};       ///< Why it was dropped, if that was reported
         uint32_t firstNode{0};            ///< Where it started, or entered the network
-        uint32_t cutAt{UINT32_MAX};       ///< The node whose radio left it or a piece unsent
-        uint32_t lastNode{0};             ///< Which last transmitted it, or has received it
-        bool isAltered{false};            ///< Whether a cheat changed its payload
-        uint16_t payloadBytes{0};         ///< Application bytes
-        uint8_t firstTtl{0};              ///< Its TTL when it left
-        uint8_t relays{0};                ///< How many it passed, once delivered
-        bool isHeld{true};                ///< Whether a charging layer has it
-        bool isDelivered{false};          ///< Overrides a drop: only an acknowledgement may be lost
+        uint32_t wholeAt{0};      ///< The last node whose charging layer had it in one piece
+        uint32_t packedBytes{0};  ///< Of all the pieces that that node made of it
+        uint32_t lastNode{0};     ///< Which last transmitted it, or has received it
+        bool isAltered{false};    ///< Whether a cheat changed its payload
+        uint16_t payloadBytes{0}; ///< Application bytes
+        uint8_t firstTtl{0};      ///< Its TTL when it left
+        uint8_t relays{0};        ///< How many it passed, once delivered
+        bool isHeld{true};        ///< Whether a charging layer has it
+        bool isDelivered{false};  ///< Overrides a drop: only an acknowledgement may be lost
 
         /// @return Whether it is still queued or on the air, if a hop takes at most @p longestHop.
         bool IsInFlight(Time longestHop) const;

@@ -6,6 +6,7 @@
 #include "charging-record-tag.h"
 
 #include "ns3/charging-compat.h"
+#include "ns3/charging-install-checks.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-segment.h"
@@ -43,24 +44,24 @@ CountIpBytes(uint32_t payloadBytes, uint32_t mtu)
                                              : (payloadBytes + perFragment - 1) / perFragment);
 }
 
-/// @return Whether @p packet under @p header is whole, or the first piece of one.
-bool
-IsFirstPiece(const Ipv4Header& header, const Packet& packet)
+/// Which part of a packet something is.
+struct Piece
 {
-    // Source routing makes its own fragments, each of which IP takes for a whole packet.
-    return header.GetProtocol() == SourceRouting::PROT_NUMBER
-               ? SourceRouteHeader::IsFirstPiece(PeekStart(packet))
-               : header.GetFragmentOffset() == 0;
-}
+    bool isFirst; ///< Whether nothing comes before it
+    bool isLast;  ///< Whether nothing follows
+};
 
-/// @return What @p node sends, if that has this @p number in its tag and this @p record.
-Hop::Cargo
-FindCargo(uint32_t node, std::optional<uint64_t> number, const PacketRecords::Record* record)
+/// @return That of @p packet under @p header.
+Piece
+FindPiece(const Ipv4Header& header, const Packet& packet)
 {
-    return record                  ? (node == record->firstNode ? Hop::OWN : Hop::RELAYED)
-           : number == UPLOAD      ? Hop::UPLOAD
-           : number == CERTIFICATE ? Hop::CERTIFICATE
-                                   : Hop::OTHER;
+    if (header.GetProtocol() != SourceRouting::PROT_NUMBER)
+    {
+        return {header.GetFragmentOffset() == 0, header.IsLastFragment()};
+    }
+    // Source routing makes its own fragments, each of which IP takes for a whole packet.
+    const auto start = PeekStart(packet);
+    return {SourceRouteHeader::IsFirstPiece(start), SourceRouteHeader::IsLastPiece(start)};
 }
 
 } // namespace
@@ -79,9 +80,11 @@ PacketTracker::Watch(Ptr<Node> node)
     records.AllowFor(Stretch(Seconds(MAX_HOP_SECONDS), layer->GetSlowdown()));
 
     // The listeners for every packet are quicker with a plain pointer. This one keeps it alive.
-    WatchLosses(node, [self = Ptr<PacketTracker>(this), id](const Loss& loss) {
-        self->OnLost(id, loss);
-    });
+    WatchLosses(node, [self = Ptr<PacketTracker>(this)](const Loss& loss) { self->OnLost(loss); });
+    for (uint32_t i = 0; i < node->GetNDevices(); ++i)
+    {
+        WatchFrames(node->GetDevice(i), [this, id](const Frame& frame) { OnFrame(id, frame); });
+    }
     Listen(layer, "Tx", [this, id](Ptr<const Packet> segment, const Ipv4Header& header) {
         OnSent(id, segment, header);
     });
@@ -92,10 +95,11 @@ PacketTracker::Watch(Ptr<Node> node)
     Listen(layer, "Drop", [this, id](Ptr<const Packet> packet, const char* reason) {
         OnRefused(id, *packet, reason);
     });
-    Listen(layer, "Hold", [this](Ptr<const Packet> packet) {
+    Listen(layer, "Hold", [this, id](Ptr<const Packet> packet) {
         if (Record* record = Find(*packet))
         {
             record->isHeld = true;
+            record->wholeAt = id;
             record->Spend(std::exchange(record->stage, &DelayParts::cpuWait), Simulator::Now());
             record->reason = nullptr; // Whoever reported it lost had only missed an answer.
         }
@@ -143,10 +147,11 @@ PacketTracker::Watch(Ptr<Node> node)
                    OnDelivered(id, packet, header);
                }
            });
-    if (const auto routing = node->GetObject<SourceRouting>())
+    if (const auto routing = node->GetObject<SourceRouting>();
+        routing && !IsRadio(FindFirstDevice(*node)))
     {
         Listen(routing, "RequestFrameTx", [this, id](Ptr<const Packet> frame) {
-            m_stream->Emit(&Sink::OnHop, Hop{id, Hop::OTHER, frame->GetSize()});
+            OnFrame(id, {*frame, SourceRouting::REQUEST_ETHERTYPE});
         });
     }
 }
@@ -187,7 +192,7 @@ PacketTracker::OnSent(uint32_t node, Ptr<const Packet> segment, const Ipv4Header
 {
     Record record;
     record.flow = {header.GetSource(), header.GetDestination()};
-    record.firstNode = record.lastNode = node;
+    record.firstNode = record.lastNode = record.wholeAt = node;
     record.sent = record.lastSeen = Simulator::Now();
     record.payloadBytes =
         InspectSegment(header.GetProtocol(), *segment).value_or(SegmentInfo{}).payloadBytes;
@@ -219,21 +224,76 @@ PacketTracker::OnTransmitted(uint32_t node,
         return;
     }
     // The disk radio keeps packet tags, and its runs should not pay for byte tags.
-    if (number && !DynamicCast<DiskNetDevice>(ip.GetNetDevice(interface)))
+    const auto device = ip.GetNetDevice(interface);
+    if (number && !DynamicCast<DiskNetDevice>(device))
     {
         RecordTag::Secure(packet, this, *number);
     }
-    const Hop hop{node,
-                  FindCargo(node, number, record),
-                  CountIpBytes(packet.GetSize(), ip.GetMtu(interface)),
-                  false,
-                  record && IsFirstPiece(header, packet),
-                  record ? record->payloadBytes : 0U};
-    m_stream->Emit(&Sink::OnHop, hop);
-    if (hop.cargo == Hop::RELAYED && hop.countsPacket)
+    const uint32_t bytes = CountIpBytes(packet.GetSize(), ip.GetMtu(interface));
+    const Piece piece = record ? FindPiece(header, packet) : Piece{};
+    // The pieces that reach a node need not add up to a packet, so the first stands for it.
+    if (record && node == record->wholeAt)
+    {
+        record->packedBytes = bytes + (piece.isFirst ? 0 : record->packedBytes);
+        m_stream->Emit(&Sink::OnSample, node, Quantity::PACKED, bytes, Time());
+    }
+    else if (piece.isFirst)
+    {
+        m_stream->Emit(&Sink::OnSample,
+                       node,
+                       Quantity::PACKED,
+                       piece.isLast ? bytes : record->packedBytes,
+                       Time());
+    }
+    if (piece.isFirst)
+    {
+        m_stream->Emit(&Sink::OnSample, node, Quantity::PAYLOAD, record->payloadBytes, Time());
+    }
+    if (piece.isFirst && node != record->firstNode)
     {
         m_stream->Emit(&Sink::OnStep, Step{Step::RELAYED, *number, node});
     }
+    if (!IsRadio(device))
+    {
+        OnAir(node, packet, bytes, piece.isLast);
+    }
+}
+
+void
+PacketTracker::OnFrame(uint32_t node, const Frame& frame)
+{
+    if (frame.etherType == SourceRouting::REQUEST_ETHERTYPE)
+    {
+        m_stream->Emit(&Sink::OnHop, Hop{node, Hop::OTHER, frame.packet.GetSize()});
+    }
+    else if (frame.etherType == Ipv4L3Protocol::PROT_NUMBER)
+    { // Reading an Ipv4Header would cost every frame a copy.
+        constexpr size_t lengthAt = 2;
+        constexpr size_t flagsAt = 6;
+        constexpr size_t protocolAt = 9;
+        constexpr uint8_t moreFragments = 0x20;
+        std::array<PacketStart, 2> start{}; // IP's header, and what follows it.
+        frame.packet.CopyData(reinterpret_cast<uint8_t*>(&start), sizeof(start));
+        OnAir(node,
+              frame.packet,
+              ReadU16(start[0], lengthAt),
+              start[0][protocolAt] == SourceRouting::PROT_NUMBER
+                  ? SourceRouteHeader::IsLastPiece(start[1])
+                  : (start[0][flagsAt] & moreFragments) == 0);
+    }
+}
+
+void
+PacketTracker::OnAir(uint32_t node, const Packet& packet, uint32_t bytes, bool isLastPiece)
+{
+    const auto number = RecordTag::Read(packet, this);
+    const Record* record = records.Find(number);
+    const auto cargo = record             ? (node == record->firstNode ? Hop::OWN : Hop::RELAYED)
+                       : number == UPLOAD ? Hop::UPLOAD
+                       : number == CERTIFICATE ? Hop::CERTIFICATE
+                                               : Hop::OTHER;
+    m_stream->Emit(&Sink::OnHop,
+                   Hop{node, cargo, bytes, isLastPiece, record ? record->payloadBytes : 0U});
 }
 
 void
@@ -267,36 +327,20 @@ PacketTracker::OnRefused(uint32_t node, const Packet& packet, const char* reason
             m_stream->Emit(&Sink::OnStep, Step{Step::REFUSED, *number, node, {}, {}, reason});
         }
         record->isHeld = false;
-        OnLost(node, {packet, reason});
+        OnLost({packet, reason});
     }
 }
 
 void
-PacketTracker::OnLost(uint32_t node, const Loss& loss)
+PacketTracker::OnLost(const Loss& loss)
 {
-    const auto number = RecordTag::Read(loss.packet, this);
-    Record* record = records.Find(number);
+    Record* record = Find(loss.packet);
     // A MAC that gives up on a packet which the next node holds has only missed acknowledgements.
     // A reassembly timeout only follows from the loss of a fragment, which is the better reason.
     if (record && !(record->isHeld && IsReportedByMac(loss.reason)) &&
         !(record->reason && std::strcmp(loss.reason, drop::REASSEMBLY_TIMEOUT) == 0))
     {
         record->reason = m_reasons.emplace(loss.reason).first->c_str();
-    }
-    // Once a packet is delivered, it is no longer known what a further copy was counted as.
-    const bool wasCounted = (record || number.value_or(UPLOAD) >= CERTIFICATE) &&
-                            (loss.etherType == Ipv4L3Protocol::PROT_NUMBER ||
-                             loss.etherType == SourceRouting::REQUEST_ETHERTYPE);
-    if (loss.unsentBytes > 0 && wasCounted)
-    {
-        const bool isNews = record && std::exchange(record->cutAt, node) != node;
-        m_stream->Emit(&Sink::OnHop,
-                       Hop{node,
-                           FindCargo(node, number, record),
-                           loss.unsentBytes,
-                           true,
-                           isNews,
-                           record ? record->payloadBytes : 0U});
     }
 }
 

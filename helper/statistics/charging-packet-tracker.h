@@ -53,14 +53,20 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
                        const Packet& packet,
                        uint32_t interface);
 
+    /// The radio of @p node sends @p frame.
+    void OnFrame(uint32_t node, const Frame& frame);
+
+    /// @p node puts @p bytes of @p packet on the air, which @p isLastPiece or not.
+    void OnAir(uint32_t node, const Packet& packet, uint32_t bytes, bool isLastPiece);
+
     /// @p segment under @p header has come to its end, or to its gateway, at @p node.
     void OnDelivered(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header);
 
     /// The layer of @p node drops @p packet for @p reason.
     void OnRefused(uint32_t node, const Packet& packet, const char* reason);
 
-    /// @p node has this @p loss.
-    void OnLost(uint32_t node, const Loss& loss);
+    /// Some node has this @p loss.
+    void OnLost(const Loss& loss);
 
     Ptr<const Stream> m_stream;      ///< Gets the measurements
     std::set<std::string> m_reasons; ///< Copies, since a user's text may not last

@@ -11,7 +11,7 @@
 namespace ns3::charging
 {
 
-/// Bytes that a node gives to its radio: a packet, or a piece of one.
+/// Bytes that a node puts on the air: a packet, or a piece of one.
 struct Hop
 {
     /// What the bytes are.
@@ -27,8 +27,7 @@ struct Hop
     uint32_t node;            ///< Who sends
     Cargo cargo;              ///< What
     uint32_t bytes;           ///< Above the link layer
-    bool isUnsent{false};     ///< Whether a queue has dropped them, which undoes an earlier Hop
-    bool countsPacket{false}; ///< True for one of the pieces of a packet of the traffic
+    bool countsPacket{false}; ///< True for the last piece of a packet of the traffic
     uint32_t payloadBytes{0}; ///< Of that packet
     bool isBroadcast{false};  ///< Whether that is one
 };
@@ -90,6 +89,8 @@ enum class Quantity : uint8_t
     ENERGY,          ///< Its joules
     QUEUE,           ///< So many jobs wait
     EMPTY,           ///< The battery has run out
+    PAYLOAD,         ///< It sends or passes on a packet with so many application bytes
+    PACKED,          ///< That becomes so many above the link layer, in one sample or several
     AIR_TIME,        ///< Of a signal that it sends
     CONTROL_MESSAGE, ///< The protocol sends one
     UPLOAD,          ///< A batch of so many bytes is sent for the first time
@@ -119,7 +120,7 @@ class Sink : public SimpleRefCount<Sink>
   public:
     virtual ~Sink() = default;
 
-    /// A node gives bytes to its radio, or they stay unsent.
+    /// A node puts bytes on the air, not counting retries.
     virtual void OnHop(const Hop&)
     {
     }

@@ -10,6 +10,7 @@
 #include "ns3/charging-operator.h"
 #include "ns3/nstime.h"
 
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -53,7 +54,7 @@ struct TrafficStatistics
     std::map<uint32_t, uint64_t> deliveredByRelays; ///< By the number of relays passed
     uint64_t sentBytes{0};                          ///< Application bytes sent
     uint64_t deliveredBytes{0};                     ///< Application bytes delivered
-    std::vector<Time> delays;                       ///< Of the delivered packets, ascending
+    std::vector<Time> delays;                       ///< Of the delivered, ascending; see manyDelays
     Time jitterSum;                                 ///< Changes of delay from packet to packet
     uint64_t jitterCount{0};                        ///< How many changes the sum holds
     Time firstSent{Time::Max()};                    ///< When the first packet was sent
@@ -61,7 +62,7 @@ struct TrafficStatistics
     uint64_t altered{0};                            ///< Delivered after a cheat changed the payload
     DelayParts delayParts;                          ///< Summed over the delivered packets
 
-    DelaySketch manyDelays; ///< Takes the place of delays where broadcasts have too many
+    DelaySketch manyDelays; ///< Beyond 200,000 receptions of broadcasts it has all delays instead
 
     /// @return How many delays were at most @p bound, which has at most four digits.
     uint64_t CountDelays(Time bound = Seconds(9e9)) const;
@@ -162,9 +163,9 @@ struct BroadcastStatistics
     uint64_t transmissions{0};               ///< How often a message was sent or passed on
     uint64_t copies{0};                      ///< How often one was heard, duplicates included
     std::map<std::string, uint64_t> refused; ///< Copies that their hearers dropped, by reason
-    std::optional<double> meanCpuLoad;       ///< The share of the traffic's time that CPUs worked
-    std::optional<double> maxCpuLoad;        ///< That of the busiest
-    std::optional<double> senders;           ///< How many a node has to follow, on average
+    double meanCpuLoad{NAN};                 ///< The share of the traffic's time that CPUs worked
+    double maxCpuLoad{NAN};                  ///< That of the busiest
+    double senders{NAN};                     ///< How many a node has to follow, on average
     std::optional<double> maxSenders;        ///< How many the slowest CPU could follow
 
     /// @return The share of the audience that accepted the messages, if there was any.

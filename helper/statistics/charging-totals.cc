@@ -33,9 +33,8 @@ Totals::GetRow(uint32_t id)
 void
 Totals::OnHop(const Hop& hop)
 {
-    const int64_t sign = hop.isUnsent ? -1 : 1;
-    const int64_t bytes = sign * hop.bytes;
-    const int64_t packets = hop.countsPacket ? sign : 0;
+    const uint64_t bytes = hop.bytes;
+    const uint64_t packets = hop.countsPacket ? 1 : 0;
     if (hop.cargo != Hop::OWN && hop.cargo != Hop::RELAYED)
     {
         m_sums.otherBytesOnAir += bytes;
@@ -46,11 +45,6 @@ Totals::OnHop(const Hop& hop)
     m_sums.dataBytesOnAir += bytes;
     m_sums.dataHops += packets;
     m_sums.payloadBytesOnAir += packets * hop.payloadBytes;
-    if (!hop.isUnsent) // A packet's headers are the same whether or not all its pieces leave.
-    {
-        m_sums.overhead.packets += packets;
-        m_sums.overhead.bytes += bytes - packets * hop.payloadBytes;
-    }
     if (hop.cargo == Hop::RELAYED)
     {
         GetRow(hop.node).relayed += packets;
@@ -164,6 +158,13 @@ Totals::OnSample(uint32_t id, Quantity quantity, double amount, Time time)
         break;
     case Quantity::EMPTY:
         node.emptyAt = node.emptyAt.value_or(Simulator::Now());
+        break;
+    case Quantity::PAYLOAD:
+        ++m_sums.overhead.packets;
+        m_sums.overhead.bytes -= count;
+        break;
+    case Quantity::PACKED:
+        m_sums.overhead.bytes += count;
         break;
     case Quantity::AIR_TIME:
         node.transmitTime += time;

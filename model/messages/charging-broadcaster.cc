@@ -137,7 +137,7 @@ Broadcaster::Send(Kind kind, const Bytes& payload)
     AppendInteger(copy->message, ++m_lastNumber);
     AppendBlock(copy->message, payload);
     copy->journey.sender = m_radio->GetNode()->GetId();
-    copy->journey.number = m_lastNumber;
+    copy->number = copy->journey.number = m_lastNumber;
     copy->journey.payloadBytes = payload.size();
     copy->journey.created = copy->journey.ready = NowInNanos();
     m_sendTrace(*copy, static_cast<int32_t>(m_countAudience(kind)));

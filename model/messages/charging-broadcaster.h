@@ -94,9 +94,16 @@ class Broadcaster : public Object
                 Signer* signer,
                 std::function<uint32_t(Kind)> countAudience);
 
-    bool isPresent{true}; ///< Whether the node is in the network
-    bool relays{true};    ///< Whether it passes floods on
-    Ptr<UniformRandomVariable> random{CreateObject<UniformRandomVariable>()}; ///< Draws its waits
+    /// @return The device on which it sends.
+    Ptr<NetDevice> GetRadio() const
+    {
+        return m_radio;
+    }
+
+    bool isPresent{true}; ///< @internal Whether the node is in the network
+    bool relays{true};    ///< @internal Whether it passes floods on
+    /// @internal Draws its waits.
+    Ptr<UniformRandomVariable> random{CreateObject<UniformRandomVariable>()};
 
   private:
     void DoDispose() override;

@@ -35,6 +35,12 @@ MessageSplitter::Split(const Bytes& message, uint32_t room)
     return frames;
 }
 
+bool
+MessageSplitter::IsLast(const Packet& frame)
+{
+    return !IsPiece(frame) || ReadU16(PeekStart(frame), 2) % FIRST_PIECE == 0;
+}
+
 Bytes
 MessageSplitter::Join(const Address& neighbour, const Packet& frame)
 {

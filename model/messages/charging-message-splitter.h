@@ -37,6 +37,9 @@ class MessageSplitter
         return frame.CopyData(&first, 1) == 1 && first == MARK;
     }
 
+    /// @return Whether @p frame has a whole message, or the last piece of one.
+    static bool IsLast(const Packet& frame);
+
     /// @return The frames of at most @p room bytes for @p message: one, if it fits.
     std::vector<Ptr<Packet>> Split(const Bytes& message, uint32_t room);
 

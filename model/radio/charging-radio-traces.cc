@@ -12,6 +12,7 @@
 #include "ns3/wifi-net-device.h"
 #include "ns3/wifi-phy-state-helper.h"
 #include "ns3/wifi-phy.h"
+#include "ns3/wifi-psdu.h"
 
 namespace ns3::charging
 {
@@ -22,18 +23,15 @@ namespace
 Loss
 DescribeWifiLoss(WifiMacDropReason reason, const WifiFrame<>& frame)
 {
-    const bool wasTried = reason == WIFI_MAC_DROP_REACHED_RETRY_LIMIT;
     Loss loss{*frame.GetPacket(),
-              wasTried                                 ? drop::MAC_RETRY_LIMIT
-              : reason == WIFI_MAC_DROP_FAILED_ENQUEUE ? drop::MAC_QUEUE_FULL
-                                                       : drop::MAC_QUEUE_TIMEOUT};
+              reason == WIFI_MAC_DROP_REACHED_RETRY_LIMIT ? drop::MAC_RETRY_LIMIT
+              : reason == WIFI_MAC_DROP_FAILED_ENQUEUE    ? drop::MAC_QUEUE_FULL
+                                                          : drop::MAC_QUEUE_TIMEOUT};
     if (const auto& header = frame.GetHeader(); header.HasData() && header.GetFragmentNumber() == 0)
     {
         LlcSnapHeader llc;
         loss.linkBytes = loss.packet.PeekHeader(llc);
         loss.etherType = llc.GetType();
-        loss.unsentBytes =
-            wasTried || header.IsRetry() ? 0 : loss.packet.GetSize() - loss.linkBytes;
     }
     return loss;
 }
@@ -57,10 +55,7 @@ WatchLosses(Ptr<NetDevice> device, const LossCallback& lost)
     else if (DynamicCast<DiskNetDevice>(device))
     {
         Listen(device, "FrameDrop", [lost](const DiskFrame& frame, const char* reason) {
-            lost({*frame.packet,
-                  reason,
-                  frame.wasSent ? 0 : frame.packet->GetSize(),
-                  frame.protocol});
+            lost({*frame.packet, reason, frame.protocol});
         });
     }
     else
@@ -71,6 +66,53 @@ WatchLosses(Ptr<NetDevice> device, const LossCallback& lost)
         }
         device->TraceConnectWithoutContext("PhyRxDrop", loseAs(drop::LINK_ERROR));
         device->TraceConnectWithoutContext("PhyTxDrop", loseAs(drop::LINK_ERROR));
+    }
+}
+
+bool
+IsRadio(Ptr<NetDevice> device)
+{
+    return DynamicCast<DiskNetDevice>(device) || DynamicCast<WifiNetDevice>(device);
+}
+
+void
+WatchFrames(Ptr<NetDevice> device, const std::function<void(const Frame&)>& sent)
+{
+    const auto unwrap = [sent](Packet packet) {
+        LlcSnapHeader llc;
+        packet.RemoveHeader(llc);
+        sent({packet, llc.GetType()});
+    };
+    const auto onWifi = [unwrap](WifiConstPsduMap signal, WifiTxVector, double) {
+        for (const auto& [station, aggregate] : signal)
+        {
+            for (const auto& frame : *aggregate)
+            {
+                const auto& header = frame->GetHeader();
+                if (!header.HasData() || header.IsRetry() || header.GetFragmentNumber() > 0)
+                {
+                    continue;
+                }
+                if (!header.IsQosData() || !header.IsQosAmsdu())
+                {
+                    unwrap(*frame->GetPacket());
+                }
+                for (const auto& part : *frame)
+                {
+                    unwrap(*part.first);
+                }
+            }
+        }
+    };
+    if (const auto wifi = DynamicCast<WifiNetDevice>(device))
+    {
+        Listen(wifi->GetPhy(), "PhyTxPsduBegin", onWifi);
+    }
+    else if (DynamicCast<DiskNetDevice>(device))
+    {
+        Listen(device, "FrameTx", [sent](const DiskFrame& frame) {
+            sent({*frame.packet, frame.protocol});
+        });
     }
 }
 

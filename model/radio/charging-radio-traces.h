@@ -5,6 +5,7 @@
 
 #include "ns3/charging-loss.h"
 #include "ns3/net-device.h"
+#include "ns3/nstime.h"
 
 #include <functional>
 
@@ -14,11 +15,18 @@ namespace ns3::charging
 /// A packet that ns-3 has lost at some node.
 struct Loss
 {
-    const Packet& packet;    ///< With whichever headers it had there
-    DropReason reason;       ///< Why
-    uint32_t unsentBytes{0}; ///< Those above the link layer, if it waited for the air in vain
-    uint16_t etherType{0};   ///< Of what is above the link layer, if that is known
-    uint32_t linkBytes{0};   ///< What precedes that in the packet
+    const Packet& packet; ///< With whichever headers it had there
+    DropReason reason;    ///< Why
+
+    uint16_t etherType{0}; ///< Of what is above the link layer, if that is known
+    uint32_t linkBytes{0}; ///< What precedes that in the packet
+};
+
+/// A frame that goes on the air for the first time.
+struct Frame
+{
+    const Packet& packet; ///< What it carries, without the link layer's headers
+    uint16_t etherType;   ///< Of that
 };
 
 /// Gets each loss.
@@ -26,6 +34,12 @@ using LossCallback = std::function<void(const Loss&)>;
 
 /// Give @p lost each frame that @p device gives up, as far as it is of a kind that tells.
 void WatchLosses(Ptr<NetDevice> device, const LossCallback& lost);
+
+/// @return Whether @p device is a wifi or disk radio. Others do not tell when a frame is sent.
+bool IsRadio(Ptr<NetDevice> device);
+
+/// Give @p sent each frame of the radio @p device. Of one that wifi cuts, it gets the first piece.
+void WatchFrames(Ptr<NetDevice> device, const std::function<void(const Frame&)>& sent);
 
 /// Give @p spent the air time of each signal that the wifi or disk radio @p device @p sends, or
 /// else receives.

@@ -109,8 +109,7 @@ DiskMac::TryToTransmit()
         signal->reservedUntil +=
             timing.sifs + timing.GetAirTime(dot11b::ACK_BYTES, timing.GetAckRate(dataRate));
     }
-    frame->wasSent = true;
-    m_device->Capture(*frame);
+    m_device->NotifyAttempt(*frame, m_attempts == 0);
     m_phy->channel->Transmit(signal, now);
     ScheduleQuickly(NanoSeconds(signal->reservedUntil - now),
                     [this, signal] { EndExchange(*signal); });

@@ -75,6 +75,10 @@ DiskNetDevice::GetTypeId()
                             "The same with the whole frame, for the module's statistics.",
                             MakeTraceSourceAccessor(&DiskNetDevice::m_frameDropTrace),
                             "ns3::charging::DiskNetDevice::FrameDropTracedCallback")
+            .AddTraceSource("FrameTx",
+                            "A frame first goes on the air, for the module's statistics.",
+                            MakeTraceSourceAccessor(&DiskNetDevice::m_frameTxTrace),
+                            "ns3::charging::DiskNetDevice::FrameTracedCallback")
             .AddTraceSource("LinkFailure",
                             "A neighbour has acknowledged no attempt at a frame.",
                             MakeTraceSourceAccessor(&DiskNetDevice::m_linkFailureTrace),
@@ -248,6 +252,16 @@ DiskNetDevice::PassUp(const DiskFrame& frame)
     {
         m_overhear(this, frame.packet, frame.protocol, frame.from, frame.to, type);
     }
+}
+
+void
+DiskNetDevice::NotifyAttempt(const DiskFrame& frame, bool isFirst) const
+{
+    if (isFirst)
+    {
+        m_frameTxTrace(frame);
+    }
+    Capture(frame);
 }
 
 void

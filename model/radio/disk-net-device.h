@@ -36,6 +36,12 @@ class DiskNetDevice : public NetDevice
      */
     typedef void (*LinkFailureTracedCallback)(Ptr<const Packet> packet, Mac48Address neighbour);
 
+    /// Signature of the FrameTx trace source, which has a @p frame.
+    typedef void (*FrameTracedCallback)(const DiskFrame& frame);
+
+    /// Signature of the FrameDrop trace source, which adds the @p reason to the @p frame.
+    typedef void (*FrameDropTracedCallback)(const DiskFrame& frame, const char* reason);
+
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
@@ -76,8 +82,8 @@ class DiskNetDevice : public NetDevice
     /// For its parts: @p frame is given up for @p reason.
     void NotifyDrop(const DiskFrame& frame, DropReason reason) const;
 
-    /// For its parts: show @p frame to a packet capture, if there is one.
-    void Capture(const DiskFrame& frame) const;
+    /// For its parts: @p frame goes on the air, in an attempt that @p isFirst or a retry.
+    void NotifyAttempt(const DiskFrame& frame, bool isFirst) const;
 
     bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
     bool SendFrom(Ptr<Packet> packet,
@@ -113,6 +119,9 @@ class DiskNetDevice : public NetDevice
   private:
     void DoDispose() override;
 
+    /// Show @p frame to a packet capture, if there is one.
+    void Capture(const DiskFrame& frame) const;
+
     /// Set the attribute DataRate to @p rate.
     void SetDataRate(DataRate rate);
 
@@ -147,6 +156,7 @@ class DiskNetDevice : public NetDevice
     TracedCallback<Ptr<const Packet>, Mac48Address> m_linkFailureTrace; ///< For want of an answer
     TracedCallback<Ptr<const Packet>> m_rxTrace;                        ///< A frame is passed up
     TracedCallback<Ptr<const Packet>> m_snifferTrace;                   ///< For packet captures
+    TracedCallback<const DiskFrame&> m_frameTxTrace;                    ///< A frame is first sent
     TracedCallback<Time> m_txAirTimeTrace;                              ///< Transmitting
     TracedCallback<Time> m_rxAirTimeTrace;                              ///< Receiving
 };

@@ -25,7 +25,6 @@ struct DiskFrame : SimpleRefCount<DiskFrame>
     Mac48Address to;          ///< The destination address
     uint16_t protocol{0};     ///< The payload's EtherType
     Nanos queuedAt{0};        ///< When it entered the queue
-    bool wasSent{false};      ///< Whether it has been on the air
     bool wasReceived{false};  ///< Stands for the sequence number by which a receiver spots a retry
 };
 

@@ -91,6 +91,12 @@ SourceRouteHeader::IsFirstPiece(const PacketStart& start)
     return ReadU16(start, 3) % MORE_FRAGMENTS == 0;
 }
 
+bool
+SourceRouteHeader::IsLastPiece(const PacketStart& start)
+{
+    return ReadU16(start, 3) < MORE_FRAGMENTS;
+}
+
 void
 SourceRouteHeader::Print(std::ostream& os) const
 {

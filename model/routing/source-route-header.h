@@ -54,6 +54,9 @@ class SourceRouteHeader : public Typed<SourceRouteHeader, CheckedHeader>
     /// @return Whether the data with this @p start is a whole packet, or the first piece of one.
     static bool IsFirstPiece(const PacketStart& start);
 
+    /// @return Whether no piece follows the data with this @p start.
+    static bool IsLastPiece(const PacketStart& start);
+
     Type type{DATA};            ///< What the packet is
     SourceRoute route;          ///< See Type
     uint8_t hop{1};             ///< The index in the route of the node that is to receive it

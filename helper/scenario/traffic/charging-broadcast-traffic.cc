@@ -77,7 +77,7 @@ AddLoads(BroadcastStatistics& broadcast,
     {
         nodeSeconds += seconds;
         sum += load;
-        broadcast.maxCpuLoad = std::max(*broadcast.maxCpuLoad, load);
+        broadcast.maxCpuLoad = std::max(broadcast.maxCpuLoad, load);
     }
     broadcast.meanCpuLoad = loads.empty() ? 0 : sum / loads.size();
     broadcast.senders = loads.empty() ? 0 : broadcast.audience / (traffic.rate * nodeSeconds);

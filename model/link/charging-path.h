@@ -3,8 +3,7 @@
 #ifndef CHARGING_PATH_H
 #define CHARGING_PATH_H
 
-#include "charging-loss.h"
-
+#include "ns3/charging-loss.h"
 #include "ns3/ipv4-address.h"
 
 #include <vector>
