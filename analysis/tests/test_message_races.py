@@ -75,7 +75,7 @@ def test_a_scheme_that_signed_routing_chokes_is_out_and_the_formula_says_nothing
     race = f"recommend --simulate {line} --scheme ecdsa-256,rsa-2048 --rate 50 --packets 200 --out"
     (raced,) = cli.json(race, tmp_path)["networks"]
     assert [(c["scheme"], c["reason"]) for c in raced["excluded"]] == [
-        ("rsa-2048", "delivers less")
+        ("rsa-2048", "CPU saturated")
     ]
     (other,) = cli.json("recommend --device pi4", tmp_path)["networks"]
     assert (other["choice"], other["ranking"]) == (None, [])

@@ -5,6 +5,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -58,3 +59,16 @@ def test_a_packet_that_source_routing_splits_is_relayed_once(cli):
 def test_a_scenario_warns_of_an_option_that_is_given_twice(cli):
     done = cli("simulate line --check --relays 1 --relays 3 --cheat 1:drop --cheat 2:drop")
     assert done.stderr == "warning: --relays is given twice, and the last value counts\n"
+
+
+def test_a_scripts_flows_and_floods_are_reported_with_what_it_recorded(cli, run_script, tmp_path):
+    assert run_script("flood-script").returncode == 0
+    script, out = tmp_path / "flood-script", tmp_path / "out"
+    cli("sweep --scheme ecdsa-163,rsa-1024 --runs 2 --program", script, "--out", out)
+    runs = pd.read_csv(out / "runs.csv")
+    assert list(runs["broadcast_scheme"]) == ["ecdsa-163"] * 2 + ["rsa-1024"] * 2
+    cli("plot --x broadcast_scheme --y delay", out, "--out", tmp_path / "delay.png")
+    advice = cli("recommend --security-bits 80", out).stdout
+    assert "In 2 runs it delivered 100.0%" in advice
+    assert "were billed" not in advice
+    assert "a second" not in advice

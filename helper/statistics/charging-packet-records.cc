@@ -2,6 +2,7 @@
 
 #include "charging-packet-records.h"
 
+#include "ns3/charging-drop-reason.h"
 #include "ns3/simulator.h"
 
 #include <algorithm>

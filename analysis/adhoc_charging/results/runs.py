@@ -92,6 +92,10 @@ class RunReader:
         settings = list(dict.fromkeys(name for row in rows for name in row.config))
         reasons = self._reasons
         frame = pd.DataFrame([row.flatten() for row in rows])
+        for own in {"routing_scheme", "broadcast_scheme"} & {
+            *settings
+        }:  # Named only if it differs.
+            frame[own] = frame[own].fillna(frame["scheme"])
         if "area" in frame and frame["area"].notna().any():  # Squares are then areas too.
             frame, settings = join_parts(frame, settings, "area")
         if self._rows:

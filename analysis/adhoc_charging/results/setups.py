@@ -133,7 +133,7 @@ def name_models(config: Mapping[Any, Any]) -> str:
     radio, routing = config.get("radio"), config.get("routing")
     if not (radio and routing):
         return f"the program {config['scenario']}"
-    is_acronym = routing not in {"static", "source", IDEAL_ROUTING}
+    is_acronym = routing in {"aodv", "olsr", "dsdv"}
     routing = str(routing).upper() if is_acronym else label_value("routing", routing)
     standard = "g" if config.get("link_rate") in find_frames()["ofdm"]["rates_mbps"] else "b"
     radio = f"ns-3 802.11{standard}" if radio == "wifi" else f"{radio} radio"

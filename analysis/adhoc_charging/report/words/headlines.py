@@ -128,12 +128,14 @@ def state_setting(one: Answer) -> str:
     signers = [own.protocol] * own.signs_data
     signers += [f"routing signed by {own.sign_routing}"] * (own.sign_routing != "none")
     relays = find_mean_relays(one)
+    knows_traffic = isinstance(one, Forecast) or "traffic" in one.network.config
     parts = [
         "Estimated without runs of the schemes" if isinstance(one, Forecast) else "From runs",
         *([name_models(one.network.config)] if len(one.network.runs) else []),
         f"least {AIMS[question.minimize].name}" + f" under {' and '.join(signers)}" * bool(signers),
         *[f"{relays:.2f} relays on average"] * (not own.is_broadcast and relays >= 0),
-        f"{own.traffic}, packets of {own.packet_size:g} bytes, {own.rate:g} a second",
+        *[f"{own.traffic}, packets of {own.packet_size:g} bytes, {own.rate:g} a second"]
+        * knows_traffic,
         f"{question.security_bits} bits or more.",
     ]
     return "; ".join(parts)

@@ -114,7 +114,7 @@ def list_run_warnings(verdict: Verdict, choice: Entrant) -> list[str]:
     runs, network, warnings = choice.frame, verdict.network, []
     if network.conditions.signs_data and len(runs):
         billed = int(runs["billed_packets"].sum())
-        has_free_packets = network.conditions.exempt_acks
+        has_free_packets = network.conditions.exempt_acks or "broadcast_audience" in runs
         due = (
             billed + runs["unbilled_packets"].sum() if has_free_packets else runs["delivered"].sum()
         )
