@@ -8,6 +8,8 @@
 #include "ns3/ipv4-address.h"
 #include "ns3/node-container.h"
 
+#include <functional>
+
 namespace ns3::charging
 {
 

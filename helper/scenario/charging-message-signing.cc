@@ -4,6 +4,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/broadcast-helper.h"
+#include "ns3/charging-error.h"
 #include "ns3/charging-layer.h"
 #include "ns3/signed-routing-helper.h"
 
