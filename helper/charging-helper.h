@@ -123,11 +123,8 @@ class ChargingHelper
     /// empty.
     void AttachBatteries(const ns3energy::EnergySourceContainer& sources);
 
-    /**
-     * @param nodes Nodes that charging is installed on.
-     * @param stream The first random stream to use.
-     * @return How many streams were used.
-     */
+    /// Fix the random streams of the installed @p nodes, from @p stream on.
+    /// @return How many were used.
     int64_t AssignStreams(const NodeContainer& nodes, int64_t stream);
 
     /// Let the monitor of @p flowMonitor, which is installed, see the flows as it would without

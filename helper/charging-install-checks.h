@@ -25,13 +25,9 @@ void RequireAddresses(const NodeContainer& nodes);
 /// @throws ConfigError if charging cannot work on @p nodes.
 void CheckNodes(const NodeContainer& nodes);
 
-/**
- * @param device A cost table.
- * @param name One of its rows.
- * @param wanted The mode asked for.
- * @return The scheme, and the mode in effect: modelled where OpenSSL cannot make such signatures.
- * @throws ConfigError if the table lacks the row, one of its times, or a needed size.
- */
+/// @return The scheme @p name of @p device, and the mode in effect: the @p wanted one, or modelled
+/// where OpenSSL cannot make such signatures.
+/// @throws ConfigError if the table lacks the row, one of its times, or a needed size.
 std::pair<Scheme, CryptoMode> ResolveScheme(const CostTable& device,
                                             const std::string& name,
                                             CryptoMode wanted);

@@ -41,11 +41,8 @@ class CpuHelper
     /// charging, use ChargingHelper::AttachBatteries() instead.
     static void AttachBatteries(const ns3energy::EnergySourceContainer& sources);
 
-    /**
-     * @param nodes Nodes that have a CPU.
-     * @param stream The first random stream to use.
-     * @return How many streams were used.
-     */
+    /// Fix the random streams of the CPUs of @p nodes, from @p stream on.
+    /// @return How many were used.
     static int64_t AssignStreams(const NodeContainer& nodes, int64_t stream);
 
     /// @internal

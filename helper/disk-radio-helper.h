@@ -27,11 +27,8 @@ class DiskRadioHelper : public PcapHelperForDevice
     /// @return Devices for @p nodes on a new channel. The nodes need a mobility model to run.
     NetDeviceContainer Install(const NodeContainer& nodes) const;
 
-    /**
-     * @param devices What one call of Install() returned.
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
+    /// Fix the random streams of the @p devices from one Install(), from @p stream on.
+    /// @return How many were used.
     static int64_t AssignStreams(const NetDeviceContainer& devices, int64_t stream);
 
   private:

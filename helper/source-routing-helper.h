@@ -32,11 +32,8 @@ class SourceRoutingHelper : public Ipv4RoutingHelper
     /// Set the attribute @p name of the protocols made from now on to @p value.
     void Set(const std::string& name, const AttributeValue& value);
 
-    /**
-     * @param nodes Nodes whose stack is installed.
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
+    /// Fix the random streams of the routing of @p nodes, from @p stream on.
+    /// @return How many were used.
     static int64_t AssignStreams(const NodeContainer& nodes, int64_t stream);
 
   private:

@@ -31,12 +31,9 @@ class AttributeLog
     /// @return The attributes that the subclasses of Protocol add to @p protocol, such as prices.
     static Values ReadOwn(const Object& protocol);
 
-    /**
-     * Note the attributes of a node whose simulation starts now.
-     * @param node A node with charging.
-     * @return Whether it is the first node, or differs from that.
-     * @throws ConfigError if it differs from the first node in a network-wide attribute.
-     */
+    /// Note the attributes of @p node, whose simulation starts now.
+    /// @return Whether it is the first node, or differs from that.
+    /// @throws ConfigError if it differs from the first node in a network-wide attribute.
     bool Start(Ptr<Node> node);
 
     /// Note that an attribute of the started @p node has been set, as it may be set back later.

@@ -40,13 +40,10 @@ struct NetworkSettings
 /// @throws ConfigError if @p settings cannot be built.
 void CheckNetworkSettings(const NetworkSettings& settings);
 
-/**
- * Give nodes a radio, an IPv4 stack, routing and addresses. ARP entries are permanent.
- * Below 1 Mb/s, ns-3's default timeouts grow with the frame time until Simulator::Destroy().
- * @param nodes Nodes that have a mobility model.
- * @param settings Which radio and routing.
- * @return The nodes' interfaces, in their order.
- */
+/// Give @p nodes, which have mobility, the radio and routing of @p settings, an IPv4 stack and
+/// addresses. ARP entries are permanent. Below 1 Mb/s, ns-3's default timeouts grow with the frame
+/// time until Simulator::Destroy().
+/// @return The nodes' interfaces, in their order.
 Ipv4InterfaceContainer BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings);
 
 } // namespace ns3::charging

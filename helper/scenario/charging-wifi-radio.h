@@ -10,15 +10,9 @@
 namespace ns3::charging
 {
 
-/**
- * Install ns-3's ad hoc 802.11b or 802.11g so that it reaches a radius, for which it has no setting
- * of its own. Power falls off as in ns-2's default radio, and a carrier is sensed up to 2.2 times
- * the radius.
- *
- * @param nodes Nodes that have a mobility model.
- * @param settings The radius, the rates and where to capture frames.
- * @return The devices.
- */
+/// @return ns-3's ad hoc 802.11b or 802.11g on @p nodes, which have mobility. Wifi has no radius of
+/// its own, so it is made to reach that of @p settings: power falls off as in ns-2's default radio,
+/// and a carrier is sensed up to 2.2 times the radius.
 NetDeviceContainer InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings);
 
 } // namespace ns3::charging

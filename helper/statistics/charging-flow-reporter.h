@@ -20,11 +20,7 @@ namespace ns3::charging
 class FlowReporter : public Sink
 {
   public:
-    /**
-     * @param tracker Knows which packets wait.
-     * @param monitor Gets the reports.
-     * @param classifier The monitor's.
-     */
+    /// Report to @p monitor and its @p classifier. The @p tracker knows which packets wait.
     FlowReporter(PacketTracker* tracker,
                  Ptr<FlowMonitor> monitor,
                  Ptr<Ipv4FlowClassifier> classifier);

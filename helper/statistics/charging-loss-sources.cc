@@ -5,7 +5,6 @@
 #include "ns3/arp-cache.h"
 #include "ns3/arp-l3-protocol.h"
 #include "ns3/charging-compat.h"
-#include "ns3/charging-drop-reason.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-stack-bypass.h"
 #include "ns3/ipv4-interface.h"

@@ -2,7 +2,6 @@
 
 #include "charging-packet-tracker.h"
 
-#include "charging-loss-sources.h"
 #include "charging-record-tag.h"
 
 #include "ns3/charging-compat.h"

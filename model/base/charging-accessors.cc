@@ -5,7 +5,6 @@
 #include "charging-error.h"
 
 #include "ns3/double.h"
-#include "ns3/object.h"
 
 namespace ns3::charging
 {

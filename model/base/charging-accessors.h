@@ -57,21 +57,13 @@ MakeFieldAccessor(Settings Class::* settings, Field Settings::* field)
     return accessor;
 }
 
-/**
- * Mark an attribute of which a network has one value, such as a price. Nodes that differ in it, and
- * a change once the simulation has started, are refused with a ConfigError.
- *
- * @param accessor The attribute's ordinary accessor.
- * @return The accessor to give to AddAttribute in its place.
- */
+/// @return The @p accessor, marked as that of an attribute of which a network has one value, such
+/// as a price. Nodes that differ in it, and a change once the simulation has started, are refused
+/// with a ConfigError.
 Ptr<const AttributeAccessor> MakeNetworkWideAccessor(Ptr<const AttributeAccessor> accessor);
 
-/**
- * Report each change of an attribute to the AttributeWatcher that is aggregated to the same node.
- *
- * @param accessor The attribute's ordinary accessor.
- * @return The accessor to give to AddAttribute in its place.
- */
+/// @return The @p accessor, made to report each change to the AttributeWatcher that is aggregated
+/// to the same node.
 Ptr<const AttributeAccessor> MakeWatchedAccessor(Ptr<const AttributeAccessor> accessor);
 
 /**
@@ -92,10 +84,7 @@ class AttributeWatcher : public Object
 /// it.
 std::vector<std::pair<TypeId, TypeId::AttributeInformation>> ListAttributes(TypeId type);
 
-/**
- * @param accessor An attribute's accessor.
- * @return Whether it comes from MakeNetworkWideAccessor().
- */
+/// @return Whether @p accessor comes from MakeNetworkWideAccessor().
 bool IsNetworkWide(const AttributeAccessor& accessor);
 
 } // namespace ns3::charging

@@ -13,11 +13,7 @@ namespace ns3::charging
 /// Input or output of a cryptographic operation.
 using Bytes = std::vector<uint8_t>;
 
-/**
- * Append an unsigned integer in network byte order.
- * @param bytes What to extend.
- * @param value The integer; its type gives the width.
- */
+/// Append the unsigned @p value to @p bytes in network order, with the width of its type.
 template <typename T>
 void
 AppendInteger(Bytes& bytes, T value)
@@ -28,11 +24,7 @@ AppendInteger(Bytes& bytes, T value)
     }
 }
 
-/**
- * Append a container of bytes.
- * @param bytes What to extend.
- * @param more What to append.
- */
+/// Append the container @p more to @p bytes.
 template <typename Container>
 void
 AppendBytes(Bytes& bytes, const Container& more)

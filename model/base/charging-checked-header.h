@@ -48,10 +48,7 @@ class FieldReader
     /// @param addresses Becomes the next list, as WriteAddresses() wrote it.
     void Read(std::vector<Ipv4Address>& addresses);
 
-    /**
-     * @param out Where to copy to; untouched on an overrun.
-     * @param size How many bytes.
-     */
+    /// Copy @p size bytes to @p out, which is untouched on an overrun.
     void Read(uint8_t* out, uint32_t size);
 
     /// @return Whether every read so far was within the packet.
@@ -70,11 +67,7 @@ class FieldReader
     bool m_ok{true};         ///< No overrun so far
 };
 
-/**
- * Write a one-byte count and the addresses.
- * @param out Where to write.
- * @param addresses At most 255 of them.
- */
+/// Write a one-byte count and at most 255 @p addresses to @p out.
 void WriteAddresses(Buffer::Iterator& out, const std::vector<Ipv4Address>& addresses);
 
 /// @return How many bytes WriteAddresses() writes for @p addresses.
@@ -125,10 +118,7 @@ class CheckedHeader : public Header
     /// @return The header's size, or zero if the bytes at @p start are not a valid header.
     uint32_t Deserialize(Buffer::Iterator start) final;
 
-    /**
-     * @param packet Loses the header if it is valid, and is untouched otherwise.
-     * @return Whether it was valid.
-     */
+    /// @return Whether the header of @p packet was valid. Only then is it removed.
     bool RemoveFrom(Ptr<Packet> packet);
 
     /// Read the header from within a longer message @p in.
@@ -136,10 +126,7 @@ class CheckedHeader : public Header
     bool ReadFrom(FieldReader& in);
 
   private:
-    /**
-     * @param in The bytes; overruns are checked by the caller.
-     * @return Whether the values read are allowed.
-     */
+    /// @return Whether the values read from @p in are allowed. The caller checks for overruns.
     virtual bool ReadFields(FieldReader& in) = 0;
 };
 

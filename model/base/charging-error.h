@@ -27,10 +27,7 @@ class ConfigError : public std::runtime_error
     explicit ConfigError(const std::string& message);
 };
 
-/**
- * @param names The valid choices.
- * @return Them in one line, for an error message.
- */
+/// @return The valid @p names in one line, for an error message.
 inline std::string
 JoinNames(const std::vector<std::string>& names)
 {

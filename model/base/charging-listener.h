@@ -13,13 +13,8 @@
 namespace ns3::charging
 {
 
-/**
- * Like ns-3's MakeCallback, for a callback that is never compared or disconnected. It leaves out
- * what MakeCallback keeps for that, which takes most of the compiler's time for each use.
- *
- * @param function A lambda or a function.
- * @return The callback.
- */
+/// @return A callback to @p function that is never compared or disconnected. It leaves out what
+/// ns-3's MakeCallback keeps for that, which takes most of the compiler's time for each use.
 template <typename Function>
 auto
 MakeListener(Function function)

@@ -33,18 +33,11 @@ struct Report : SimpleRefCount<Report>
 class Operator : public SimpleRefCount<Operator>
 {
   public:
-    /**
-     * @param registry The members and their keys.
-     * @param ledger The accounts.
-     */
+    /// Keep the accounts of the members in @p registry in @p ledger.
     Operator(Ptr<const Registry> registry, Ptr<Ledger> ledger);
     virtual ~Operator() = default;
 
-    /**
-     * Check a report, and pay what it proves beyond the earlier ones.
-     * @param reporter Who uploads it.
-     * @param report A report of the operator's protocol.
-     */
+    /// Check the @p report that @p reporter uploads, and pay what it proves beyond earlier ones.
     void Receive(const Member& reporter, const Report& report);
 
     /// Likewise for the report of @p reporter that came as @p bytes.

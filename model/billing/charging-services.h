@@ -19,11 +19,8 @@ class Uplink;
 class Services
 {
   public:
-    /**
-     * @param station The node.
-     * @param uplink Its line to the operator.
-     * @param membership Its certificates; null if they are all installed beforehand.
-     */
+    /// Serve @p station. Its @p uplink is its line to the operator, and its @p membership is null
+    /// if all certificates are installed beforehand.
     Services(const Station* station, Uplink* uplink, Membership* membership);
 
     /// @param networkOperator Checks reports and keeps the accounts.

@@ -23,11 +23,7 @@ namespace ns3::charging
 class Uplink : public Object
 {
   public:
-    /**
-     * Signature of the Upload trace source.
-     * @param bytes The size of the batch's reports.
-     * @param isRepeat Whether the batch was sent before.
-     */
+    /// Signature of the Upload trace source: the @p bytes of a batch, and whether it @p isRepeat.
     typedef void (*UploadTracedCallback)(uint32_t bytes, bool isRepeat);
 
     /// @return The object's TypeId.

@@ -29,29 +29,18 @@ namespace ns3::charging::coding
 class Peer : public Object
 {
   public:
-    /**
-     * Signature of the Decode trace source.
-     * @param generation Its number.
-     * @param data What it came to.
-     */
+    /// Signature of the Decode trace source: the number of a @p generation, and its @p data.
     typedef void (*DecodeTracedCallback)(uint32_t generation, const Bytes& data);
 
-    /**
-     * Signature of the Discard trace source.
-     * @param reason "polluted", "malformed" or "cpu-queue-full".
-     */
+    /// Signature of the Discard trace source. The @p reason is "polluted", "malformed" or
+    /// "cpu-queue-full".
     typedef void (*DiscardTracedCallback)(const char* reason);
 
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /**
-     * Aggregate this to a node, and give that a Cpu unless it has one.
-     * @param node It needs an IPv4 stack.
-     * @param parameters Those of the stream.
-     * @param protection Shared by all its nodes.
-     * @param costs This node's.
-     */
+    /// Aggregate this to @p node, which has an IPv4 stack, and give that a Cpu with @p costs unless
+    /// it has one. All nodes of a stream share its @p parameters and @p protection.
     void Install(Ptr<Node> node,
                  const Parameters& parameters,
                  Ptr<Protection> protection,
@@ -61,10 +50,8 @@ class Peer : public Object
     /// @p interval.
     void Send(const Bytes& data, Time interval);
 
-    /**
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
+    /// Fix the random streams, from @p stream on.
+    /// @return How many were used.
     int64_t AssignStreams(int64_t stream);
 
   private:

@@ -12,12 +12,8 @@ namespace ns3::charging
 /// A file in UTF-8, as the command "adhoc-charging convert" writes it.
 struct CleanFile
 {
-    /**
-     * @param path The file.
-     * @param limitMib The most that it may have.
-     * @return Its name and text.
-     * @throws ConfigError if it cannot be read, is too large or is not in UTF-8.
-     */
+    /// @return The name and text of the file at @p path.
+    /// @throws ConfigError if it cannot be read, has more than @p limitMib or is not in UTF-8.
     static CleanFile Read(const std::string& path, size_t limitMib = 1);
 
     /// Throw a ConfigError with the @p line, the @p cause and the command that converts the file.

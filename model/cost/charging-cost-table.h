@@ -23,11 +23,8 @@ namespace ns3::charging
 class CostTable : public SimpleRefCount<CostTable>
 {
   public:
-    /**
-     * @param device The name of a built-in table, or the path of a clean CSV file.
-     * @return The table.
-     * @throws ConfigError naming the file and line of what is wrong.
-     */
+    /// @return The table of @p device, which is a built-in name or the path of a clean CSV file.
+    /// @throws ConfigError naming the file and line of what is wrong.
     static Ptr<const CostTable> Load(const std::string& device);
 
     /// @internal
@@ -38,10 +35,7 @@ class CostTable : public SimpleRefCount<CostTable>
     /// name.
     static std::vector<std::string> ListBuiltIn();
 
-    /**
-     * @param name What messages and results call the table.
-     * @param rows Its rows.
-     */
+    /// Make a table of @p rows, which messages and results call by this @p name.
     CostTable(std::string name, std::vector<Cost> rows);
 
     /// @return The built-in name or the path.
@@ -53,11 +47,8 @@ class CostTable : public SimpleRefCount<CostTable>
     /// @return The row of @p scheme, which may be a hybrid A+B of two rows, or null.
     const Cost* Find(const std::string& scheme) const;
 
-    /**
-     * @param scheme A signature scheme.
-     * @return Its row, which has both times.
-     * @throws ConfigError if the row or a time is missing.
-     */
+    /// @return The row of the signature @p scheme.
+    /// @throws ConfigError if the row or one of its two times is missing.
     const Cost& GetSignatureCost(const std::string& scheme) const;
 
     /**

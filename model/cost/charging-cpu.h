@@ -84,34 +84,18 @@ class Cpu : public Object
     /// Called when the CPU takes the job up, so that it decides on what is known by then.
     using Job = std::function<Work()>;
 
-    /**
-     * Signature of the Job trace source.
-     * @param waited Time in the queue.
-     * @param duration Time on the CPU, which starts now.
-     */
+    /// Signature of the Job trace source: a job has @p waited, and starts for this @p duration.
     typedef void (*JobTracedCallback)(Time waited, Time duration);
 
-    /**
-     * Signature of the PacketJob trace source.
-     * @param packet What the job works on.
-     * @param waited Time in the queue.
-     * @param duration Time on the CPU, which starts now.
-     */
+    /// Signature of the PacketJob trace source: a job for @p packet has @p waited, and starts for
+    /// this @p duration.
     typedef void (*PacketJobTracedCallback)(Ptr<const Packet> packet, Time waited, Time duration);
 
-    /**
-     * Signature of the Energy trace source.
-     * @param duration Time on the CPU, which starts now.
-     * @param joules The energy of that work.
-     */
+    /// Signature of the Energy trace source: work starts that takes this @p duration and @p joules.
     typedef void (*EnergyTracedCallback)(Time duration, double joules);
 
-    /**
-     * Signature of the Work trace source.
-     * @param label What the job is counted under.
-     * @param duration Its time on the CPU, which ends now.
-     * @param joules Its energy; zero if that is unknown.
-     */
+    /// Signature of the Work trace source: a job under @p label ends after this @p duration. Its
+    /// @p joules are zero if they are unknown.
     typedef void (*WorkTracedCallback)(const std::string& label, Time duration, double joules);
 
     /// @return The object's TypeId.
@@ -211,12 +195,8 @@ class Cpu : public Object
     /// @param isPowered Whether the node has energy.
     void SetPowered(bool isPowered);
 
-    /**
-     * @param operation What to do. A keyed hash has its own row, and is free without one.
-     * @param cost The scheme's row.
-     * @param bytes The size of the input.
-     * @return What it takes this time.
-     */
+    /// @return What the @p operation on so many @p bytes takes this time, by the row @p cost. A
+    /// keyed hash has its own row, and is free without one.
     Effort Draw(Operation operation, const Cost& cost, uint32_t bytes);
 
     /// @return The effort of work that takes @p time, and has no energy figure of its own.
@@ -225,10 +205,8 @@ class Cpu : public Object
     /// @return Whether the energy of signing and verifying under the row @p cost is known.
     bool KnowsEnergy(const Cost& cost) const;
 
-    /**
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
+    /// Fix the random streams, from @p stream on.
+    /// @return How many were used.
     int64_t AssignStreams(int64_t stream);
 
   private:

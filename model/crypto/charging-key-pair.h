@@ -26,12 +26,8 @@ class KeyPair : public SimpleRefCount<KeyPair>
     /// The owner of the keys that forgers use.
     static constexpr uint32_t STRANGER = UINT32_MAX - 1;
 
-    /**
-     * @param scheme The scheme; for CryptoMode::REAL, IsRealAvailable() must hold.
-     * @param mode Real or modelled.
-     * @param owner Tells modelled keys apart.
-     * @return The keys.
-     */
+    /// @return Keys of @p scheme in this @p mode. Real ones need IsRealAvailable(), and modelled
+    /// ones are told apart by their @p owner.
     static Ptr<KeyPair> Make(const Scheme& scheme, CryptoMode mode, uint32_t owner);
 
     /// @return Whether the installed OpenSSL can sign with @p scheme.

@@ -17,14 +17,9 @@ struct HostTiming
                      ///< interruptions
 };
 
-/**
- * Time an operation by the host's clock, after a warm-up. No simulation depends on this: it is for
- * making cost tables.
- *
- * @param operation What to time.
- * @param seconds About how long to take, though never fewer than nine batches.
- * @return The timing.
- */
+/// @return The timing of @p operation by the host's clock, after a warm-up. It takes about so many
+/// @p seconds, and at least nine batches. It is for making cost tables, and no simulation depends
+/// on it.
 HostTiming TimeOnHost(const std::function<void()>& operation, double seconds);
 
 } // namespace ns3::charging

@@ -19,21 +19,14 @@ namespace ns3::charging
 class Membership : public Object
 {
   public:
-    /**
-     * Signature of the Verify trace source.
-     * @param subject The node whose certificate was checked.
-     * @param valid Whether the operator signed it.
-     */
+    /// Signature of the Verify trace source: whether the certificate of @p subject is @p valid.
     typedef void (*VerifyTracedCallback)(uint32_t subject, bool valid);
 
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /**
-     * @param station The node.
-     * @param ledger The accounts, by which the operator refuses debtors a certificate.
-     * @param renews Tells whether the node renews its certificate.
-     */
+    /// Serve @p station. The operator refuses a certificate to debtors in @p ledger, and @p renews
+    /// tells whether the node asks for a new one.
     void Attach(const Station* station, Ptr<const Ledger> ledger, std::function<bool()> renews);
 
     /// Join now or at the member's joinTime.
@@ -46,10 +39,8 @@ class Membership : public Object
     /// @return Null unless it is refused.
     DropReason Receive(const Member& source, const ServiceMessage& message, bool isFlooded);
 
-    /**
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
+    /// Fix the random streams, from @p stream on.
+    /// @return How many were used.
     int64_t AssignStreams(int64_t stream);
 
   private:

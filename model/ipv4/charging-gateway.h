@@ -20,10 +20,7 @@ namespace ns3::charging
 class Gateway
 {
   public:
-    /**
-     * @param ipv4 The node's IP layer.
-     * @param registry The members.
-     */
+    /// Work with the IP layer @p ipv4, for the members in @p registry.
     Gateway(Ptr<Ipv4> ipv4, const Registry* registry);
 
     /// @return Whether @p address is that of one node, which has no charging.

@@ -9,7 +9,6 @@
 #include "ns3/charging-broadcaster.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
-#include "ns3/charging-router.h"
 #include "ns3/charging-segment.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/icmpv4-l4-protocol.h"

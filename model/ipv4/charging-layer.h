@@ -39,18 +39,12 @@ class Layer : public IpL4Protocol, public Host
         CHARGED  ///< Counted and charged
     };
 
-    /**
-     * Signature of the Tx and Rx trace sources.
-     * @param segment The UDP or TCP segment.
-     * @param header Its addresses and protocol, and on arrival its TTL.
-     */
+    /// Signature of the Tx and Rx trace sources: a UDP or TCP @p segment, and a @p header with its
+    /// addresses, its protocol and, on arrival, its TTL.
     typedef void (*SegmentTracedCallback)(Ptr<const Packet> segment, const Ipv4Header& header);
 
-    /**
-     * Signature of the Drop trace source.
-     * @param packet The packet, with or without its charging headers.
-     * @param reason Why, such as "bad-signature".
-     */
+    /// Signature of the Drop trace source: a @p packet, with or without its charging headers, and a
+    /// @p reason such as "bad-signature".
     typedef void (*DropTracedCallback)(Ptr<const Packet> packet, const char* reason);
 
     /// @return The object's TypeId.
@@ -63,12 +57,8 @@ class Layer : public IpL4Protocol, public Host
     /// of its link.
     void SetHardware(Ptr<Cpu> cpu, double slowdown);
 
-    /**
-     * Hook into a node's stack.
-     * @param node The node, to which the layer is aggregated.
-     * @param registry The members, this node among them.
-     * @param protocol The charging protocol, which has this layer as its host; or null.
-     */
+    /// Hook into the stack of @p node, which has this layer and is in @p registry. The @p protocol
+    /// has this layer as its host, or is null.
     void Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protocol);
 
     /// Let UDP and TCP traffic from or to @p port pass uncharged and uncounted.

@@ -23,14 +23,8 @@ class Router;
 class Outbound
 {
   public:
-    /**
-     * @param layer The owner.
-     * @param ipv4 The node's IP layer.
-     * @param router The node's routing.
-     * @param registry The members.
-     * @param self This node.
-     * @param pipeline Seals packets; null in an uncharged run.
-     */
+    /// Send for the @p layer of the member @p self of @p registry, through @p ipv4 and @p router.
+    /// The @p pipeline seals packets, and is null in an uncharged run.
     Outbound(Layer* layer,
              Ptr<Ipv4> ipv4,
              Router* router,
@@ -50,11 +44,8 @@ class Outbound
   private:
     struct Outgoing;
 
-    /**
-     * @param outgoing A packet of this node.
-     * @param retry The step to run again once a route has been found.
-     * @return Whether it has a route now. If not, it waits or has been dropped.
-     */
+    /// @return Whether @p outgoing has a route now. If not, it has been dropped, or waits to run
+    /// @p retry once a route is found.
     bool HasRoute(Ptr<Outgoing> outgoing, void (Outbound::*retry)(Ptr<Outgoing>));
 
     /// Queue @p outgoing for the CPU.

@@ -23,21 +23,16 @@ namespace ns3::charging
 class Reassembler
 {
   public:
-    /**
-     * @param timeout How long the first fragment waits for the rest; its owner may change it.
-     * @param expired Gets one fragment of each packet that stays incomplete.
-     */
+    /// Wait for @p timeout, which its owner may change, after a packet's first fragment. Then give
+    /// @p expired one fragment of a packet that is still incomplete.
     Reassembler(const Time* timeout, std::function<void(Ptr<const Packet>)> expired);
     ~Reassembler();
 
     Reassembler(const Reassembler&) = delete;
     Reassembler& operator=(const Reassembler&) = delete;
 
-    /**
-     * @param packet A fragment, or a whole packet.
-     * @param header Its IP header, which becomes the whole packet's.
-     * @return The whole packet, or null while fragments are missing.
-     */
+    /// @return The whole of which @p packet is a fragment, or null while others are missing. Its
+    /// @p header becomes the whole packet's.
     Ptr<Packet> Add(Ptr<const Packet> packet, Ipv4Header& header);
 
   private:

@@ -24,10 +24,7 @@ class RoutingHook : public Ipv4ListRouting
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /**
-     * @param inner The node's routing protocol, which already knows its IP layer.
-     * @param layer The node's charging layer.
-     */
+    /// Go before the node's @p inner routing, which knows its IP layer already, for its @p layer.
     RoutingHook(Ptr<Ipv4RoutingProtocol> inner, Layer* layer);
 
     bool RouteInput(Ptr<const Packet> packet,

@@ -31,23 +31,15 @@ class Ledger : public Object
   public:
     static constexpr uint32_t OPERATOR = UINT32_MAX; ///< The operator's account
 
-    /**
-     * Signature of the Payment trace source.
-     * @param payer A node id or OPERATOR.
-     * @param payee A node id or OPERATOR.
-     * @param amount More than zero.
-     */
+    /// Signature of the Payment trace source. The @p payer and the @p payee are node ids or
+    /// OPERATOR, and the @p amount is above zero.
     typedef void (*PaymentTracedCallback)(uint32_t payer, uint32_t payee, MicroCredits amount);
 
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /**
-     * @param payer The account to debit.
-     * @param payee The account to credit.
-     * @param amount Zero or more.
-     * @throws ConfigError if an account's sums would overflow; nothing is moved then.
-     */
+    /// Move an @p amount of zero or more from @p payer to @p payee.
+    /// @throws ConfigError if an account's sums would overflow; nothing is moved then.
     void Transfer(uint32_t payer, uint32_t payee, MicroCredits amount);
 
     /// @return What transfers have brought @p account, a node id or OPERATOR.
@@ -56,10 +48,8 @@ class Ledger : public Object
     /// @return All that @p account has received. Its balance is that, less what it has paid.
     MicroCredits GetEarned(uint32_t account) const;
 
-    /**
-     * @param opening What every node holds besides its balance.
-     * @param limit How far below zero a node's funds may go before it must stop sending.
-     */
+    /// Give every node an @p opening sum besides its balance. A node must stop sending once its
+    /// funds go further below zero than the @p limit.
     void SetCredit(MicroCredits opening, std::optional<MicroCredits> limit);
 
     /// @return The opening balance and the balance of the node @p account together.

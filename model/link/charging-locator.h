@@ -19,10 +19,7 @@ namespace ns3::charging
 class Locator
 {
   public:
-    /**
-     * @param mobility How the node moves.
-     * @param turned Called when the model announces a change of course; may be empty.
-     */
+    /// Follow @p mobility. If there is a @p turned, it is called at each change of course.
     explicit Locator(Ptr<MobilityModel> mobility, std::function<void()> turned = nullptr);
     ~Locator();
 

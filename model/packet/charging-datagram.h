@@ -68,13 +68,8 @@ struct Datagram : SimpleRefCount<Datagram>
     mutable Bytes m_segmentBytes; ///< What ReadSegment() last returned
 };
 
-/**
- * @param flow The packet's flow.
- * @param header Its common header.
- * @param digest The digest of its segment.
- * @param extension Its protocol's header.
- * @return The bytes that the sender signs, which an operator can rebuild without the payload.
- */
+/// @return What the sender of @p flow signs: the common @p header, the @p digest of the segment and
+/// the protocol's @p extension. An operator can rebuild that without the payload.
 Bytes GetSignedMessage(const Flow& flow,
                        const ChargingHeader& header,
                        const Digest& digest,

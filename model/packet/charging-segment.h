@@ -19,11 +19,7 @@ struct SegmentInfo
     bool isBareAck{false};       ///< A TCP acknowledgement with no data, SYN, FIN or RST
 };
 
-/**
- * @param ipProtocol The IP protocol number.
- * @param segment The IP payload.
- * @return Nothing unless it starts with a whole UDP or TCP header.
- */
+/// @return What @p segment is under @p ipProtocol, if it starts with a whole UDP or TCP header.
 std::optional<SegmentInfo> InspectSegment(uint8_t ipProtocol, const Packet& segment);
 
 } // namespace ns3::charging

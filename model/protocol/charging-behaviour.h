@@ -28,10 +28,8 @@ class Behaviour : public Object
     /// @param node The node, which has charging.
     void Attach(Ptr<Node> node);
 
-    /**
-     * @param protocol The network's protocol, or null without charging.
-     * @return Whether the behaviour means anything there. By default it needs some protocol.
-     */
+    /// @return Whether the behaviour means anything under @p protocol, which is null without
+    /// charging. By default it needs some protocol.
     virtual bool AppliesTo(const Protocol* protocol) const;
 
     /// Called once attached.

@@ -3,7 +3,6 @@
 #include "charging-protocol.h"
 
 #include "ns3/boolean.h"
-#include "ns3/charging-accessors.h"
 #include "ns3/charging-membership.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/charging-uplink.h"

@@ -30,32 +30,21 @@ namespace ns3::charging
 class Protocol : public Object
 {
   public:
-    /**
-     * Signature of the Sign, Hash and ControlWork trace sources.
-     * @param packet The segment or control message.
-     * @param cost The CPU time just spent on it.
-     */
+    /// Signature of the Sign, Hash and ControlWork trace sources: the CPU time @p cost has just
+    /// been spent on @p packet, which is a segment or a control message.
     typedef void (*WorkTracedCallback)(Ptr<const Packet> packet, Time cost);
 
-    /**
-     * Signature of the Verify trace source.
-     * @param segment The segment.
-     * @param cost The CPU time just spent on it.
-     * @param valid Whether the signature was good.
-     */
+    /// Signature of the Verify trace source: the CPU time @p cost has just been spent on
+    /// @p segment, whose signature is @p valid or not.
     typedef void (*VerifyTracedCallback)(Ptr<const Packet> segment, Time cost, bool valid);
 
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
-    /**
-     * Called at Install, and again when the simulation starts if an attribute of the subclass has
-     * changed since.
-     * Declare the attributes that it reads with MakeNetworkWideAccessor().
-     * @param registry The members.
-     * @param ledger The accounts.
-     * @return The network's operator, with this instance's prices.
-     */
+    /// @return The network's operator, with this instance's prices, for @p registry and @p ledger.
+    /// It is asked for at Install, and again when the simulation starts if an attribute of the
+    /// subclass has changed since. Declare the attributes that it reads with
+    /// MakeNetworkWideAccessor().
     virtual Ptr<Operator> CreateOperator(Ptr<const Registry> registry,
                                          Ptr<Ledger> ledger) const = 0;
 

@@ -38,10 +38,8 @@ class DiskChannel : public Channel
     std::size_t GetNDevices() const override;
     Ptr<NetDevice> GetDevice(std::size_t index) const override;
 
-    /**
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
+    /// Fix the random streams, from @p stream on.
+    /// @return How many were used.
     int64_t AssignStreams(int64_t stream);
 
     /// Attach @p device.

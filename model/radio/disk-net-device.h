@@ -22,18 +22,11 @@ namespace ns3::charging
 class DiskNetDevice : public NetDevice
 {
   public:
-    /**
-     * Signature of the Drop trace source.
-     * @param packet The frame's payload.
-     * @param reason "mac-queue-full", "mac-queue-timeout" or "mac-retry-limit".
-     */
+    /// Signature of the Drop trace source: the payload @p packet, and the @p reason, which is
+    /// "mac-queue-full", "mac-queue-timeout", "mac-retry-limit" or "battery-empty".
     typedef void (*DropTracedCallback)(Ptr<const Packet> packet, const char* reason);
 
-    /**
-     * Signature of the LinkFailure trace source.
-     * @param packet The frame's payload.
-     * @param neighbour Who did not acknowledge it.
-     */
+    /// Signature of the LinkFailure trace source: @p neighbour has not acknowledged @p packet.
     typedef void (*LinkFailureTracedCallback)(Ptr<const Packet> packet, Mac48Address neighbour);
 
     /// Signature of the FrameTx trace source, which has a @p frame.
@@ -48,10 +41,8 @@ class DiskNetDevice : public NetDevice
     /// Attach the device to @p channel.
     void SetChannel(Ptr<DiskChannel> channel);
 
-    /**
-     * @param stream The first random stream to use.
-     * @return How many were used.
-     */
+    /// Fix the random streams, from @p stream on.
+    /// @return How many were used.
     int64_t AssignStreams(int64_t stream);
 
     /// @param isPowered Whether the radio works. Without power it hears nothing and sends nothing.

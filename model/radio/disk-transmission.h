@@ -51,14 +51,9 @@ struct DiskInterferer
     bool isInRange;       ///< Whether the receiver could lock on to it
 };
 
-/**
- * Judge a collision as ns-3's wifi does: a receiver stays with the first signal in range, needs
- * 4 dB over the others to lock on, and then has bit errors by ns-3's default error model.
- *
- * @param wanted The signal.
- * @param others The signals that overlap it at the receiver.
- * @return The probability that it is received.
- */
+/// @return The chance that the @p wanted signal is received while @p others overlap it. As in
+/// ns-3's wifi, a receiver stays with the first signal in range, needs 4 dB over the others to lock
+/// on, and then has bit errors by ns-3's default error model.
 double GetReceptionChance(const DiskTransmission& wanted,
                           const std::vector<DiskInterferer>& others);
 

@@ -3,7 +3,6 @@
 #include "charging-router.h"
 
 #include "ns3/ipv4-routing-protocol.h"
-#include "ns3/ipv4.h"
 #include "ns3/loopback-net-device.h"
 #include "ns3/node-list.h"
 #include "ns3/node.h"

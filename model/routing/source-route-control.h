@@ -38,11 +38,8 @@ class SourceRouteControl
         double slowdown{1};       ///< Of its link
     };
 
-    /**
-     * @param host The node.
-     * @param maxJitter The longest random wait before a request is sent or passed on.
-     * @param random Draws that wait.
-     */
+    /// Work for @p host. A request waits for at most @p maxJitter, drawn by @p random, before it is
+    /// sent or passed on.
     SourceRouteControl(Host host, const Time* maxJitter, Ptr<UniformRandomVariable> random);
 
     /// Let @p signer sign and verify requests and replies from now on.

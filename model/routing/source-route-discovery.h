@@ -41,10 +41,8 @@ class SourceRouteDiscovery
         Time maxPeriod;      ///< The doubling stops here
     };
 
-    /**
-     * @param settings The limits, which their owner may change.
-     * @param request Floods a request for a destination.
-     */
+    /// Find routes within @p settings, which their owner may change. The @p request floods a
+    /// request for a destination.
     SourceRouteDiscovery(const Settings* settings, std::function<void(Ipv4Address)> request);
     ~SourceRouteDiscovery();
 

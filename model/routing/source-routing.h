@@ -36,10 +36,7 @@ class SourceRouting : public RadioRouting
      */
     static constexpr uint16_t REQUEST_ETHERTYPE = 0x88B5;
 
-    /**
-     * Signature of the ControlTx trace source.
-     * @param message A request, reply or error that the node sends or passes on.
-     */
+    /// Signature of the ControlTx trace source: a @p message that the node sends or passes on.
     typedef void (*ControlTracedCallback)(const SourceRouteHeader& message);
 
     /// @return The object's TypeId.

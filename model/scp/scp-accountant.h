@@ -35,11 +35,7 @@ struct ScpPrices
 class ScpAccountant : public Operator
 {
   public:
-    /**
-     * @param registry The members.
-     * @param ledger The accounts.
-     * @param prices The prices.
-     */
+    /// Bill the members in @p registry at these @p prices, in @p ledger.
     ScpAccountant(Ptr<const Registry> registry, Ptr<Ledger> ledger, ScpPrices prices);
 
   private:

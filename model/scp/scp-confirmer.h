@@ -34,10 +34,7 @@ class ScpConfirmer
     /// Authenticates a confirmation, and sends it that way.
     using Send = std::function<void(const ScpConfirmation&, Way)>;
 
-    /**
-     * @param timing When to confirm, which its owner may change.
-     * @param send Gets each confirmation.
-     */
+    /// Give @p send each confirmation when @p timing says so, which its owner may change.
     ScpConfirmer(const Timing* timing, Send send);
     ~ScpConfirmer();
 

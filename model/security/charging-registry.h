@@ -21,12 +21,8 @@ namespace ns3::charging
  */
 struct Member
 {
-    /**
-     * @param id The node's id.
-     * @param mainAddress Its first address.
-     * @param signatureKeys Its signature keys.
-     * @param mode Whether its keyed hashes are real or modelled.
-     */
+    /// Make the member @p id with its @p mainAddress and @p signatureKeys. Its keyed hashes are
+    /// real or modelled by @p mode.
     Member(uint32_t id,
            Ipv4Address mainAddress,
            Ptr<KeyPair> signatureKeys,
@@ -48,16 +44,10 @@ struct Member
 class Registry : public SimpleRefCount<Registry>
 {
   public:
-    /**
-     * @param scheme The network's signature scheme.
-     * @param mode Real or modelled signatures.
-     */
+    /// Start a network whose signatures have this @p scheme and @p mode.
     Registry(Scheme scheme, CryptoMode mode);
 
-    /**
-     * @param nodeId The node.
-     * @param addresses Its addresses; at least one.
-     */
+    /// Register the node @p nodeId with its @p addresses, of which it has at least one.
     void Add(uint32_t nodeId, const std::vector<Ipv4Address>& addresses);
 
     /// @return The member that was added as @p nodeId.
@@ -69,12 +59,8 @@ class Registry : public SimpleRefCount<Registry>
     /// @return The member that has @p address, or null.
     const Member* Find(Ipv4Address address) const;
 
-    /**
-     * @param source The sender.
-     * @param relays The relays in order.
-     * @param destination The destination.
-     * @return Their members in order; empty if one is unknown or appears twice.
-     */
+    /// @return The members of @p source, @p relays and @p destination in order; empty if one is
+    /// unknown or appears twice.
     std::vector<const Member*> FindPath(Ipv4Address source,
                                         const std::vector<Ipv4Address>& relays,
                                         Ipv4Address destination) const;

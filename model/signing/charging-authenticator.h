@@ -57,12 +57,8 @@ class Authenticator
         Effort hashes;     ///< For the keyed hash and the proof
     };
 
-    /**
-     * @param station The node.
-     * @param policy Its signing policy.
-     * @param settings The rules, which their owner may change.
-     * @param traces Where to report.
-     */
+    /// Work for @p station under its @p policy and @p settings, which their owner may change, and
+    /// report to @p traces.
     Authenticator(const Station* station,
                   SigningPolicy* policy,
                   const Settings* settings,

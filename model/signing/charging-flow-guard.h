@@ -24,10 +24,8 @@ namespace ns3::charging
 class FlowGuard
 {
   public:
-    /**
-     * @param maxUnsigned How many unsigned packets in a row may pass.
-     * @param window How many numbers up to the highest signed one may still arrive.
-     */
+    /// Let @p maxUnsigned packets in a row pass unsigned, and a @p window of so many numbers up to
+    /// the highest signed one still arrive.
     FlowGuard(uint32_t maxUnsigned, uint32_t window);
 
     /// Change the constructor's limits to @p maxUnsigned and @p window, and let a signature stand

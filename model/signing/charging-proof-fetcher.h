@@ -49,13 +49,8 @@ class ProofFetcher
     ProofFetcher(const ProofFetcher&) = delete;
     ProofFetcher& operator=(const ProofFetcher&) = delete;
 
-    /**
-     * Hold a packet until an answer comes or the time is up.
-     * @param datagram The packet.
-     * @param neighbour Where it came from.
-     * @param search What has been tried for it.
-     * @param retry Called then.
-     */
+    /// Hold @p datagram from @p neighbour until an answer comes or the time is up, and then call
+    /// @p retry. The @p search says what has been tried for it.
     void Hold(const Datagram& datagram, Ipv4Address neighbour, Search search, Retry retry);
 
     /// Take in the request or answer @p message from @p source.

@@ -39,12 +39,8 @@ class StubArchive
     /// Add to @p stubs those of @p flow before @p sequence, back to the nearest signed one.
     void Collect(const Flow& flow, uint32_t sequence, Stubs& stubs) const;
 
-    /**
-     * @param in Where a stub starts.
-     * @param flow Its flow.
-     * @param extension An empty header of the protocol.
-     * @return Its packet, with an empty segment; null if it is malformed.
-     */
+    /// @return The packet of @p flow whose stub starts at @p in, with an empty segment; null if it
+    /// is malformed. The @p extension is an empty header of the protocol.
     static Ptr<Datagram> Read(FieldReader& in,
                               const Flow& flow,
                               std::unique_ptr<ProtocolHeader> extension);

@@ -30,12 +30,8 @@ struct SpritePrices
 class SpriteClearanceService : public Operator
 {
   public:
-    /**
-     * @param registry The members.
-     * @param ledger The accounts.
-     * @param prices The prices.
-     * @param deadline How long after a packet's first receipt further ones are taken.
-     */
+    /// Bill the members in @p registry at these @p prices, in @p ledger. After a packet's first
+    /// receipt, further ones are taken until the @p deadline.
     SpriteClearanceService(Ptr<const Registry> registry,
                            Ptr<Ledger> ledger,
                            SpritePrices prices,

@@ -10,12 +10,9 @@
 namespace ns3::charging
 {
 
-/**
- * @param file Clean CSV with the columns x and y, and optionally z, name and device.
- * @param folder Where a device's path starts.
- * @return The nodes, in the order of the rows.
- * @throws ConfigError naming the file and line of what is wrong.
- */
+/// @return The nodes in the rows of @p file, which is clean CSV with the columns x and y, and
+/// optionally z, name and device. A device's path starts in @p folder.
+/// @throws ConfigError naming the file and line of what is wrong.
 std::vector<Itinerary> ParseLayout(const CleanFile& file, const std::string& folder);
 
 } // namespace ns3::charging

@@ -17,15 +17,11 @@ struct Trace
     double start{0};                    ///< The file's time at which its first node comes
 };
 
-/**
- * Read movement as setdest, BonnMotion and SUMO write it for ns-2. Ns2MobilityHelper is not used:
- * it skips what it cannot read, puts a node without a position at the origin, needs the steps in
- * order, and keeps a vehicle in the network before and after its trip.
- *
- * @param file The commands.
- * @return The trace.
- * @throws ConfigError naming the file and line of what is wrong.
- */
+/// @return The movement in @p file, as setdest, BonnMotion and SUMO write it for ns-2.
+/// Ns2MobilityHelper is not used: it skips what it cannot read, puts a node without a position at
+/// the origin, needs the steps in order, and keeps a vehicle in the network before and after its
+/// trip.
+/// @throws ConfigError naming the file and line of what is wrong.
 Trace ParseMovement(const CleanFile& file);
 
 } // namespace ns3::charging

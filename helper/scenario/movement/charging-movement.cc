@@ -12,7 +12,6 @@
 #include "ns3/charging-streams.h"
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
-#include "ns3/mobility-helper.h"
 #include "ns3/pointer.h"
 #include "ns3/random-variable-stream.h"
 

@@ -10,15 +10,9 @@
 namespace ns3::charging
 {
 
-/**
- * Warn of what a user may not expect of a layout or trace. Nodes without one pass.
- * @param nodes The scenario's.
- * @param options Its options.
- * @param accessPoint The operator's node, if there is one.
- * @param from When traffic starts.
- * @param until When it ends.
- * @throws ConfigError if the access point is not present throughout.
- */
+/// Warn of what a user may not expect of the layout or trace that @p options name for @p nodes, if
+/// there is one. Traffic runs @p from one time @p until another.
+/// @throws ConfigError if there is an @p accessPoint that is not present throughout.
 void CheckTrace(const NodeContainer& nodes,
                 const Options& options,
                 std::optional<uint32_t> accessPoint,

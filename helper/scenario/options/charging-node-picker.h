@@ -18,11 +18,8 @@ namespace ns3::charging
 class NodePicker
 {
   public:
-    /**
-     * @param nodes All nodes.
-     * @param accessPoint One of them, or null.
-     * @param stream The first random stream. Each share takes one.
-     */
+    /// Pick from @p nodes, of which @p accessPoint is one or null. Each share takes a random
+    /// stream, from @p stream on.
     NodePicker(const NodeContainer& nodes, Ptr<Node> accessPoint, int64_t stream);
 
     /**

@@ -30,10 +30,8 @@ namespace ns3::charging
 class Options
 {
   public:
-    /**
-     * @param sourceFile The program's `__FILE__`.
-     * @param usage What the program does, for --help.
-     */
+    /// Start the options of the program whose `__FILE__` is @p sourceFile. Its @p usage heads
+    /// --help.
     Options(std::string sourceFile, std::string usage);
 
     /// Add --@p name, described by @p help, for a whole @p value from @p min to @p max.
@@ -132,13 +130,9 @@ class Options
     std::optional<LoadedExtension> m_extension;     ///< The one that is loaded
 };
 
-/**
- * Run a program's body so that a user's mistake gives one message and status 2.
- * @param body The program.
- * @param argc From main.
- * @param argv From main.
- * @return The exit status.
- */
+/// Run a program's @p body with main's @p argc and @p argv, so that a user's mistake gives one
+/// message and status 2.
+/// @return The exit status.
 int RunProgram(void (*body)(int argc, char* argv[]), int argc, char* argv[]);
 
 } // namespace ns3::charging

@@ -10,18 +10,9 @@
 namespace ns3::charging
 {
 
-/**
- * Draw the nodes that broadcast for the whole run. Each starts at a random point of its first
- * period.
- *
- * @param senders How many.
- * @param nodes The nodes to draw from.
- * @param rate Messages per second.
- * @param from When traffic starts.
- * @param until No message is sent from here on.
- * @param stream The first of two random streams.
- * @return A connection for each, whose destination means nothing.
- */
+/// @return So many @p senders, drawn from @p nodes with @p stream and the next. Each broadcasts
+/// @p rate messages a second @p until that time, and starts at a random point of the period after
+/// @p from. The destinations mean nothing.
 std::vector<Connection> DrawSenders(uint32_t senders,
                                     const NodeContainer& nodes,
                                     double rate,

@@ -77,13 +77,9 @@ std::vector<Connection> DrawConnections(const ConnectionPattern& pattern,
 class Traffic
 {
   public:
-    /**
-     * @param settings What to send.
-     * @param nodes The nodes.
-     * @param interfaces Their addresses.
-     * @param connections Who sends to whom, and when.
-     * @param duration The time of the traffic, if not that from the first to the last connection.
-     */
+    /// Send what @p settings say between @p nodes with these @p interfaces, over the
+    /// @p connections. A @p duration takes the place of the time from the first connection to the
+    /// last.
     Traffic(TrafficSettings settings,
             const NodeContainer& nodes,
             const Ipv4InterfaceContainer& interfaces,
