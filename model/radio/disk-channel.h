@@ -71,6 +71,12 @@ class DiskChannel : public Channel
     /// @return The signals that overlap @p signal and start within @p range of @p place.
     Overlap FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const;
 
+    /// @return The attribute Overhearing.
+    bool IsOverhearing() const
+    {
+        return m_overhearing;
+    }
+
     /// @return Who hears whom.
     const LinkModel& GetLinks() const
     {

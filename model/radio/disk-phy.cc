@@ -72,7 +72,10 @@ DiskPhy::Receives(const DiskTransmission& signal, const Vector& place)
     {
         return false;
     }
-    NotifyHeard(signal);
+    if (!channel->IsOverhearing()) // Or the channel tells everyone in range.
+    {
+        NotifyHeard(signal);
+    }
     return Survives(signal, channel->FindOverlap(signal, place, links.GetSenseReach()), place);
 }
 
