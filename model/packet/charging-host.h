@@ -43,12 +43,8 @@ class Host
     /// @return The node's processor.
     virtual Cpu& GetCpu() const = 0;
 
-    /**
-     * Send a message uncharged.
-     * @param message It starts with a ChargingHeader.
-     * @param destination A node. A ServiceMessage may go to the broadcast address, for the
-     * neighbours.
-     */
+    /// Send @p message, which starts with a ChargingHeader, uncharged to the node @p destination. A
+    /// ServiceMessage may go to the broadcast address, for the neighbours.
     virtual void SendMessage(Ptr<Packet> message, Ipv4Address destination) = 0;
 
     /// Send @p message uncharged over the link to @p neighbour, whatever routing says.

@@ -67,13 +67,9 @@ class Protocol : public Object
     /// @return Null to go on.
     virtual DropReason ScreenHop(const Datagram& datagram, Ipv4Address nextHop);
 
-    /**
-     * ScreenHop() has refused a packet.
-     * @param datagram The packet.
-     * @param since When it was first refused.
-     * @param retry Routes and screens it anew.
-     * @return Whether the protocol holds it, to call @p retry later. If not, it is dropped.
-     */
+    /// ScreenHop() has refused @p datagram, for the first time at @p since.
+    /// @return Whether the protocol holds it, to have @p retry route and screen it anew. If not, it
+    /// is dropped.
     virtual bool Detain(const Datagram& datagram, Time since, std::function<void()> retry);
 
     /// This node's own stack or radio has given up on @p packet, which may be any packet at all.

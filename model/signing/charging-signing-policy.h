@@ -46,12 +46,8 @@ class SigningPolicy : public Object
     /// @return Whether every packet has a proof. If so, the next five are used.
     virtual bool ProvesEveryPacket() const;
 
-    /**
-     * Fill in the proof of a packet of this node, now or once later ones are known.
-     * @param datagram The packet, with its digest.
-     * @param proven Called if that happens later.
-     * @return Whether it has happened now.
-     */
+    /// Fill in the proof of this node's @p datagram, which has its digest.
+    /// @return Whether that is done. If it needs later packets, @p proven is called then.
     virtual bool Prove(Ptr<Datagram> datagram, std::function<void()> proven);
 
     /// @return Whether the proof holds of @p datagram from @p sender, whose signature is good if it

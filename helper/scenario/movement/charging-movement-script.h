@@ -25,11 +25,8 @@ struct MovementScript
     std::vector<std::pair<double, bool>> switches; ///< When it is turned on or off
 };
 
-/**
- * @param scripts Those of all nodes in a file.
- * @param mayBeSumos Whether the file may be SUMO's export, which has no switches.
- * @return Where the nodes are, and when.
- */
+/// @return Where and when the nodes of one file are, by their @p scripts. It @p mayBeSumos if it
+/// has no switches, like SUMO's export.
 Trace PlayScripts(std::vector<MovementScript> scripts, bool mayBeSumos);
 
 } // namespace ns3::charging
