@@ -45,7 +45,7 @@ CHARGING_TEST(AScriptSendsAndWatchesWithoutCharging)
                });
         Flood(line, 0);
         Simulator::Run();
-        EXPECT_EQ(log, "2:3");
+        EXPECT_EQ(std::string_view(log), "2:3");
         EXPECT_REFUSED(helper.Install(line.nodes), "has a Broadcaster already");
     }
 }

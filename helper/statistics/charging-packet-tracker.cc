@@ -5,7 +5,6 @@
 #include "charging-record-tag.h"
 
 #include "ns3/charging-compat.h"
-#include "ns3/charging-install-checks.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-segment.h"
@@ -147,7 +146,7 @@ PacketTracker::Watch(Ptr<Node> node)
                }
            });
     if (const auto routing = node->GetObject<SourceRouting>();
-        routing && !IsRadio(FindFirstDevice(*node)))
+        routing && !IsRadio(ipv4->GetNetDevice(LOOPBACK_INTERFACE + 1)))
     {
         Listen(routing, "RequestFrameTx", [this, id](Ptr<const Packet> frame) {
             OnFrame(id, {*frame, SourceRouting::REQUEST_ETHERTYPE});

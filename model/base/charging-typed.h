@@ -16,7 +16,7 @@ namespace ns3::charging
  * Gives the header or tag @p Self, which derives from @p Base through it, the TypeId Self::NAME.
  */
 template <typename Self, typename Base>
-class Typed : public Base
+class Typed : public Base // NOLINT(bugprone-crtp-*): Self may derive through another class.
 {
   public:
     /// @return The TypeId.

@@ -120,9 +120,10 @@ Cpu::Spend(const std::string& name, Time time, std::function<void()> done)
 bool
 Cpu::SubmitIfPowered(std::string_view name,
                      const std::function<Effort()>& draw,
-                     const std::function<void()>& done)
+                     std::function<void()> done)
 {
-    return IsPowered() && Perform(name, draw, [this, done](DropReason failure, Time) {
+    return IsPowered() &&
+           Perform(name, draw, [this, done = std::move(done)](DropReason failure, Time) {
                if (!failure && done && IsPowered())
                {
                    done();

@@ -233,7 +233,7 @@ class Cpu : public Object
     /// The same as Perform(), for a @p done that is called only if all has gone well.
     bool SubmitIfPowered(std::string_view name,
                          const std::function<Effort()>& draw,
-                         const std::function<void()>& done);
+                         std::function<void()> done);
 
     /// The same as Submit(), for a @p job under the label @p name that goes before all data.
     bool SubmitUrgent(Job job, std::string_view name);

@@ -100,8 +100,10 @@ class Broadcaster : public Object
         return m_radio;
     }
 
-    bool isPresent{true}; ///< @internal Whether the node is in the network
-    bool relays{true};    ///< @internal Whether it passes floods on
+    /// @internal Whether the node is in the network.
+    bool isPresent{true};
+    /// @internal Whether it passes floods on.
+    bool relays{true};
     /// @internal Draws its waits.
     Ptr<UniformRandomVariable> random{CreateObject<UniformRandomVariable>()};
 
