@@ -13,6 +13,8 @@ namespace ns3::charging
 /// A signature, and what it claims.
 struct Claim : SimpleRefCount<Claim>
 {
+    virtual ~Claim() = default;
+
     /// That @p who has signed @p what with this @p evidence.
     explicit Claim(Ipv4Address who = {}, Bytes what = {}, Bytes evidence = {})
         : signer(who),
