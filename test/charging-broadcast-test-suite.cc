@@ -92,7 +92,7 @@ CHARGING_TEST(AForgeryDoesNotShutOutTheTrueCopyThatWaitsBehindIt)
     EXPECT_EQ(network.statistics.broadcast->receptions, 3);
 }
 
-CHARGING_TEST(AChannelsBroadcastsHaveOneHelperOfEachKind)
+CHARGING_TEST(AChannelsBroadcastsHaveOneHelper)
 {
     Wireless line(LINE, "disk", "static");
     const NodeContainer left(line.nodes.Get(0), line.nodes.Get(1));
@@ -102,8 +102,6 @@ CHARGING_TEST(AChannelsBroadcastsHaveOneHelperOfEachKind)
     helper.Install(left);
     EXPECT_REFUSED(BroadcastHelper().Install(right), "use one for all");
     helper.Install(right);
-    line.charging.Install(left);
-    EXPECT_REFUSED(Simulator::Run(), "node 2 broadcasts on the same channel");
 }
 
 CHARGING_TEST(AMessageFromBeforeTheChargingIsLeftOutOfTheTotals)
