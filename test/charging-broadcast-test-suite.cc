@@ -8,6 +8,10 @@
 #include "ns3/charging-listener.h"
 #include "ns3/signed-routing-helper.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace ns3::charging::test
 {
 
@@ -92,8 +96,11 @@ CHARGING_TEST(AForgeryDoesNotShutOutTheTrueCopyThatWaitsBehindIt)
     EXPECT_EQ(network.statistics.broadcast->receptions, 3);
 }
 
-CHARGING_TEST(AChannelsBroadcastsHaveOneHelper)
+CHARGING_TEST(AChannelsBroadcastsHaveOneHelperOfEachKind)
 {
+#ifdef __SANITIZE_ADDRESS__
+    const __lsan::ScopedDisabler leakCheck; // ns-3 never frees an event that throws.
+#endif
     Wireless line(LINE, "disk", "static");
     const NodeContainer left(line.nodes.Get(0), line.nodes.Get(1));
     const NodeContainer right(line.nodes.Get(2), line.nodes.Get(3));
@@ -102,6 +109,8 @@ CHARGING_TEST(AChannelsBroadcastsHaveOneHelper)
     helper.Install(left);
     EXPECT_REFUSED(BroadcastHelper().Install(right), "use one for all");
     helper.Install(right);
+    line.charging.Install(left);
+    EXPECT_REFUSED(Simulator::Run(), "node 2 broadcasts on the same channel");
 }
 
 CHARGING_TEST(AMessageFromBeforeTheChargingIsLeftOutOfTheTotals)
