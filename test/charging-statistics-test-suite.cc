@@ -13,6 +13,7 @@
 #include "ns3/internet-stack-helper.h"
 #include "ns3/ipv4-address-helper.h"
 #include "ns3/ipv4-global-routing-helper.h"
+#include "ns3/net-device-queue-interface.h"
 #include "ns3/pointer.h"
 #include "ns3/queue-disc.h"
 #include "ns3/simple-net-device-helper.h"
@@ -264,6 +265,19 @@ CHARGING_TEST(ALossThatNothingReportsIsInFlightForTenSecondsAndThenUntraced)
     bed.Simulate(12.1);
     EXPECT_EQ(Show(bed.statistics.total), "3 sent, 2 delivered, 0 in flight, 1 untraced");
     EXPECT_EQ(bed.received.size(), 2);
+}
+
+CHARGING_TEST(APacketIsInFlightForAsLongAsAQueueDiscKeepsIt)
+{
+    Wireless pair({{0, 0, 0}, {200, 0, 0}}, "wifi", "static");
+    pair.charging.SetProtocol("none");
+    pair.charging.Install(pair.nodes);
+    const auto radio = pair.nodes.Get(0)->GetDevice(0);
+    radio->GetObject<NetDeviceQueueInterface>()->GetTxQueue(0)->Stop();
+    const Traffic traffic({}, pair.nodes, pair.interfaces, {{0, 1, Seconds(1), 3}});
+    pair.Simulate(30);
+    EXPECT_EQ(pair.statistics.total.inFlight, 3);
+    EXPECT(!pair.charging.IsDrained());
 }
 
 CHARGING_TEST(TheDelayOfABurstDividesIntoQueueingWorkAndNetwork)

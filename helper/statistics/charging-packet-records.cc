@@ -22,7 +22,8 @@ constexpr int HOPS_UNTIL_FINAL = 12;
 bool
 PacketRecords::Record::IsInFlight(Time longestHop) const
 {
-    return !isDelivered && !reason && (isHeld || Simulator::Now() - lastSeen < longestHop);
+    return !isDelivered && !reason &&
+           (isHeld || queued > 0 || Simulator::Now() - lastSeen < longestHop);
 }
 
 bool

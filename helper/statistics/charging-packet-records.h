@@ -38,6 +38,7 @@ class PacketRecords
         uint16_t payloadBytes{0}; ///< Application bytes
         uint8_t firstTtl{0};      ///< Its TTL when it left
         uint8_t relays{0};        ///< How many it passed, once delivered
+        uint16_t queued{0};       ///< Its pieces in queue discs, which keep them for any time
         bool isHeld{true};        ///< Whether a charging layer has it
         bool isDelivered{false};  ///< Overrides a drop: only an acknowledgement may be lost
 

@@ -13,8 +13,10 @@
 #include "ns3/charging-timeout.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/ipv4-l3-protocol.h"
+#include "ns3/queue-disc.h"
 #include "ns3/simulator.h"
 #include "ns3/source-routing.h"
+#include "ns3/traffic-control-layer.h"
 
 #include <cstring>
 
@@ -82,6 +84,16 @@ PacketTracker::Watch(Ptr<Node> node)
     for (uint32_t i = 0; i < node->GetNDevices(); ++i)
     {
         WatchFrames(node->GetDevice(i), [this, id](const Frame& frame) { OnFrame(id, frame); });
+        if (const auto queue = node->GetObject<TrafficControlLayer>()->GetRootQueueDiscOnDevice(
+                node->GetDevice(i)))
+        {
+            Listen(queue, "Enqueue", [this](Ptr<const QueueDiscItem> item) {
+                OnQueue(*item->GetPacket(), 1);
+            });
+            Listen(queue, "Dequeue", [this](Ptr<const QueueDiscItem> item) {
+                OnQueue(*item->GetPacket(), -1);
+            });
+        }
     }
     Listen(layer, "Tx", [this, id](Ptr<const Packet> segment, const Ipv4Header& header) {
         OnSent(id, segment, header);
@@ -254,6 +266,16 @@ PacketTracker::OnTransmitted(uint32_t node,
     if (!IsRadio(device))
     {
         OnAir(node, packet, bytes, piece.isLast);
+    }
+}
+
+void
+PacketTracker::OnQueue(const Packet& packet, int change)
+{
+    if (Record* record = Find(packet))
+    {
+        record->queued += change;
+        record->Spend(record->stage, Simulator::Now());
     }
 }
 

@@ -53,6 +53,9 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
                        const Packet& packet,
                        uint32_t interface);
 
+    /// The pieces of @p packet that wait in a queue disc @p change by so many.
+    void OnQueue(const Packet& packet, int change);
+
     /// The radio of @p node sends @p frame.
     void OnFrame(uint32_t node, const Frame& frame);
 
