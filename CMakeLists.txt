@@ -91,7 +91,6 @@ build_lib(
     model/billing/charging-operator.cc
     model/billing/charging-services.cc
     model/billing/charging-uplink.cc
-    model/cheats/charging-cheats.cc
     model/cheats/charging-partnered.cc
     model/cheats/charging-relay-cheats.cc
     model/cheats/charging-scp-cheats.cc

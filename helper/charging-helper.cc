@@ -29,11 +29,11 @@ namespace ns3::charging
 namespace
 {
 
-using ShortNames = std::vector<std::pair<std::string, TypeId>>;
+using ShortNames = std::map<std::string, TypeId>;
 
-/// @return The type that is a @p base and has the short or full @p name; @p what names it in
-/// errors.
-TypeId
+/// @return A factory for the type that is a @p base and has the short or full @p name; @p what
+/// names it in errors.
+ObjectFactory
 FindType(const std::string& what,
          const std::string& name,
          const ShortNames& shortNames,
@@ -45,14 +45,14 @@ FindType(const std::string& what,
     {
         if (name == shortName)
         {
-            return type;
+            return ObjectFactory(type.GetName());
         }
         choices.push_back(shortName);
     }
     if (TypeId type;
         TypeId::LookupByNameFailSafe(name, &type) && type.IsChildOf(base) && type.HasConstructor())
     {
-        return type;
+        return ObjectFactory(type.GetName());
     }
     throw ConfigError("unknown " + what + " '" + name + "'; choose " + JoinNames(choices) +
                       otherChoice + ", or the TypeId of a subclass of " + base.GetName());
@@ -71,14 +71,6 @@ GetShortName(TypeId type, const ShortNames& shortNames)
     return type.GetName();
 }
 
-ObjectFactory
-MakeFactory(TypeId type)
-{
-    ObjectFactory factory;
-    factory.SetTypeId(type);
-    return factory;
-}
-
 } // namespace
 
 ChargingHelper::ChargingHelper()
@@ -93,10 +85,9 @@ ChargingHelper::SelectProtocol(const std::string& name)
 {
     RequireNothingInstalled("protocol");
     const ShortNames names{{"scp", Scp::GetTypeId()}, {"sprite", Sprite::GetTypeId()}};
-    m_design.protocol =
-        name == "none"
-            ? ObjectFactory()
-            : MakeFactory(FindType("protocol", name, names, Protocol::GetTypeId(), ", none"));
+    m_design.protocol = name == "none"
+                            ? ObjectFactory()
+                            : FindType("protocol", name, names, Protocol::GetTypeId(), ", none");
     m_design.protocolName =
         name == "none" ? name : GetShortName(m_design.protocol.GetTypeId(), names);
 }
@@ -109,8 +100,7 @@ ChargingHelper::SelectSigning(const std::string& name)
                            {"bundle", BundlePolicy::GetTypeId()},
                            {"k-time", KTimePolicy::GetTypeId()},
                            {"hash-chain", HashChainPolicy::GetTypeId()}};
-    m_design.signing =
-        MakeFactory(FindType("signing policy", name, names, SigningPolicy::GetTypeId()));
+    m_design.signing = FindType("signing policy", name, names, SigningPolicy::GetTypeId());
     m_design.signingName = GetShortName(m_design.signing.GetTypeId(), names);
 }
 
@@ -123,7 +113,7 @@ ChargingHelper::SelectCertificates(const std::string& name)
         throw ConfigError("unknown certificates '" + name + "'; choose pre-installed or exchanged");
     }
     m_design.membership =
-        name == "exchanged" ? MakeFactory(Membership::GetTypeId()) : ObjectFactory();
+        name == "exchanged" ? ObjectFactory("ns3::charging::Membership") : ObjectFactory();
 }
 
 void
@@ -209,12 +199,12 @@ ChargingHelper::Install(const NodeContainer& nodes)
 ObjectFactory
 ChargingHelper::FindBehaviour(const std::string& name)
 {
-    return MakeFactory(name == "honest" ? Behaviour::GetTypeId()
-                                        : FindType("behaviour",
-                                                   name,
-                                                   GetBuiltInBehaviours(),
-                                                   Behaviour::GetTypeId(),
-                                                   ", honest"));
+    return name == "honest" ? ObjectFactory("ns3::charging::Behaviour")
+                            : FindType("behaviour",
+                                       name,
+                                       GetBuiltInBehaviours(),
+                                       Behaviour::GetTypeId(),
+                                       ", honest");
 }
 
 void

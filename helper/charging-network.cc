@@ -451,11 +451,7 @@ Network::Describe(const NetworkDesign& design) const
     config["cheat"] = cheats.empty() ? "none" : cheats;
     if (!design.exemptPorts.empty())
     {
-        config["exempt_ports"] = Json::Array();
-        for (uint16_t port : design.exemptPorts)
-        {
-            config["exempt_ports"].Append(port);
-        }
+        config["exempt_ports"] = Json::Array(design.exemptPorts);
     }
     config["seed"] = RngSeedManager::GetSeed();
     config["run"] = RngSeedManager::GetRun();

@@ -296,7 +296,7 @@ CHARGING_TEST(ACheatThatCannotWorkIsRefused)
 {
     EXPECT_REFUSED(Game("sprite", "1:pad-route"), "means nothing under the protocol sprite");
     EXPECT_REFUSED(Game("scp", "1:receipt-only"), "means nothing under the protocol scp");
-    EXPECT_REFUSED(Game("scp", "1:steal"), "choose drop, withhold");
+    EXPECT_REFUSED(Game("scp", "1:steal"), "choose cut-route, drop, forge");
     EXPECT_REFUSED(Game("scp", "6:drop"), "a node from 0 to 5");
     EXPECT_REFUSED(Game("scp", "1:drop+1:replay"), "a second behaviour");
     EXPECT_REFUSED(Game("scp", "1:share-keys"), "needs the attribute Partner");

@@ -3,8 +3,11 @@
 #include "charging-wireless-testbed.h"
 
 #include "ns3/basic-energy-source-helper.h"
+#include "ns3/boolean.h"
+#include "ns3/channel.h"
 #include "ns3/charging-batteries.h"
 #include "ns3/charging-cpu.h"
+#include "ns3/charging-listener.h"
 #include "ns3/double.h"
 
 #include <fstream>
@@ -166,6 +169,20 @@ CHARGING_TEST(ARadioDrainsItsBatteryForAsLongAsTheRunLasts)
             3 * (0.4 + 0.379 * sender.transmitTime.GetSeconds() + 0.312 * 40 * 248e-6);
         EXPECT_NEAR(sender.batteryJoules.value(), expected, 0.01);
     }
+}
+
+CHARGING_TEST(AnOverhearingRadioIsBilledOnceForEachSignal)
+{
+    Wireless line(LINE, "disk", "static");
+    const auto radio = line.nodes.Get(1)->GetDevice(0);
+    radio->GetChannel()->SetAttribute("Overhearing", BooleanValue(true));
+    int signals = 0;
+    Listen(radio, "RxAirTime", [&signals](Time) { ++signals; });
+    SendFrame(line.nodes, 0, 1, 100, Seconds(1));
+    SendFrame(line.nodes, 0, -1, 100, Seconds(2));
+    SendFrame(line.nodes, 2, 3, 100, Seconds(3));
+    Simulator::Run();
+    EXPECT_EQ(signals, 3);
 }
 
 } // namespace

@@ -178,6 +178,19 @@ CHARGING_TEST(TheOperatorRenewsNoDebtorsCertificate)
     EXPECT_EQ(club.statistics.certificates->issued, 3);
 }
 
+CHARGING_TEST(ACertificateWhoseCheckWasGivenUpIsCheckedWhenItComesAgain)
+{
+    Club club;
+    club.charging.SetJoinTime(club.nodes.Get(0), Seconds(0.5));
+    const auto cpu = club.nodes.Get(1)->GetObject<Cpu>();
+    cpu->Spend("busy", Seconds(0.8), nullptr);
+    At(0.7, [cpu] { cpu->SetPowered(false); });
+    At(0.9, [cpu] { cpu->SetPowered(true); });
+    club.Send(10);
+    club.Simulate();
+    EXPECT_EQ(club.received.size(), 10);
+}
+
 } // namespace
 
 } // namespace ns3::charging::test

@@ -205,13 +205,11 @@ AttributeLog::AddVaried(Json& result) const
     {
         return;
     }
-    std::string keys;
     for (const auto& key : varied)
     {
         result["config"][key] = m_nodes.begin()->second.values->at(key);
-        keys += (keys.empty() ? "" : " ") + key;
     }
-    result["config"]["varied"] = keys;
+    result["config"]["varied"] = JoinNames({varied.begin(), varied.end()}, " ");
     result["varied"] = Json::Array();
     for (const auto& [id, entry] : m_nodes)
     {

@@ -50,15 +50,27 @@ class Json
     /// @return An empty object.
     static Json Object();
 
+    /// @return An object of the @p members, which are pairs of a key and a value.
+    template <typename Members>
+    static Json Object(const Members& members)
+    {
+        Json object = Object();
+        for (const auto& [key, value] : members)
+        {
+            object[key] = value;
+        }
+        return object;
+    }
+
     /// @return An empty array.
     static Json Array();
 
     /// @return An array of the @p elements.
-    template <typename T>
-    static Json Array(const std::vector<T>& elements)
+    template <typename Elements>
+    static Json Array(const Elements& elements)
     {
         Json array = Array();
-        for (const T& element : elements)
+        for (const auto& element : elements)
         {
             array.Append(element);
         }

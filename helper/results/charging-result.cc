@@ -23,17 +23,6 @@ namespace
 {
 
 Json
-CountsToJson(const std::map<std::string, uint64_t>& counts)
-{
-    Json json = Json::Object();
-    for (const auto& [name, count] : counts)
-    {
-        json[name] = count;
-    }
-    return json;
-}
-
-Json
 DelayPartsToJson(const TrafficStatistics& traffic)
 {
     const auto mean = [count = traffic.CountDelays()](Time sum) {
@@ -55,7 +44,7 @@ TrafficToJson(const TrafficStatistics& traffic)
     json["sent"] = traffic.sent;
     json["delivered"] = traffic.delivered;
     json["in_flight"] = traffic.inFlight;
-    json["dropped"] = CountsToJson(traffic.dropped);
+    json["dropped"] = Json::Object(traffic.dropped);
     json["delivered_by_relays"] = Json::Object();
     for (const auto& [relays, packets] : traffic.deliveredByRelays)
     {
@@ -130,7 +119,7 @@ NodeToJson(uint32_t id, const NodeStatistics& node)
     }
     if (!node.refused.empty())
     {
-        json["refused"] = CountsToJson(node.refused);
+        json["refused"] = Json::Object(node.refused);
     }
     if (node.receptions)
     {
@@ -155,7 +144,7 @@ BroadcastToJson(const BroadcastStatistics& broadcast)
     json["reach"] = broadcast.GetReach();
     json["transmissions"] = broadcast.transmissions;
     json["copies"] = broadcast.copies;
-    json["refused"] = CountsToJson(broadcast.refused);
+    json["refused"] = Json::Object(broadcast.refused);
     json["cpu_load_mean"] = broadcast.meanCpuLoad;
     json["cpu_load_max"] = broadcast.maxCpuLoad;
     json["senders"] = broadcast.senders;
@@ -270,7 +259,7 @@ StatisticsToJson(const Statistics& statistics, const Registry& registry)
 {
     Json json = TrafficToJson(statistics.total);
     json["delay_histogram"] = HistogramToJson(statistics.total);
-    json["other_dropped"] = CountsToJson(statistics.otherDropped);
+    json["other_dropped"] = Json::Object(statistics.otherDropped);
     json["bytes_on_air"]["data"] = statistics.dataBytesOnAir;
     json["bytes_on_air"]["other"] = statistics.otherBytesOnAir;
     json["overhead_bytes"] = statistics.GetOverheadBytes();

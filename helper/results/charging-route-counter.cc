@@ -29,11 +29,7 @@ RouteCounter::ToJson() const
     for (const auto& [nodes, packets] : m_packets)
     {
         Json route;
-        route["nodes"] = Json::Array();
-        for (uint32_t node : nodes)
-        {
-            route["nodes"].Append(node);
-        }
+        route["nodes"] = Json::Array(nodes);
         route["packets"] = packets;
         routes.Append(route);
     }

@@ -24,16 +24,10 @@ constexpr int64_t JOIN_STREAM = streams::DEPLOYMENT + 1;
 constexpr int64_t FIRST_CHEAT_STREAM = streams::DEPLOYMENT + 2;
 constexpr int64_t FIRST_DEVICE_STREAM = streams::DEPLOYMENT + 100000;
 
-/// @return The values of a repeated option as one list.
 std::string
 Join(const std::vector<std::string>& entries)
 {
-    std::string list;
-    for (const auto& entry : entries)
-    {
-        list += (&entry == entries.data() ? "" : "+") + entry;
-    }
-    return entries.empty() ? "none" : list;
+    return entries.empty() ? "none" : JoinNames(entries, "+");
 }
 
 Ptr<UniformRandomVariable>

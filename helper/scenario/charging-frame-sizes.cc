@@ -42,11 +42,7 @@ DescribeStandard(const std::vector<double>& ratesMbps, Nanos preamble, uint32_t 
 {
     const DiskTiming timing(static_cast<uint64_t>(1e6 * ratesMbps.front()));
     Json json;
-    json["rates_mbps"] = Json::Array();
-    for (const double rate : ratesMbps)
-    {
-        json["rates_mbps"].Append(rate);
-    }
+    json["rates_mbps"] = Json::Array(ratesMbps);
     json["preamble_ms"] = preamble / 1e6;
     json["extra_bits"] = extraBits;
     json["gaps_ms"] = (timing.difs + timing.sifs + timing.slot * timing.minWindow / 2.0) / 1e6;

@@ -79,8 +79,7 @@ BroadcastProbe::Watch(Ptr<Node> node)
 void
 BroadcastProbe::Add(const Journey& journey, uint32_t audience)
 {
-    constexpr int hopsUntilFinal = 12;
-    const Nanos horizon = journey.created - hopsUntilFinal * std::max(m_longestHop, m_slowestWay);
+    const Nanos horizon = journey.created - HOPS_UNTIL_FINAL * std::max(m_longestHop, m_slowestWay);
     auto& [records, firstNumber] = m_senders[journey.sender];
     for (; !records.empty() && records[0].holders == 0 && records[0].lastSent < horizon;
          records.pop_front())

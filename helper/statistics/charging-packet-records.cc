@@ -11,14 +11,6 @@
 namespace ns3::charging
 {
 
-namespace
-{
-
-/// A copy of a packet that was reported lost is waited for this many times the longest hop.
-constexpr int HOPS_UNTIL_FINAL = 12;
-
-} // namespace
-
 bool
 PacketRecords::Record::IsInFlight(Time longestHop) const
 {

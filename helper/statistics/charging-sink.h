@@ -32,6 +32,9 @@ struct Hop
     bool isBroadcast{false};  ///< Whether that is one
 };
 
+/// A copy of what was reported lost is waited for this many times the longest hop.
+constexpr int HOPS_UNTIL_FINAL = 12;
+
 /// What has become of a packet or a broadcast.
 struct Fate
 {

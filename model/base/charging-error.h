@@ -27,14 +27,14 @@ class ConfigError : public std::runtime_error
     explicit ConfigError(const std::string& message);
 };
 
-/// @return The valid @p names in one line, for an error message.
+/// @return The @p names in one line, with the @p separator between them.
 inline std::string
-JoinNames(const std::vector<std::string>& names)
+JoinNames(const std::vector<std::string>& names, const char* separator = ", ")
 {
     std::string text;
     for (const auto& name : names)
     {
-        text += (text.empty() ? "" : ", ") + name;
+        text += (&name == names.data() ? "" : separator) + name;
     }
     return text;
 }

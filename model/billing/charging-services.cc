@@ -35,22 +35,10 @@ Services::Start(bool watchesBalance)
 }
 
 bool
-Services::File(Ptr<const Report> report)
-{
-    return m_uplink->File(report);
-}
-
-MicroCredits
-Services::GetFunds() const
-{
-    return m_uplink->GetFunds();
-}
-
-bool
 Services::MaySend() const
 {
     const Ledger& ledger = m_operator->GetLedger();
-    return !ledger.HasLimit() || ledger.AllowsSending(GetFunds());
+    return !ledger.HasLimit() || ledger.AllowsSending(m_uplink->GetFunds());
 }
 
 bool

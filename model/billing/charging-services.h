@@ -29,14 +29,7 @@ class Services
     /// The simulation begins, for a node that @p watchesBalance or not.
     void Start(bool watchesBalance);
 
-    /// Store @p report for the next upload.
-    /// @return False if there is no room.
-    bool File(Ptr<const Report> report);
-
-    /// @return The node's funds, as last heard of.
-    MicroCredits GetFunds() const;
-
-    /// @return Whether they allow it to send.
+    /// @return Whether the node's funds allow it to send.
     bool MaySend() const;
 
     /// @return Whether @p subject is known to have no certificate, without asking it.

@@ -5,22 +5,41 @@
 
 #include "ns3/charging-behaviour.h"
 
+#include <map>
+#include <string>
+
 namespace ns3::charging
 {
 
 /// @return The TypeIds of the built-in behaviours by their short names, such as "free-ride".
-const std::vector<std::pair<std::string, TypeId>>& GetBuiltInBehaviours();
+inline std::map<std::string, TypeId>&
+GetBuiltInBehaviours()
+{
+    static std::map<std::string, TypeId> behaviours;
+    return behaviours;
+}
 
-/// @return The TypeId "ns3::charging::" + @p name of the behaviour @p T, whose parent is @p Parent.
+/// Make the behaviour @p T, whose parent is @p Parent, known by its @p shortName.
+/// @return Its TypeId, which has this @p name in ns3::charging.
 template <typename T, typename Parent = Behaviour>
 TypeId
-MakeBehaviourType(const std::string& name)
+RegisterCheat(const std::string& shortName, const std::string& name)
 {
-    return TypeId(("ns3::charging::" + name).c_str())
-        .SetParent<Parent>()
-        .SetGroupName("Charging")
-        .template AddConstructor<T>();
+    return GetBuiltInBehaviours()[shortName] = TypeId(("ns3::charging::" + name).c_str())
+                                                   .SetParent<Parent>()
+                                                   .SetGroupName("Charging")
+                                                   .template AddConstructor<T>();
 }
+
+/// A cheat that means something under the protocol @p Only alone.
+template <typename Only, typename Parent = Behaviour>
+struct Under : Parent
+{
+    bool AppliesTo(const Protocol* protocol) const override
+    {
+        return dynamic_cast<const Only*>(protocol) != nullptr;
+    }
+};
 
 } // namespace ns3::charging
 

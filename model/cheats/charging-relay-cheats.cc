@@ -13,12 +13,6 @@ namespace
 /// Takes its receipt or its place in the chain, and does not forward.
 struct Drop : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Drop>("Drop");
-        return tid;
-    }
-
     bool AppliesTo(const Protocol* /* protocol */) const override
     {
         return true;
@@ -35,17 +29,11 @@ struct Drop : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Drop);
+const TypeId g_drop = RegisterCheat<Drop>("drop", "Drop");
 
 /// Neither reports nor confirms.
 struct Withhold : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Withhold>("Withhold");
-        return tid;
-    }
-
     uint32_t CountUploads(Report& /* report */) override
     {
         return 0;
@@ -57,22 +45,11 @@ struct Withhold : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Withhold);
+const TypeId g_withhold = RegisterCheat<Withhold>("withhold", "Withhold");
 
 /// Alters the payload of what it forwards.
 struct Tamper : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Tamper>("Tamper").AddAttribute(
-            "SpareSigned",
-            "Whether it leaves signed packets alone, so as not to be found out.",
-            BooleanValue(false),
-            MakeBooleanAccessor(&Tamper::m_sparesSigned),
-            MakeBooleanChecker());
-        return tid;
-    }
-
     DropReason Relay(Datagram& datagram) override
     {
         if (!m_sparesSigned || !datagram.isSigned)
@@ -82,21 +59,20 @@ struct Tamper : Behaviour
         return nullptr;
     }
 
-  private:
     bool m_sparesSigned{false}; ///< Whether it alters only unsigned packets
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Tamper);
+const TypeId g_tamper =
+    RegisterCheat<Tamper>("tamper", "Tamper")
+        .AddAttribute("SpareSigned",
+                      "Whether it leaves signed packets alone, so as not to be found out.",
+                      BooleanValue(false),
+                      MakeBooleanAccessor(&Tamper::m_sparesSigned),
+                      MakeBooleanChecker());
 
 /// Sends each data packet and uploads each report twice.
 struct Replay : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Replay>("Replay");
-        return tid;
-    }
-
     uint32_t CountTransmissions() const override
     {
         return 2;
@@ -108,7 +84,7 @@ struct Replay : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Replay);
+const TypeId g_replay = RegisterCheat<Replay>("replay", "Replay");
 
 } // namespace
 

@@ -16,19 +16,8 @@ namespace
 {
 
 /// Lists its partner, or an invented address, as the relay before itself, without that one's key.
-struct PadRoute : Partnered
+struct PadRoute : Under<Scp, Partnered>
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<PadRoute, Partnered>("PadRoute");
-        return tid;
-    }
-
-    bool AppliesTo(const Protocol* protocol) const override
-    {
-        return dynamic_cast<const Scp*>(protocol) != nullptr;
-    }
-
     DropReason Consider(Datagram& datagram) override
     {
         Pad(datagram,
@@ -53,17 +42,11 @@ struct PadRoute : Partnered
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(PadRoute);
+const TypeId g_padRoute = RegisterCheat<PadRoute, Partnered>("pad-route", "PadRoute");
 
 /// Lists its partner likewise, but has the partner's key and extends the chain for it.
 struct ShareKeys : PadRoute
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<ShareKeys, PadRoute>("ShareKeys");
-        return tid;
-    }
-
     void Validate() const override
     {
         PadRoute::Validate();
@@ -86,22 +69,11 @@ struct ShareKeys : PadRoute
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(ShareKeys);
+const TypeId g_shareKeys = RegisterCheat<ShareKeys, Partnered>("share-keys", "ShareKeys");
 
 /// Strikes the relay before itself off the route.
-struct CutRoute : Behaviour
+struct CutRoute : Under<Scp>
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<CutRoute>("CutRoute");
-        return tid;
-    }
-
-    bool AppliesTo(const Protocol* protocol) const override
-    {
-        return dynamic_cast<const Scp*>(protocol) != nullptr;
-    }
-
     DropReason Consider(Datagram& datagram) override
     {
         if (auto& relays = datagram.GetExtension<ScpHeader>().relays; !relays.empty())
@@ -112,7 +84,7 @@ struct CutRoute : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(CutRoute);
+const TypeId g_cutRoute = RegisterCheat<CutRoute>("cut-route", "CutRoute");
 
 } // namespace
 

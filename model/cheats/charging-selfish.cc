@@ -17,17 +17,6 @@ namespace
  */
 struct Selfish : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Selfish>("Selfish").AddAttribute(
-            "JoulesPerByte",
-            "What it reckons that sending a byte costs. The default is ns-3's 1.14 W at 2 Mb/s.",
-            DoubleValue(4.56e-6),
-            MakeDoubleAccessor(&Selfish::m_joulesPerByte),
-            MakeDoubleChecker<double>(1e-15));
-        return tid;
-    }
-
     bool AppliesTo(const Protocol* /* protocol */) const override
     {
         return true;
@@ -63,11 +52,17 @@ struct Selfish : Behaviour
         return false;
     }
 
-  private:
     double m_joulesPerByte{0}; ///< What it reckons that its radio needs
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Selfish);
+const TypeId g_selfish =
+    RegisterCheat<Selfish>("selfish", "Selfish")
+        .AddAttribute(
+            "JoulesPerByte",
+            "What it reckons that sending a byte costs. The default is ns-3's 1.14 W at 2 Mb/s.",
+            DoubleValue(4.56e-6),
+            MakeDoubleAccessor(&Selfish::m_joulesPerByte),
+            MakeDoubleChecker<double>(1e-15));
 
 } // namespace
 

@@ -29,12 +29,6 @@ Overrule(Datagram& datagram, bool isSigned)
 /// Sends under its partner's name, or else under that of the last member outside the flow.
 struct Forge : Partnered
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Forge, Partnered>("Forge");
-        return tid;
-    }
-
     void Validate() const override
     {
         if (!GetNode().GetObject<Protocol>())
@@ -68,34 +62,23 @@ struct Forge : Partnered
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Forge);
+const TypeId g_forge = RegisterCheat<Forge, Partnered>("forge", "Forge");
 
 /// Sends without the operator's certificate. Where certificates are exchanged, it signs its own.
 struct ForgeCertificate : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<ForgeCertificate>("ForgeCertificate");
-        return tid;
-    }
-
     bool Registers() const override
     {
         return false;
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(ForgeCertificate);
+const TypeId g_forgeCertificate =
+    RegisterCheat<ForgeCertificate>("forge-certificate", "ForgeCertificate");
 
 /// Does not renew its certificate, and goes on sending.
 struct Lapse : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Lapse>("Lapse");
-        return tid;
-    }
-
     void Validate() const override
     {
         if (!GetNode().GetObject<Membership>())
@@ -111,23 +94,11 @@ struct Lapse : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Lapse);
+const TypeId g_lapse = RegisterCheat<Lapse>("lapse", "Lapse");
 
 /// Stops signing after the first packets of each flow.
 struct FreeRide : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid =
-            MakeBehaviourType<FreeRide>("FreeRide")
-                .AddAttribute("HonestPackets",
-                              "How many packets of each flow it sends honestly first.",
-                              UintegerValue(1),
-                              MakeUintegerAccessor(&FreeRide::m_honestPackets),
-                              MakeUintegerChecker<uint32_t>());
-        return tid;
-    }
-
     void Originate(Datagram& datagram) override
     {
         if (datagram.header.sequence > m_honestPackets)
@@ -136,21 +107,20 @@ struct FreeRide : Behaviour
         }
     }
 
-  private:
     uint32_t m_honestPackets{0}; ///< Of each flow
 };
 
-NS_OBJECT_ENSURE_REGISTERED(FreeRide);
+const TypeId g_freeRide =
+    RegisterCheat<FreeRide>("free-ride", "FreeRide")
+        .AddAttribute("HonestPackets",
+                      "How many packets of each flow it sends honestly first.",
+                      UintegerValue(1),
+                      MakeUintegerAccessor(&FreeRide::m_honestPackets),
+                      MakeUintegerChecker<uint32_t>());
 
 /// Signs only every (l + s)-th packet, and under Sprite owns up to none of the others.
 struct SignRarely : Behaviour
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<SignRarely>("SignRarely");
-        return tid;
-    }
-
     void Originate(Datagram& datagram) override
     {
         const uint32_t period = GetProtocol().GetSignEvery() + GetProtocol().GetTolerance();
@@ -158,7 +128,7 @@ struct SignRarely : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(SignRarely);
+const TypeId g_signRarely = RegisterCheat<SignRarely>("sign-rarely", "SignRarely");
 
 } // namespace
 

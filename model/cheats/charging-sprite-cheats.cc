@@ -12,19 +12,8 @@ namespace
 {
 
 /// Passes its receipt on to the next node instead of the message, and takes such receipts itself.
-struct ReceiptOnly : Behaviour
+struct ReceiptOnly : Under<Sprite>
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<ReceiptOnly>("ReceiptOnly");
-        return tid;
-    }
-
-    bool AppliesTo(const Protocol* protocol) const override
-    {
-        return dynamic_cast<const Sprite*>(protocol) != nullptr;
-    }
-
     DropReason Relay(Datagram& /* datagram */) override
     {
         return drop::CHEAT;
@@ -65,22 +54,11 @@ struct ReceiptOnly : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(ReceiptOnly);
+const TypeId g_receiptOnly = RegisterCheat<ReceiptOnly>("receipt-only", "ReceiptOnly");
 
 /// Claims to have seen every packet that a signature stands for.
-struct Overstate : Behaviour
+struct Overstate : Under<Sprite>
 {
-    static TypeId GetTypeId()
-    {
-        static TypeId tid = MakeBehaviourType<Overstate>("Overstate");
-        return tid;
-    }
-
-    bool AppliesTo(const Protocol* protocol) const override
-    {
-        return dynamic_cast<const Sprite*>(protocol) != nullptr;
-    }
-
     uint32_t CountUploads(Report& report) override
     {
         auto& receipt = dynamic_cast<SpriteReceipt&>(report);
@@ -89,7 +67,7 @@ struct Overstate : Behaviour
     }
 };
 
-NS_OBJECT_ENSURE_REGISTERED(Overstate);
+const TypeId g_overstate = RegisterCheat<Overstate>("overstate", "Overstate");
 
 } // namespace
 

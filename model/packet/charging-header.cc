@@ -7,22 +7,6 @@ namespace ns3::charging
 
 NS_OBJECT_ENSURE_REGISTERED(ChargingHeader);
 
-TypeId
-ChargingHeader::GetTypeId()
-{
-    static TypeId tid = TypeId("ns3::charging::ChargingHeader")
-                            .SetParent<Header>()
-                            .SetGroupName("Charging")
-                            .AddConstructor<ChargingHeader>();
-    return tid;
-}
-
-TypeId
-ChargingHeader::GetInstanceTypeId() const
-{
-    return GetTypeId();
-}
-
 uint32_t
 ChargingHeader::GetSerializedSize() const
 {

@@ -5,6 +5,7 @@
 
 #include "ns3/charging-bytes.h"
 #include "ns3/charging-checked-header.h"
+#include "ns3/charging-typed.h"
 
 #include <optional>
 
@@ -21,7 +22,7 @@ namespace ns3::charging
    if it has HAS_ENTRY, and again if it has HAS_EXIT: gateway (4) | outsider (4)
    @endverbatim
  */
-class ChargingHeader : public CheckedHeader
+class ChargingHeader : public Typed<ChargingHeader, CheckedHeader>
 {
   public:
     /// What follows the header.
@@ -55,9 +56,7 @@ class ChargingHeader : public CheckedHeader
     /// @return The first byte on the air.
     uint8_t GetKindByte() const;
 
-    /// @return The header's TypeId.
-    static TypeId GetTypeId();
-    TypeId GetInstanceTypeId() const override;
+    static constexpr const char* NAME = "ns3::charging::ChargingHeader"; ///< Of its TypeId
     uint32_t GetSerializedSize() const override;
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;

@@ -111,7 +111,8 @@ Protocol::Attach(const Parts& parts)
         parts.policy,
         &m_signing,
         Authenticator::Traces{&m_signTrace, &m_verifyTrace, &m_hashTrace});
-    parts.uplink->Attach(&m_station, &m_reportDelay);
+    m_uplink = parts.uplink;
+    m_uplink->Attach(&m_station, &m_reportDelay);
     if (parts.membership)
     {
         parts.membership->Attach(&m_station, &parts.networkOperator->GetLedger(), [this] {
@@ -148,7 +149,7 @@ Protocol::File(Ptr<Report> report)
     bool isStored = true;
     for (uint32_t uploads = GetBehaviour().CountUploads(*report); uploads > 0; --uploads)
     {
-        isStored = m_services->File(report) && isStored;
+        isStored = m_uplink->File(report) && isStored;
     }
     return isStored;
 }
@@ -230,7 +231,7 @@ Protocol::SetTolerance(int32_t tolerance)
 MicroCredits
 Protocol::GetFunds() const
 {
-    return m_services->GetFunds();
+    return m_uplink->GetFunds();
 }
 
 Behaviour&

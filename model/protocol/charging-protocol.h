@@ -211,6 +211,7 @@ class Protocol : public Object
     Time m_reportDelay;                ///< How long reports collect; shared with the uplink
 
     Station m_station;                                     ///< What the node's parts share
+    Uplink* m_uplink{nullptr};                             ///< Not owned: the node owns it
     Ptr<Behaviour> m_behaviour{CreateObject<Behaviour>()}; ///< Honest unless it is set
     std::unique_ptr<Authenticator> m_authenticator;        ///< Signs and verifies
     std::unique_ptr<Services> m_services;                  ///< Reports and certificates
