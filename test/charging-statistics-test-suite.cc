@@ -278,6 +278,9 @@ CHARGING_TEST(APacketIsInFlightForAsLongAsAQueueDiscKeepsIt)
     pair.Simulate(30);
     EXPECT_EQ(pair.statistics.total.inFlight, 3);
     EXPECT(!pair.charging.IsDrained());
+    pair.nodes.Get(0)->GetObject<Cpu>()->SetPowered(false);
+    pair.Simulate(31);
+    EXPECT_EQ(pair.Drops(), "battery-empty=3");
 }
 
 CHARGING_TEST(TheDelayOfABurstDividesIntoQueueingWorkAndNetwork)

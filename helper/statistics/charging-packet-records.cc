@@ -132,6 +132,18 @@ PacketRecords::Report(const Record& record, const Stream& stream) const
     }
 }
 
+void
+PacketRecords::Strand(uint32_t node)
+{
+    for (Record& record : m_records)
+    {
+        if (record.queued > 0 && record.lastNode == node && !record.reason)
+        {
+            record.reason = drop::BATTERY_EMPTY;
+        }
+    }
+}
+
 bool
 PacketRecords::HasPacketsInFlight() const
 {

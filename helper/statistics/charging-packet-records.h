@@ -65,6 +65,9 @@ class PacketRecords
     /// @return Whether a charging layer has the packet @p number.
     bool IsHeld(uint64_t number);
 
+    /// The packets in the queue discs of @p node will never leave, since its battery is empty.
+    void Strand(uint32_t node);
+
     /// @return Whether any packet is still queued or on the air.
     bool HasPacketsInFlight() const;
 

@@ -136,6 +136,12 @@ PacketTracker::Watch(Ptr<Node> node)
             }
         };
     Listen(node->GetObject<Cpu>(), "PacketJob", onWork);
+    Listen(node->GetObject<Cpu>(), "Powered", [this, id](bool, bool isPowered) {
+        if (!isPowered)
+        {
+            records.Strand(id);
+        }
+    });
 
     // The trace source Tx would do for both, but makes IP copy and serialize every packet.
     const auto onTransmitted = [this, id, &ip = *ipv4](const Ipv4Header& header,
