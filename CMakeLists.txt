@@ -92,9 +92,9 @@ build_lib(
     model/billing/charging-services.cc
     model/billing/charging-uplink.cc
     model/cheats/charging-partnered.cc
+    model/cheats/charging-refusers.cc
     model/cheats/charging-relay-cheats.cc
     model/cheats/charging-scp-cheats.cc
-    model/cheats/charging-selfish.cc
     model/cheats/charging-sender-cheats.cc
     model/cheats/charging-sprite-cheats.cc
     model/coding/coding-block.cc

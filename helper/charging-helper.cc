@@ -231,6 +231,10 @@ ChargingHelper::InstallBehaviour(const NodeContainer& nodes, const ObjectFactory
         }
         behaviour->Attach(*node);
         behaviour->Validate();
+        if (entry.protocol && entry.node->GetObject<Layer>()->IsInitialized())
+        {
+            behaviour->RequireReady();
+        }
         checked.emplace_back(&entry, behaviour);
     }
     for (const auto& [entry, behaviour] : checked)
@@ -334,6 +338,15 @@ ChargingHelper::EnableFlowMonitor(FlowMonitorHelper& flowMonitor)
                                  monitor,
                                  DynamicCast<Ipv4FlowClassifier>(flowMonitor.GetClassifier())));
     m_network->warnings->ExpectFlowMonitor();
+}
+
+void
+ChargingHelper::RequireReady() const
+{
+    for (const auto& [id, entry] : GetNetwork().nodes)
+    {
+        GetNetwork().RequireReady(entry);
+    }
 }
 
 void

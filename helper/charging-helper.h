@@ -153,6 +153,10 @@ class ChargingHelper
     void WriteResult(const std::string& path);
 
     /// @internal
+    /// Refuse now what the start of the simulation would, as far as it is missing from the set-up.
+    void RequireReady() const;
+
+    /// @internal
     /// Give @p sink the measurements from now on.
     void Observe(Ptr<Sink> sink);
 

@@ -216,6 +216,7 @@ Network::Start(std::shared_ptr<Network> self, NodeContainer nodes)
             (*node)->GetObject<Cpu>()->RequireEnergy(
                 *self->devices.at(entry.device)->Find(self->registry->GetScheme().name));
         }
+        self->RequireReady(entry);
         if (self->m_attributes.Start(*node) && entry.protocol)
         {
             self->Validate(entry);
@@ -237,6 +238,21 @@ Network::Start(std::shared_ptr<Network> self, NodeContainer nodes)
         broadcasters,
         [&self](const Node& node) { return self->nodes.count(node.GetId()) > 0; },
         "this ChargingHelper cannot measure it; install the helper there too");
+}
+
+void
+Network::RequireReady(const Entry& entry) const
+{
+    if (entry.node->GetObject<Cpu>()->GetEnergyPrice() > 0 && !KnowsCpuEnergy(entry))
+    {
+        throw ConfigError("--energy-price (the attribute EnergyPrice) needs the energy of the CPU; "
+                          "give --cpu-power-mw, or sign_mj and verify_mj in the table " +
+                          entry.device);
+    }
+    if (entry.protocol)
+    {
+        entry.node->GetObject<Layer>()->GetBehaviour().RequireReady();
+    }
 }
 
 void
@@ -440,6 +456,7 @@ Network::Describe(const NetworkDesign& design) const
     {
         config.Merge(AttributesToJson(*first.GetObject<Cpu>()));
     }
+    config["energy_price"] = first.GetObject<Cpu>()->GetEnergyPrice();
     std::string cheats;
     for (const auto& [id, entry] : nodes)
     {

@@ -48,6 +48,9 @@ class Network : public std::enable_shared_from_this<Network>
     /// @return Whether the energy of the CPU of @p entry is known.
     bool KnowsCpuEnergy(const Entry& entry) const;
 
+    /// @throws ConfigError if the set-up of the node of @p entry lacks something.
+    void RequireReady(const Entry& entry) const;
+
     /// @return What was measured so far.
     Statistics GetStatistics() const;
 

@@ -214,6 +214,7 @@ Deployment::Complete(ChargingHelper& charging, const NodeContainer& nodes, Time 
         }
     }
     InstallCheats(charging, nodes, accessPoint, Join(m_cheats), FIRST_CHEAT_STREAM);
+    charging.RequireReady();
 }
 
 void

@@ -40,6 +40,16 @@ Cpu::GetTypeId()
                           DoubleValue(0),
                           MakeWatchedAccessor(MakeDoubleAccessor(&Cpu::m_powerMw)),
                           MakeDoubleChecker<double>(0, 1e6))
+            .AddAttribute("CpuScale",
+                          "Multiplies every time of the cost table.",
+                          DoubleValue(1),
+                          MakeWatchedAccessor(MakeDoubleAccessor(&Cpu::m_scale)),
+                          MakeDoubleChecker<double>(1e-6, 1e3))
+            .AddAttribute("EnergyPrice",
+                          "The credits that a joule is worth to the node; 0 stands for unknown.",
+                          DoubleValue(0),
+                          MakeWatchedAccessor(MakeDoubleAccessor(&Cpu::m_energyPrice)),
+                          MakeDoubleChecker<double>(0, 1e9))
             .AddTraceSource("Powered",
                             "Whether the node has energy.",
                             MakeTraceSourceAccessor(&Cpu::m_isPowered),
@@ -322,6 +332,33 @@ Cpu::Conclude(const Work& work, Account& account)
 Effort
 Cpu::Draw(Operation operation, const Cost& cost, uint32_t bytes)
 {
+    return LookUp(operation, cost, bytes, PeekPointer(m_spread));
+}
+
+Effort
+Cpu::Expect(Operation operation, const Cost& cost, uint32_t bytes) const
+{
+    return LookUp(operation, cost, bytes, nullptr);
+}
+
+double
+Cpu::GetScale() const
+{
+    return m_scale;
+}
+
+double
+Cpu::GetEnergyPrice() const
+{
+    return m_energyPrice;
+}
+
+Effort
+Cpu::LookUp(Operation operation,
+            const Cost& cost,
+            uint32_t bytes,
+            GammaRandomVariable* spread) const
+{
     const Cost* row = operation == Operation::KEYED_HASH ? m_keyedHashCost : &cost;
     if (!row)
     {
@@ -331,12 +368,12 @@ Cpu::Draw(Operation operation, const Cost& cost, uint32_t bytes)
     double ms = (verifies ? row->verifyMs : row->signMs).value();
     const double sdMs = (verifies ? row->verifySdMs : row->signSdMs).value_or(0);
     // A gamma law keeps the table's mean and is never negative; a clipped normal would do neither.
-    if (const double variance = sdMs * sdMs; variance > 0 && ms > 0)
+    if (const double variance = sdMs * sdMs; spread && variance > 0 && ms > 0)
     {
-        ms = m_spread->GetValue(ms * ms / variance, variance / ms);
+        ms = spread->GetValue(ms * ms / variance, variance / ms);
     }
     const Time time =
-        NanoSeconds(std::llround(ms * 1e6 + row->perByteUs.value_or(0) * bytes * 1e3));
+        NanoSeconds(std::llround(m_scale * (ms * 1e6 + row->perByteUs.value_or(0) * bytes * 1e3)));
     const auto millijoules = verifies ? row->verifyMj : row->signMj;
     return millijoules ? Effort{time, *millijoules / 1e3} : GetEffort(time);
 }

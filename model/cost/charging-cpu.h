@@ -199,6 +199,16 @@ class Cpu : public Object
     /// keyed hash has its own row, and is free without one.
     Effort Draw(Operation operation, const Cost& cost, uint32_t bytes);
 
+    /// @copydoc Draw
+    /// It is the mean, and draws nothing.
+    Effort Expect(Operation operation, const Cost& cost, uint32_t bytes) const;
+
+    /// @return The attribute CpuScale.
+    double GetScale() const;
+
+    /// @return The attribute EnergyPrice.
+    double GetEnergyPrice() const;
+
     /// @return The effort of work that takes @p time, and has no energy figure of its own.
     Effort GetEffort(Time time) const;
 
@@ -226,6 +236,12 @@ class Cpu : public Object
 
     /// @return The row of @p scheme, with both times and the energy that a battery needs.
     const Cost& GetSignatureCost(const std::string& scheme) const;
+
+    /// @return The same as Draw(), with a time that @p spread varies unless it is null.
+    Effort LookUp(Operation operation,
+                  const Cost& cost,
+                  uint32_t bytes,
+                  GammaRandomVariable* spread) const;
 
     /// @return The account of the label @p name.
     Account* FindAccount(std::string_view name);
@@ -256,6 +272,8 @@ class Cpu : public Object
     std::function<double()> m_gauge;      ///< Reads the battery, if there is one
     std::function<double()> m_meter;      ///< Likewise
     double m_powerMw{0};                  ///< While it works; zero if unknown
+    double m_scale{1};                    ///< Of the table's times
+    double m_energyPrice{0};              ///< Credits for a joule; zero if unknown
     std::deque<Waiting> m_waiting;        ///< In order of arrival
     std::deque<Waiting> m_urgent;         ///< Likewise, and served first
     bool m_busy{false};                   ///< Whether a job is running

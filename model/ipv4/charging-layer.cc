@@ -9,6 +9,7 @@
 #include "ns3/charging-broadcaster.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/charging-segment.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/icmpv4-l4-protocol.h"
@@ -108,6 +109,17 @@ double
 Layer::GetSlowdown() const
 {
     return m_slowdown;
+}
+
+Time
+Layer::ExpectAirTime(const Datagram& datagram) const
+{
+    const uint32_t bytes = datagram.header.GetSerializedSize() +
+                           datagram.extension->GetSerializedSize() + datagram.segment->GetSize();
+    return charging::ExpectAirTime(
+        m_ipv4->GetNetDevice(m_ipv4->GetInterfaceForAddress(m_self->address)),
+        bytes,
+        Ipv4Header().GetSerializedSize() + m_router->CountHeaderBytes(*datagram.segment));
 }
 
 Cpu&

@@ -112,6 +112,7 @@ class Layer : public IpL4Protocol, public Host
     Cpu& GetCpu() const override;
     bool IsPresent() const override;
     double GetSlowdown() const override;
+    Time ExpectAirTime(const Datagram& datagram) const override;
     void SendMessage(Ptr<Packet> message, Ipv4Address destination) override;
     void SendToNeighbour(Ptr<Packet> message, Ipv4Address neighbour) override;
     Path FindPath(Ipv4Address destination) override;

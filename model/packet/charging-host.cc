@@ -36,6 +36,12 @@ Host::GetSlowdown() const
     return 1;
 }
 
+Time
+Host::ExpectAirTime(const Datagram& /* datagram */) const
+{
+    return {};
+}
+
 bool
 Host::Submit(Ptr<const Packet> packet, Cpu::Job job)
 {

@@ -12,6 +12,8 @@
 namespace ns3::charging
 {
 
+struct Datagram;
+
 /// The longest that a node holds a packet back, while it waits for a proof or a confirmation.
 /// A slow link stretches it.
 constexpr int MAX_HOLD_SECONDS = 30;
@@ -61,6 +63,10 @@ class Host
 
     /// @return How many times as long as usual the node waits for others, since its link is slow.
     virtual double GetSlowdown() const;
+
+    /// @return How long its radio would send to pass @p datagram on as it has come, without
+    /// retries.
+    virtual Time ExpectAirTime(const Datagram& datagram) const;
 
     /// @return Whether the node is present and has energy; @p packet has been dropped if not.
     bool IsRunning(Ptr<const Packet> packet);

@@ -141,4 +141,15 @@ Behaviour::Intercept(uint8_t /* type */, Ptr<Packet> /* message */)
     return false;
 }
 
+void
+Behaviour::RequireReady() const
+{
+}
+
+bool
+Behaviour::IsWorthRelaying(const Datagram& /* datagram */)
+{
+    return true;
+}
+
 } // namespace ns3::charging

@@ -36,6 +36,10 @@ class Behaviour : public Object
     /// @throws ConfigError if the attributes do not fit the network.
     virtual void Validate() const;
 
+    /// Called under a protocol when the simulation starts, so after all of a script's set-up.
+    /// @throws ConfigError if the node lacks something that the behaviour needs.
+    virtual void RequireReady() const;
+
     /// @return Whether the node has its keys certified by the operator.
     virtual bool Registers() const;
 
@@ -56,6 +60,9 @@ class Behaviour : public Object
     /// Its own @p datagram has its headers, and is about to be signed if it isSigned.
     virtual void Originate(Datagram& datagram);
 
+    /// @return Whether, as a relay, it takes @p datagram up at all. That costs it nothing yet.
+    virtual bool IsWorthRelaying(const Datagram& datagram);
+
     /// As a relay it is about to check @p datagram.
     /// @return Null to go on.
     virtual DropReason Consider(Datagram& datagram);
@@ -74,7 +81,7 @@ class Behaviour : public Object
     /// @return How often to upload it.
     virtual uint32_t CountUploads(Report& report);
 
-    /// @return Whether, as a destination, it confirms what arrives.
+    /// @return Whether, as a destination, it confirms what arrives, and as a debtor pays its bills.
     virtual bool Confirms() const;
 
     /// A control @p message of @p type has come.

@@ -22,12 +22,6 @@ Pipeline::Pipeline(Protocol& protocol)
 {
 }
 
-Authenticator::Demands
-Pipeline::GetDemands() const
-{
-    return {m_protocol.UsesSignatures(), m_protocol.GetHashedBytes()};
-}
-
 Cpu::Work
 Pipeline::Seal(Ptr<Datagram> datagram, std::function<void()> sealed)
 {
@@ -40,7 +34,7 @@ Pipeline::Seal(Ptr<Datagram> datagram, std::function<void()> sealed)
         m_host.Drop(datagram->segment, refusal);
         return {};
     }
-    return m_authenticator.Seal(datagram, GetDemands(), std::move(sealed));
+    return m_authenticator.Seal(datagram, m_protocol.GetDemands(*datagram), std::move(sealed));
 }
 
 DropReason
@@ -58,7 +52,7 @@ Pipeline::Originate(Datagram& datagram)
     datagram.payloadBytes = InspectSegment(datagram.header.content, *datagram.segment)
                                 .value_or(SegmentInfo{})
                                 .payloadBytes;
-    m_authenticator.Number(datagram, GetDemands());
+    m_authenticator.Number(datagram, m_protocol.GetDemands(datagram));
     if (const DropReason refusal = m_protocol.Originate(datagram))
     {
         return refusal;
@@ -107,6 +101,12 @@ Pipeline::Admit(Ptr<Datagram> datagram, Accepted accepted)
         m_host.Drop(datagram->segment, drop::UNREGISTERED);
         return;
     }
+    if (!m_protocol.IsOwn(datagram->flow.destination) &&
+        !m_protocol.GetBehaviour().IsWorthRelaying(*datagram))
+    {
+        m_host.Drop(datagram->segment, drop::CHEAT);
+        return;
+    }
     auto job = [this, datagram, accepted = std::move(accepted)]() mutable {
         return Check(datagram, std::move(accepted), {});
     };
@@ -135,7 +135,7 @@ Pipeline::Check(Ptr<Datagram> datagram, Accepted accepted, const ProofFetcher::S
             return {};
         }
     }
-    const auto demands = GetDemands();
+    const auto demands = m_protocol.GetDemands(*datagram);
     if (const DropReason refusal = m_authenticator.Screen(*datagram, demands))
     {
         Refuse(datagram, refusal, accepted, search);

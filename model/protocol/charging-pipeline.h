@@ -56,9 +56,6 @@ class Pipeline
     /// @return Null to pass it on.
     DropReason Accept(Datagram& datagram, bool isRelay);
 
-    /// @return What the protocol asks of the authenticator.
-    Authenticator::Demands GetDemands() const;
-
     Protocol& m_protocol;           ///< Has the hooks
     Host& m_host;                   ///< The node
     Authenticator& m_authenticator; ///< Signs and verifies

@@ -4,6 +4,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-membership.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/integer.h"
@@ -339,6 +340,33 @@ uint32_t
 Protocol::GetHashedBytes() const
 {
     return 0;
+}
+
+Hashing
+Protocol::PlanHashing(const Datagram& /* datagram */) const
+{
+    const uint32_t bytes = GetHashedBytes();
+    return {bytes > 0 ? 1U : 0U, bytes};
+}
+
+Authenticator::Demands
+Protocol::GetDemands(const Datagram& datagram) const
+{
+    const auto [count, bytes] = PlanHashing(datagram);
+    return {UsesSignatures(), count, bytes};
+}
+
+std::optional<RelayPay>
+Protocol::GetRelayPay() const
+{
+    return std::nullopt;
+}
+
+double
+Protocol::ExpectRelayJoules(const Datagram& datagram) const
+{
+    return m_authenticator->ExpectJoules(datagram, GetDemands(datagram)) +
+           TRANSMIT_WATTS * m_station.host->ExpectAirTime(datagram).GetSeconds();
 }
 
 } // namespace ns3::charging

@@ -19,6 +19,20 @@
 namespace ns3::charging
 {
 
+/// What a relay earns for a packet that arrives.
+struct RelayPay
+{
+    MicroCredits perPacket{0}; ///< Whatever its size
+    MicroCredits perByte{0};   ///< Of application payload
+};
+
+/// The keyed hashes that a node computes for one packet.
+struct Hashing
+{
+    uint32_t count{0}; ///< How many
+    uint32_t bytes{0}; ///< The input of all of them
+};
+
 /**
  * @ingroup charging
  * One node's side of a charging protocol.
@@ -56,6 +70,13 @@ class Protocol : public Object
 
     /// @return What the sender pays for @p datagram, as far as a relay can tell.
     virtual MicroCredits GetPrice(const Datagram& datagram) const = 0;
+
+    /// @return What this node earns as a relay. Rational nodes and routing by price need that.
+    virtual std::optional<RelayPay> GetRelayPay() const;
+
+    /// @return The joules that this node expects to spend on checking @p datagram and sending it
+    /// on.
+    double ExpectRelayJoules(const Datagram& datagram) const;
 
     /// @return Whether senders sign. If not, Screen() alone must refuse what is not authentic.
     virtual bool UsesSignatures() const;
@@ -197,8 +218,14 @@ class Protocol : public Object
     /// @return The input size of the keyed hash that sender and relays compute per packet, if any.
     virtual uint32_t GetHashedBytes() const;
 
+    /// @return This node's keyed hashes for @p datagram; by default the one of GetHashedBytes().
+    virtual Hashing PlanHashing(const Datagram& datagram) const;
+
     /// @param signEvery l.
     void SetSignEvery(uint32_t signEvery);
+
+    /// @return What the authenticator is asked to do for @p datagram.
+    Authenticator::Demands GetDemands(const Datagram& datagram) const;
 
     /// @param tolerance s, or -1 for the default.
     void SetTolerance(int32_t tolerance);

@@ -4,6 +4,7 @@
 
 #include "disk-net-device.h"
 
+#include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
 #include "ns3/llc-snap-header.h"
 #include "ns3/pointer.h"
@@ -13,6 +14,7 @@
 #include "ns3/wifi-phy-state-helper.h"
 #include "ns3/wifi-phy.h"
 #include "ns3/wifi-psdu.h"
+#include "ns3/wifi-remote-station-manager.h"
 
 namespace ns3::charging
 {
@@ -34,6 +36,26 @@ DescribeWifiLoss(WifiMacDropReason reason, const WifiFrame<>& frame)
         loss.etherType = llc.GetType();
     }
     return loss;
+}
+
+uint64_t
+FindBitRate(Ptr<NetDevice> radio)
+{
+    const auto wifi = DynamicCast<WifiNetDevice>(radio);
+    if (!wifi)
+    {
+        DataRateValue rate;
+        radio->GetAttribute("DataRate", rate);
+        return rate.Get().GetBitRate();
+    }
+    WifiModeValue mode;
+    if (!wifi->GetRemoteStationManager()->GetAttributeFailSafe("DataMode", mode) ||
+        mode.Get().GetModulationClass() > WIFI_MOD_CLASS_OFDM)
+    {
+        throw ConfigError("a node can tell what sending costs only on the disk radio, or on "
+                          "802.11a, b or g with ConstantRateWifiManager");
+    }
+    return mode.Get().GetDataRate(20);
 }
 
 } // namespace
@@ -140,6 +162,24 @@ WatchAirTime(Ptr<NetDevice> device, bool sends, const std::function<void(Time)>&
     {
         Listen(device, sends ? "TxAirTime" : "RxAirTime", spent);
     }
+}
+
+Time
+ExpectAirTime(Ptr<NetDevice> device, uint32_t bytes, uint32_t headerBytes)
+{
+    if (!IsRadio(device))
+    {
+        return {};
+    }
+    const uint64_t rate = FindBitRate(device);
+    const DiskTiming timing(rate);
+    const auto frame = [&](uint32_t piece) {
+        return timing.GetAirTime(piece + headerBytes + dot11b::FRAMING_BYTES, rate);
+    };
+    const uint32_t room = device->GetMtu() - headerBytes;
+    const uint32_t step = std::max(room / 8, 1U) * 8; // As IP cuts.
+    const uint32_t full = bytes <= room ? 0 : (bytes - 1) / step;
+    return NanoSeconds(full * frame(step) + frame(bytes - full * step));
 }
 
 } // namespace ns3::charging

@@ -29,6 +29,9 @@ struct Frame
     uint16_t etherType;   ///< Of that
 };
 
+/// What a radio draws while it sends: ns-3's default of 380 mA at 3 V.
+constexpr double TRANSMIT_WATTS = 1.14;
+
 /// Gets each loss.
 using LossCallback = std::function<void(const Loss&)>;
 
@@ -44,6 +47,11 @@ void WatchFrames(Ptr<NetDevice> device, const std::function<void(const Frame&)>&
 /// Give @p spent the air time of each signal that the wifi or disk radio @p device @p sends, or
 /// else receives.
 void WatchAirTime(Ptr<NetDevice> device, bool sends, const std::function<void(Time)>& spent);
+
+/// @return How long one attempt takes @p device to send @p bytes, with @p headerBytes more in each
+/// frame. It is zero unless that is a radio.
+/// @throws ConfigError for wifi without a constant rate.
+Time ExpectAirTime(Ptr<NetDevice> device, uint32_t bytes, uint32_t headerBytes);
 
 } // namespace ns3::charging
 

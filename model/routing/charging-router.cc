@@ -114,6 +114,12 @@ Router::Pin(Packet& /* packet */, const std::vector<Ipv4Address>& /* ahead */)
     return false;
 }
 
+uint32_t
+Router::CountHeaderBytes(const Packet& /* packet */) const
+{
+    return 0;
+}
+
 Path
 Router::FindPath(const Registry& registry, Ipv4Address source, Ipv4Address destination)
 {

@@ -49,6 +49,9 @@ class Router
     /// @return Whether it does. If not, each node must Steer() it.
     virtual bool Pin(Packet& packet, const std::vector<Ipv4Address>& ahead);
 
+    /// @return The bytes that the routing adds to each frame of @p packet, which this node relays.
+    virtual uint32_t CountHeaderBytes(const Packet& packet) const;
+
     /// @return The @p route of @p ipv4, but through @p neighbour; null if that cannot be.
     Ptr<Ipv4Route> Steer(Ipv4& ipv4, const Ipv4Route& route, const Member& neighbour) const;
 

@@ -168,6 +168,16 @@ SourceRouting::Pin(Packet& packet, const std::vector<Ipv4Address>& ahead)
     return true;
 }
 
+uint32_t
+SourceRouting::CountHeaderBytes(const Packet& packet) const
+{
+    SourceRouteTag tag;
+    packet.PeekPacketTag(tag);
+    SourceRouteHeader header;
+    header.route = tag.route;
+    return header.GetSerializedSize();
+}
+
 bool
 SourceRouting::RouteInput(Ptr<const Packet> packet,
                           const Ipv4Header& header,

@@ -57,6 +57,7 @@ class SourceRouting : public RadioRouting
     std::optional<Ptr<Ipv4Route>> FindRoute(Ipv4Address destination) override;
     Path FindPath(const Registry& registry, Ipv4Address source, Ipv4Address destination) override;
     bool Pin(Packet& packet, const std::vector<Ipv4Address>& ahead) override;
+    uint32_t CountHeaderBytes(const Packet& packet) const override;
 
   private:
     void Review() override;

@@ -113,6 +113,12 @@ Scp::IsIdle() const
     return !m_confirmer || m_confirmer->IsIdle();
 }
 
+std::optional<RelayPay>
+Scp::GetRelayPay() const
+{
+    return RelayPay{0, ToMicroCredits(m_reward)};
+}
+
 MicroCredits
 Scp::GetPrice(const Datagram& datagram) const
 {

@@ -26,6 +26,7 @@ class Scp : public Protocol
     bool PricesBytes() const override;
     bool IsIdle() const override;
     MicroCredits GetPrice(const Datagram& datagram) const override;
+    std::optional<RelayPay> GetRelayPay() const override;
     DropReason ScreenHop(const Datagram& datagram, Ipv4Address nextHop) override;
     bool Detain(const Datagram& datagram, Time since, std::function<void()> retry) override;
     void NotifyLoss(const Packet& packet) override;

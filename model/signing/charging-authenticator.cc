@@ -253,9 +253,29 @@ Authenticator::IsVouchedFor(const Datagram& datagram, const Demands& demands) co
 Effort
 Authenticator::DrawKeyedHash(const Demands& demands) const
 {
-    return demands.hashedBytes > 0
-               ? m_station->signer->Draw(Operation::KEYED_HASH, demands.hashedBytes)
-               : Effort{};
+    Effort effort;
+    for (uint32_t i = 0; i < demands.hashes; ++i)
+    {
+        effort = effort + m_station->signer->Draw(Operation::KEYED_HASH,
+                                                  demands.hashedBytes / demands.hashes);
+    }
+    return effort;
+}
+
+double
+Authenticator::ExpectJoules(const Datagram& datagram, const Demands& demands) const
+{
+    const auto expect = [this](Operation operation, uint32_t bytes) {
+        return m_station->cpu->Expect(operation, *m_station->cost, bytes).joules;
+    };
+    double joules = demands.hashes * expect(Operation::KEYED_HASH,
+                                            demands.hashedBytes / std::max(1U, demands.hashes));
+    if (demands.usesSignatures && Verifies(true))
+    {
+        joules += expect(Operation::VERIFY, datagram.segment->GetSize()) / m_settings->signEvery +
+                  m_policy->DrawFor(Operation::VERIFY, datagram).joules;
+    }
+    return joules;
 }
 
 FlowGuard&

@@ -45,7 +45,8 @@ class Authenticator
     struct Demands
     {
         bool usesSignatures;  ///< If not, the protocol itself refuses what is not authentic
-        uint32_t hashedBytes; ///< The input of its keyed hash; zero if it has none
+        uint32_t hashes;      ///< How many keyed hashes the node computes
+        uint32_t hashedBytes; ///< The input of all of them
     };
 
     /// One node's check of one packet.
@@ -84,6 +85,10 @@ class Authenticator
     /// not.
     Check PlanCheck(const Datagram& datagram, const Demands& demands, bool isRelay);
 
+    /// @return The joules that a relay's check of a packet like @p datagram takes by @p demands.
+    /// Each packet bears its share of the signed ones.
+    double ExpectJoules(const Datagram& datagram, const Demands& demands) const;
+
     /// The CPU has done the @p check of @p datagram.
     /// @return Null if the packet is accepted.
     DropReason Verify(Datagram& datagram, const Check& check);
@@ -119,7 +124,7 @@ class Authenticator
     /// @return Whether @p datagram, if it passes its checks by @p demands, is the sender's.
     bool IsVouchedFor(const Datagram& datagram, const Demands& demands) const;
 
-    /// @return The effort for one packet's keyed hash under @p demands.
+    /// @return The effort for one packet's keyed hashes under @p demands.
     Effort DrawKeyedHash(const Demands& demands) const;
 
     /// Keep the stub of @p datagram, if other packets rest on it.

@@ -89,6 +89,12 @@ Sprite::CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const
         m_receiptDeadline);
 }
 
+std::optional<RelayPay>
+Sprite::GetRelayPay() const
+{
+    return RelayPay{ToMicroCredits(m_alpha), 0};
+}
+
 MicroCredits
 Sprite::GetPrice(const Datagram& datagram) const
 {

@@ -26,6 +26,7 @@ class Sprite : public Protocol
     Ptr<Operator> CreateOperator(Ptr<const Registry> registry, Ptr<Ledger> ledger) const override;
     void Validate() const override;
     MicroCredits GetPrice(const Datagram& datagram) const override;
+    std::optional<RelayPay> GetRelayPay() const override;
 
   private:
     uint8_t GetNumber() const override;

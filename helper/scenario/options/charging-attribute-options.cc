@@ -59,6 +59,8 @@ AddAttributeOptions(Options& options)
     add("destination-verifies", "Protocol", "DestinationVerifies").OnlyWithCharging();
     add("packet-cost", "Layer", "PacketCost");
     add("cpu-power-mw", "Cpu", "CpuPowerMw").In("mW");
+    add("cpu-scale", "Cpu", "CpuScale");
+    add("energy-price", "Cpu", "EnergyPrice").In("credits/J");
     add("alpha", "Sprite", "Alpha").In("credits/packet").OnlyWithCharging();
     add("beta", "Sprite", "Beta").In("credits/packet").OnlyWithCharging();
     add("gamma", "Sprite", "Gamma").OnlyWithCharging();

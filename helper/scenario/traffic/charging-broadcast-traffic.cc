@@ -90,7 +90,8 @@ AddLoads(BroadcastStatistics& broadcast,
         const Cost& cost = *(*node)->GetObject<Signer>()->cost;
         const double bytesMs = cost.perByteUs.value_or(0) *
                                (Broadcaster::SIGNED_HEADER_BYTES + traffic.messageBytes) / 1e3;
-        const double spareMs = std::max(0.0, 1e3 / traffic.rate - *cost.signMs - bytesMs);
+        const double scale = (*node)->GetObject<Cpu>()->GetScale();
+        const double spareMs = std::max(0.0, 1e3 / traffic.rate / scale - *cost.signMs - bytesMs);
         if (const double eachMs = verifications * (*cost.verifyMs + bytesMs); eachMs > 0)
         {
             broadcast.maxSenders =

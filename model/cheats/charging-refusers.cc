@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "charging-cheats.h"
+
+#include "ns3/charging-protocol.h"
+#include "ns3/double.h"
+
+namespace ns3::charging
+{
+
+namespace
+{
+
+/// Relays nothing, and spends nothing on the packets of others.
+struct Refuse : Behaviour
+{
+    bool AppliesTo(const Protocol* /* protocol */) const override
+    {
+        return true;
+    }
+
+    bool RelaysUnpaid() const override
+    {
+        return false;
+    }
+
+    bool IsWorthRelaying(const Datagram& /* datagram */) override
+    {
+        return false;
+    }
+};
+
+const TypeId g_refuse = RegisterCheat<Refuse>("refuse", "Refuse");
+
+/// Relays a packet only if its pay for it covers the energy of checking and sending it.
+struct Rational : Refuse
+{
+    void RequireReady() const override
+    {
+        if (!GetProtocol().GetRelayPay())
+        {
+            throw ConfigError(
+                "rational needs a protocol that says what a relay earns; override GetRelayPay");
+        }
+        if (GetNode().GetObject<Cpu>()->GetEnergyPrice() == 0)
+        {
+            throw ConfigError("rational needs what a joule is worth; give --energy-price (the "
+                              "attribute EnergyPrice)");
+        }
+    }
+
+    bool IsWorthRelaying(const Datagram& datagram) override
+    {
+        const RelayPay pay = GetProtocol().GetRelayPay().value();
+        if (datagram.payloadBytes == 0 && pay.perByte > 0)
+        {
+            return m_isWilling; // TCP's bare segments earn nothing, but no data would come without.
+        }
+        const double cost = GetNode().GetObject<Cpu>()->GetEnergyPrice() *
+                            GetProtocol().ExpectRelayJoules(datagram);
+        m_isWilling = ToCredits(pay.perPacket + pay.perByte * datagram.payloadBytes) >= cost;
+        return m_isWilling;
+    }
+
+    bool m_isWilling{true}; ///< Whether it relayed the latest packet that had a pay
+};
+
+const TypeId g_rational = RegisterCheat<Rational>("rational", "Rational");
+
+/**
+ * Forwards only while its funds would pay for fewer packets than its battery could still send, and
+ * so never without charging. It takes the packet at hand for a sample of its own.
+ */
+struct Selfish : Refuse
+{
+    void RequireReady() const override
+    {
+        if (!GetNode().GetObject<Cpu>()->GetUsableEnergy())
+        {
+            throw ConfigError(
+                "selfish weighs a node's funds against its battery, and node " +
+                std::to_string(GetNode().GetId()) +
+                " has none; give --battery (AttachBatteries), or choose rational or refuse");
+        }
+    }
+
+    bool WatchesBalance() const override
+    {
+        return true;
+    }
+
+    bool IsWorthRelaying(const Datagram& /* datagram */) override
+    {
+        return true; // It decides when the packet's turn comes, on what it has by then.
+    }
+
+    DropReason Consider(Datagram& datagram) override
+    {
+        const Protocol& protocol = GetProtocol();
+        const auto price = static_cast<double>(protocol.GetPrice(datagram));
+        if (price == 0)
+        {
+            return drop::CHEAT; // Free packets need no funds.
+        }
+        const auto cpu = GetNode().GetObject<Cpu>();
+        const Cost& cost =
+            cpu->GetCostTable()->GetSignatureCost(protocol.GetRegistry().GetScheme().name);
+        const double signJoules =
+            protocol.UsesSignatures() ? cpu->Expect(Operation::SIGN, cost, 0).joules : 0;
+        const double packetJoules =
+            m_joulesPerByte * datagram.segment->GetSize() + signJoules / protocol.GetSignEvery();
+        const double affordable = static_cast<double>(protocol.GetFunds()) / price;
+        return affordable < cpu->GetUsableEnergy().value() / packetJoules ? nullptr : drop::CHEAT;
+    }
+
+    double m_joulesPerByte{0}; ///< What it reckons that its radio needs
+};
+
+const TypeId g_selfish =
+    RegisterCheat<Selfish>("selfish", "Selfish")
+        .AddAttribute(
+            "JoulesPerByte",
+            "What it reckons that sending a byte costs. The default is ns-3's 1.14 W at 2 Mb/s.",
+            DoubleValue(4.56e-6),
+            MakeDoubleAccessor(&Selfish::m_joulesPerByte),
+            MakeDoubleChecker<double>(1e-15));
+
+} // namespace
+
+} // namespace ns3::charging
