@@ -91,6 +91,9 @@ build_lib(
     model/billing/charging-operator.cc
     model/billing/charging-services.cc
     model/billing/charging-uplink.cc
+    model/chain/charging-hop-header.cc
+    model/chain/scp-chain.cc
+    model/chain/scp-header.cc
     model/cheats/charging-partnered.cc
     model/cheats/charging-refusers.cc
     model/cheats/charging-relay-cheats.cc
@@ -134,11 +137,13 @@ build_lib(
     model/link/charging-neighbour-index.cc
     model/messages/charging-broadcaster.cc
     model/messages/charging-message-splitter.cc
+    model/nuglets/nuglets.cc
     model/packet/charging-datagram.cc
     model/packet/charging-header.cc
     model/packet/charging-host.cc
     model/packet/charging-segment.cc
     model/packet/charging-service-message.cc
+    model/pay-per-forward/pay-per-forward.cc
     model/protocol/charging-behaviour.cc
     model/protocol/charging-pipeline.cc
     model/protocol/charging-protocol.cc
@@ -164,12 +169,13 @@ build_lib(
     model/routing/source-route-header.cc
     model/routing/source-route-tag.cc
     model/routing/source-routing.cc
+    model/salem/salem-accountant.cc
+    model/salem/salem-header.cc
+    model/salem/salem.cc
     model/scp/scp-accountant.cc
-    model/scp/scp-chain.cc
     model/scp/scp-confirmation.cc
     model/scp/scp-confirmer.cc
     model/scp/scp-creditor.cc
-    model/scp/scp-header.cc
     model/scp/scp.cc
     model/security/charging-registry.cc
     model/security/charging-signer.cc
@@ -264,6 +270,9 @@ build_lib(
     model/billing/charging-operator.h
     model/billing/charging-services.h
     model/billing/charging-uplink.h
+    model/chain/charging-hop-header.h
+    model/chain/scp-chain.h
+    model/chain/scp-header.h
     model/cheats/charging-cheats.h
     model/cheats/charging-partnered.h
     model/coding/coding-block.h
@@ -308,12 +317,14 @@ build_lib(
     model/messages/charging-duplicate-filter.h
     model/messages/charging-flooder.h
     model/messages/charging-message-splitter.h
+    model/nuglets/nuglets.h
     model/packet/charging-datagram.h
     model/packet/charging-drop-reason.h
     model/packet/charging-header.h
     model/packet/charging-host.h
     model/packet/charging-segment.h
     model/packet/charging-service-message.h
+    model/pay-per-forward/pay-per-forward.h
     model/protocol/charging-behaviour.h
     model/protocol/charging-pipeline.h
     model/protocol/charging-protocol.h
@@ -341,12 +352,13 @@ build_lib(
     model/routing/source-route-header.h
     model/routing/source-route-tag.h
     model/routing/source-routing.h
+    model/salem/salem-accountant.h
+    model/salem/salem-header.h
+    model/salem/salem.h
     model/scp/scp-accountant.h
-    model/scp/scp-chain.h
     model/scp/scp-confirmation.h
     model/scp/scp-confirmer.h
     model/scp/scp-creditor.h
-    model/scp/scp-header.h
     model/scp/scp.h
     model/security/charging-registry.h
     model/security/charging-signer.h

@@ -15,6 +15,9 @@
 #include "ns3/charging-result.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/flow-monitor-helper.h"
+#include "ns3/nuglets.h"
+#include "ns3/pay-per-forward.h"
+#include "ns3/salem.h"
 #include "ns3/scp.h"
 #include "ns3/simulator.h"
 #include "ns3/sprite.h"
@@ -84,7 +87,11 @@ void
 ChargingHelper::SelectProtocol(const std::string& name)
 {
     RequireNothingInstalled("protocol");
-    const ShortNames names{{"scp", Scp::GetTypeId()}, {"sprite", Sprite::GetTypeId()}};
+    const ShortNames names{{"scp", Scp::GetTypeId()},
+                           {"sprite", Sprite::GetTypeId()},
+                           {"salem", Salem::GetTypeId()},
+                           {"nuglets", Nuglets::GetTypeId()},
+                           {"pay-per-forward", PayPerForward::GetTypeId()}};
     m_design.protocol = name == "none"
                             ? ObjectFactory()
                             : FindType("protocol", name, names, Protocol::GetTypeId(), ", none");
@@ -294,6 +301,18 @@ ChargingHelper::SetJoinTime(Ptr<Node> node, Time time)
 }
 
 void
+ChargingHelper::SetPrice(Ptr<Node> node, double credits)
+{
+    const auto protocol =
+        DynamicCast<PayPerForward>(GetUnstartedNetwork("SetPrice").Find(node, "SetPrice").protocol);
+    if (!protocol)
+    {
+        throw ConfigError("only under pay-per-forward do relays set their own prices");
+    }
+    protocol->SetPrice(credits);
+}
+
+void
 ChargingHelper::AttachBatteries(const ns3energy::EnergySourceContainer& sources)
 {
     Network& network = GetNetwork();
@@ -317,7 +336,10 @@ ChargingHelper::AssignStreams(const NodeContainer& nodes, int64_t stream)
     int64_t used = CpuHelper::AssignStreams(nodes, stream);
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
-        m_network->Find(*node, "AssignStreams");
+        if (const auto protocol = m_network->Find(*node, "AssignStreams").protocol)
+        {
+            used += protocol->AssignStreams(stream + used);
+        }
         if (const auto membership = (*node)->GetObject<Membership>())
         {
             used += membership->AssignStreams(stream + used);
@@ -404,6 +426,7 @@ ChargingHelper::Settle()
     {
         if (entry.protocol)
         {
+            entry.protocol->CloseAccounts();
             entry.node->GetObject<Uplink>()->Settle();
         }
     }

@@ -39,7 +39,8 @@ class ChargingHelper
     ChargingHelper();
 
     /**
-     * @param name "scp", "sprite", "none" (measure only), or the TypeId of a Protocol.
+     * @param name "scp", "sprite", "salem", "nuglets", "pay-per-forward", "none" (measure only), or
+     * the TypeId of a Protocol.
      * @param attributes Pairs of an attribute's name and value.
      */
     template <typename... Attributes>
@@ -118,6 +119,9 @@ class ChargingHelper
     /// Let the installed @p node join at @p time, and take no part before. Certificates must be
     /// "exchanged".
     void SetJoinTime(Ptr<Node> node, Time time);
+
+    /// Under pay-per-forward, let the installed @p node ask so many @p credits for a relayed byte.
+    void SetPrice(Ptr<Node> node, double credits);
 
     /// Let the CPUs of installed nodes drain their @p sources, and the nodes stop when those are
     /// empty.

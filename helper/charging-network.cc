@@ -253,6 +253,11 @@ Network::RequireReady(const Entry& entry) const
     {
         entry.node->GetObject<Layer>()->GetBehaviour().RequireReady();
     }
+    if (entry.protocol && entry.protocol->RoutesThroughAccessPoint() && !registry->accessPoint)
+    {
+        throw ConfigError("this protocol sends all data through the access point; name one with "
+                          "--access-point (SetAccessPoint)");
+    }
 }
 
 void
@@ -367,7 +372,8 @@ Network::GetStatistics() const
         statistics.reports = networkOperator->GetReportCount();
         statistics.refusedReports = networkOperator->GetRefusedCount();
     }
-    if (!networkOperator || !registry->accessPoint)
+    if (!networkOperator || !registry->accessPoint ||
+        !nodes.begin()->second.protocol->ReportsToOperator())
     {
         statistics.uploads.reset();
     }

@@ -8,6 +8,8 @@
 #include "ns3/charging-cheat-list.h"
 #include "ns3/charging-protocol.h"
 #include "ns3/charging-streams.h"
+#include "ns3/charging-traveller.h"
+#include "ns3/pay-per-forward.h"
 #include "ns3/random-variable-stream.h"
 
 #include <algorithm>
@@ -36,6 +38,29 @@ MakeUniform(int64_t stream)
     const auto random = CreateObject<UniformRandomVariable>();
     random->SetStream(stream);
     return random;
+}
+
+/// Give @p nodes the prices of their layout, or warn if these or a spread that @p wasGiven are
+/// lost.
+void
+SetOwnPrices(ChargingHelper& charging, const NodeContainer& nodes, bool wasGiven)
+{
+    const bool takesPrices = nodes.Get(0)->GetObject<PayPerForward>() != nullptr;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        const auto traveller = (*node)->GetObject<Traveller>();
+        const auto price = traveller ? traveller->GetItinerary().price : std::nullopt;
+        wasGiven = wasGiven || price;
+        if (price && takesPrices)
+        {
+            charging.SetPrice(*node, *price);
+        }
+    }
+    if (wasGiven && !takesPrices)
+    {
+        std::cerr << "warning: --reward-spread and a layout's prices count only under --protocol "
+                     "pay-per-forward\n";
+    }
 }
 
 } // namespace
@@ -181,6 +206,7 @@ Deployment::Install(ChargingHelper& charging, const NodeContainer& nodes, const 
         charging.SetAccessPoint(accessPoint);
     }
     charging.AssignStreams(nodes, streams::CHARGING);
+    SetOwnPrices(charging, nodes, m_options->WasGiven("reward-spread"));
     m_isCharged = static_cast<bool>(nodes.Get(0)->GetObject<Protocol>());
 
     std::set<std::string> used;

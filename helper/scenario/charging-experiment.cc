@@ -10,6 +10,7 @@
 #include "ns3/charging-broadcast-traffic.h"
 #include "ns3/charging-broadcaster.h"
 #include "ns3/charging-listener.h"
+#include "ns3/charging-protocol.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
 #include "ns3/charging-scheduler.h"
@@ -87,7 +88,10 @@ Experiment::Experiment(std::string scenario,
     GlobalValue::Bind("SchedulerType", TypeIdValue(TwoHeapScheduler::GetTypeId()));
     network.routing = routings.front();
 
-    options.AddText("protocol", "Charging protocol: scp, sprite, none, or a TypeId", m_protocol);
+    options.AddText(
+        "protocol",
+        "Charging protocol: scp, sprite, salem, nuglets, pay-per-forward, none, or a TypeId",
+        m_protocol);
     options
         .AddText("scheme",
                  "Signature scheme: a row of the cost table, such as rsa-1024; without charging, "
@@ -113,6 +117,10 @@ Experiment::Experiment(std::string scenario,
                     "Routing: " + JoinNames(routings) +
                         ", or a TypeId; shortest is ideal, and knows all positions",
                     network.routing);
+    options.Add("route-metric",
+                "What source and shortest routing minimise",
+                network.routeMetric,
+                {"hops", "price"});
     options.Add("traffic",
                 "Traffic",
                 traffic.transport,
@@ -359,7 +367,9 @@ Experiment::DescribeSignatures(const Statistics& statistics) const
                              : !statistics.isCharged ? "signed routing"
                              : signsMessages         ? m_protocol + " and signed routing"
                                                      : m_protocol;
-    return what + " with " + CanonicalScheme(m_scheme) + " on " +
+    const auto protocol = NodeList::GetNode(statistics.nodes.begin()->first)->GetObject<Protocol>();
+    const bool signs = signsMessages || protocol->UsesSignatures();
+    return what + " with " + (signs ? CanonicalScheme(m_scheme) : "keyed hashes") + " on " +
            JoinNames({devices.begin(), devices.end()});
 }
 

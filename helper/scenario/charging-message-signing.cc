@@ -62,6 +62,7 @@ MessageSigning::Check(const NetworkSettings& network, const std::string& protoco
                              "destination-verifies",
                              "certificates",
                              "access-point",
+                             "route-metric",
                              "flow-duration"})
     {
         if (m_options->WasGiven(name))

@@ -24,8 +24,10 @@
 #include "ns3/ipv4-static-routing-helper.h"
 #include "ns3/loopback-net-device.h"
 #include "ns3/olsr-helper.h"
+#include "ns3/radio-routing.h"
 #include "ns3/shortest-routing-helper.h"
 #include "ns3/source-routing-helper.h"
+#include "ns3/string.h"
 #include "ns3/uinteger.h"
 
 #include <algorithm>
@@ -239,6 +241,12 @@ CheckNetworkSettings(const NetworkSettings& settings)
 {
     CheckLinkRate(settings);
     CheckMtu(settings);
+    if (settings.routeMetric != "hops" && settings.routing != "source" &&
+        settings.routing != "shortest")
+    {
+        throw ConfigError("--route-metric " + settings.routeMetric +
+                          " needs --routing source or shortest");
+    }
     if (!settings.pcapPrefix.empty())
     {
         RequireWritable(settings.pcapPrefix + "-0-0.pcap"); // ns-3 would abort.
@@ -260,6 +268,11 @@ BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
         }
     }
     InstallStack(nodes, settings);
+    for (auto node = nodes.Begin(); node != nodes.End() && settings.routeMetric != "hops"; ++node)
+    {
+        (*node)->GetObject<RadioRouting>()->SetAttribute("Metric",
+                                                         StringValue(settings.routeMetric));
+    }
     auto interfaces = AssignAddressesWithPermanentArp(devices);
     if (settings.routing == "static")
     {

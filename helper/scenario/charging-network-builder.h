@@ -23,11 +23,12 @@ constexpr uint32_t MAX_MTU = 2296; ///< See MIN_MTU
 /// The radio and routing of a scenario.
 struct NetworkSettings
 {
-    std::string radio{"wifi"};   ///< "wifi" or "disk"
-    std::string routing{"aodv"}; ///< A value of --routing, where "static" is for a line
-    double radius{250};          ///< Metres up to which frames are received
-    double linkRateMbps{2};      ///< One of 802.11b or g, or on the disk radio from 0.001 to 1
-    std::string pcapPrefix;      ///< Where to capture frames; empty for nowhere
+    std::string radio{"wifi"};       ///< "wifi" or "disk"
+    std::string routing{"aodv"};     ///< A value of --routing, where "static" is for a line
+    std::string routeMetric{"hops"}; ///< What "source" and "shortest" minimise
+    double radius{250};              ///< Metres up to which frames are received
+    double linkRateMbps{2};          ///< One of 802.11b or g, or on the disk radio from 0.001 to 1
+    std::string pcapPrefix;          ///< Where to capture frames; empty for nowhere
     std::set<std::string> usersAttributes; ///< ns-3 attributes that the user has set
     uint32_t mtu{MAX_MTU};                 ///< The largest payload of a frame
     bool broadcastsAtLinkRate{false};      ///< Instead of at the standard's lowest rate

@@ -71,4 +71,29 @@ Operator::GetRefusedCount() const
     return m_refused;
 }
 
+Ledger&
+Operator::GetLedger()
+{
+    return *m_ledger;
+}
+
+void
+Operator::AddBilled(const Usage& usage)
+{
+    m_billed.packets += usage.packets;
+    m_billed.bytes += usage.bytes;
+}
+
+bool
+Operator::Account(const Member& /* reporter */, const Report& /* report */)
+{
+    return false;
+}
+
+Ptr<Report>
+Operator::ReadReport(FieldReader& /* in */) const
+{
+    return nullptr;
+}
+
 } // namespace ns3::charging

@@ -15,6 +15,13 @@ struct Usage
 {
     uint64_t packets{0}; ///< Packets
     uint64_t bytes{0};   ///< Application bytes; zero under a protocol that prices packets
+
+    /// Count a packet with @p payloadBytes.
+    void Add(uint64_t payloadBytes)
+    {
+        ++packets;
+        bytes += payloadBytes;
+    }
 };
 
 /// What a node tells the operator in order to be paid. Each protocol derives its own.
@@ -29,6 +36,7 @@ struct Report : SimpleRefCount<Report>
 /**
  * @ingroup charging
  * The party that checks reports and moves credits. There is one for the whole network.
+ * This class only keeps the accounts, and refuses every report.
  */
 class Operator : public SimpleRefCount<Operator>
 {
@@ -49,6 +57,12 @@ class Operator : public SimpleRefCount<Operator>
     /// @return The accounts.
     const Ledger& GetLedger() const;
 
+    /// @return The accounts, for nodes that pay each other without reports.
+    Ledger& GetLedger();
+
+    /// Count the traffic @p usage as paid for, likewise.
+    void AddBilled(const Usage& usage);
+
     /// @return The traffic that was paid for.
     Usage GetBilled() const;
 
@@ -65,10 +79,10 @@ class Operator : public SimpleRefCount<Operator>
 
   private:
     /// @return False to refuse the @p report of @p reporter. A repeated one is not refused.
-    virtual bool Account(const Member& reporter, const Report& report) = 0;
+    virtual bool Account(const Member& reporter, const Report& report);
 
     /// @return The report that Report::Write() left in @p in, or null if it is not valid.
-    virtual Ptr<Report> ReadReport(FieldReader& in) const = 0;
+    virtual Ptr<Report> ReadReport(FieldReader& in) const;
 
     uint64_t m_reports{0}; ///< Uploaded
     uint64_t m_refused{0}; ///< Refused

@@ -31,13 +31,13 @@ RegisterCheat(const std::string& shortName, const std::string& name)
                                                    .template AddConstructor<T>();
 }
 
-/// A cheat that means something under the protocol @p Only alone.
-template <typename Only, typename Parent = Behaviour>
+/// A cheat, derived from @p Parent, that means something @p Only under some protocols.
+template <typename Parent, typename... Only>
 struct Under : Parent
 {
     bool AppliesTo(const Protocol* protocol) const override
     {
-        return dynamic_cast<const Only*>(protocol) != nullptr;
+        return (dynamic_cast<const Only*>(protocol) || ...);
     }
 };
 

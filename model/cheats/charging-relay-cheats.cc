@@ -3,6 +3,7 @@
 #include "charging-cheats.h"
 
 #include "ns3/boolean.h"
+#include "ns3/nuglets.h"
 
 namespace ns3::charging
 {
@@ -31,9 +32,14 @@ struct Drop : Behaviour
 
 const TypeId g_drop = RegisterCheat<Drop>("drop", "Drop");
 
-/// Neither reports nor confirms.
+/// Neither reports nor confirms, and pays no bills.
 struct Withhold : Behaviour
 {
+    bool AppliesTo(const Protocol* protocol) const override
+    {
+        return protocol && !dynamic_cast<const Nuglets*>(protocol);
+    }
+
     uint32_t CountUploads(Report& /* report */) override
     {
         return 0;
@@ -69,6 +75,18 @@ const TypeId g_tamper =
                       BooleanValue(false),
                       MakeBooleanAccessor(&Tamper::m_sparesSigned),
                       MakeBooleanChecker());
+
+/// Has broken its hardware, and takes the whole purse of what it relays.
+struct RaidPurse : Under<Behaviour, Nuglets>
+{
+    DropReason Relay(Datagram& datagram) override
+    {
+        dynamic_cast<Nuglets&>(GetProtocol()).EmptyPurse(datagram);
+        return nullptr;
+    }
+};
+
+const TypeId g_raidPurse = RegisterCheat<RaidPurse>("raid-purse", "RaidPurse");
 
 /// Sends each data packet and uploads each report twice.
 struct Replay : Behaviour

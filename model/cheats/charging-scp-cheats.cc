@@ -4,6 +4,7 @@
 #include "charging-partnered.h"
 
 #include "ns3/charging-error.h"
+#include "ns3/salem.h"
 #include "ns3/scp-header.h"
 #include "ns3/scp.h"
 
@@ -16,7 +17,7 @@ namespace
 {
 
 /// Lists its partner, or an invented address, as the relay before itself, without that one's key.
-struct PadRoute : Under<Scp, Partnered>
+struct PadRoute : Under<Partnered, Scp, Salem>
 {
     DropReason Consider(Datagram& datagram) override
     {
@@ -72,7 +73,7 @@ struct ShareKeys : PadRoute
 const TypeId g_shareKeys = RegisterCheat<ShareKeys, Partnered>("share-keys", "ShareKeys");
 
 /// Strikes the relay before itself off the route.
-struct CutRoute : Under<Scp>
+struct CutRoute : Under<Behaviour, Scp, Salem>
 {
     DropReason Consider(Datagram& datagram) override
     {

@@ -96,8 +96,17 @@ struct Lapse : Behaviour
 
 const TypeId g_lapse = RegisterCheat<Lapse>("lapse", "Lapse");
 
+/// A cheat on signatures, which not every protocol has.
+struct Undersigner : Behaviour
+{
+    bool AppliesTo(const Protocol* protocol) const override
+    {
+        return protocol && protocol->UsesSignatures();
+    }
+};
+
 /// Stops signing after the first packets of each flow.
-struct FreeRide : Behaviour
+struct FreeRide : Undersigner
 {
     void Originate(Datagram& datagram) override
     {
@@ -119,7 +128,7 @@ const TypeId g_freeRide =
                       MakeUintegerChecker<uint32_t>());
 
 /// Signs only every (l + s)-th packet, and under Sprite owns up to none of the others.
-struct SignRarely : Behaviour
+struct SignRarely : Undersigner
 {
     void Originate(Datagram& datagram) override
     {

@@ -12,7 +12,7 @@ namespace
 {
 
 /// Passes its receipt on to the next node instead of the message, and takes such receipts itself.
-struct ReceiptOnly : Under<Sprite>
+struct ReceiptOnly : Under<Behaviour, Sprite>
 {
     DropReason Relay(Datagram& /* datagram */) override
     {
@@ -57,7 +57,7 @@ struct ReceiptOnly : Under<Sprite>
 const TypeId g_receiptOnly = RegisterCheat<ReceiptOnly>("receipt-only", "ReceiptOnly");
 
 /// Claims to have seen every packet that a signature stands for.
-struct Overstate : Under<Sprite>
+struct Overstate : Under<Behaviour, Sprite>
 {
     uint32_t CountUploads(Report& report) override
     {

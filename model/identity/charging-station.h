@@ -36,6 +36,10 @@ struct Station
     /// Hears of work apart from data.
     const TracedCallback<Ptr<const Packet>, Time>* workTrace{nullptr};
 
+    /// @internal
+    /// False if nodes pay each other, and so know their funds.
+    bool reportsToOperator{true};
+
     /// @return Whether the node reaches the operator through packets.
     bool HasRemoteOperator() const;
 

@@ -92,7 +92,7 @@ Layer::GetTypeId()
 }
 
 Layer::Layer()
-    : m_exemptPorts{269 /* DSDV */, 520 /* RIP */, 654 /* AODV */, 698 /* OLSR */}
+    : m_exemptPorts(ROUTING_PORTS.begin(), ROUTING_PORTS.end())
 {
 }
 
@@ -145,6 +145,12 @@ Layer::Attach(Ptr<Node> node, Ptr<const Registry> registry, Ptr<Protocol> protoc
     if (auto* own = dynamic_cast<Router*>(PeekPointer(m_ipv4->GetRoutingProtocol())))
     {
         m_router = own;
+    }
+    if (auto* own = dynamic_cast<RadioRouting*>(m_router); own && protocol)
+    {
+        own->getPrice = [&relay = *protocol] {
+            return relay.GetRelayPay().value_or(RelayPay{}).perByte;
+        };
     }
     m_gateway = std::make_unique<Gateway>(m_ipv4, PeekPointer(registry));
     m_outbound = std::make_unique<Outbound>(this,
@@ -366,6 +372,15 @@ Layer::Send(Ptr<Packet> segment,
     {
         return;
     }
+    const Member* hub = m_registry->accessPoint;
+    if (hub && receiver && hub != receiver && hub != m_self && treatment == Treatment::CHARGED &&
+        m_protocol->RoutesThroughAccessPoint())
+    {
+        Handle(segment, [=, &outbound = *m_outbound] {
+            outbound.SendLeg(segment, {source, hub->address}, ipProtocol, {source, destination});
+        });
+        return;
+    }
     Handle(segment, [this, segment, flow = Flow{source, destination}, ipProtocol, treatment] {
         m_outbound->Send(segment, flow, ipProtocol, treatment == Treatment::CHARGED);
     });
@@ -553,8 +568,31 @@ Layer::Receive(Ptr<Packet> packet, const Ipv4Header& header, Ptr<Ipv4Interface> 
 }
 
 void
+Layer::SendDown(const Datagram& datagram, const Ipv4Header& header)
+{
+    if (m_outbound->CarryOver(datagram.segment, header))
+    {
+        Handle(datagram.segment, [this, segment = datagram.segment, up = datagram.header] {
+            m_outbound->SendLeg(segment,
+                                {m_self->address, up.ends->destination},
+                                up.content,
+                                *up.ends);
+        });
+    }
+}
+
+void
 Layer::Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface)
 {
+    if (const auto& ends = datagram.header.ends)
+    {
+        if (!Owns(ends->destination))
+        {
+            SendDown(datagram, header);
+            return;
+        }
+        header.SetSource(ends->source);
+    }
     header.SetProtocol(datagram.header.content);
     header.SetPayloadSize(datagram.segment->GetSize());
     m_rxTrace(datagram.segment, header);

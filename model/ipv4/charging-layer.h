@@ -31,6 +31,9 @@ class Layer : public IpL4Protocol, public Host
   public:
     static constexpr uint8_t PROT_NUMBER = 253; ///< Set aside for experiments by RFC 3692
 
+    /// The UDP ports of DSDV, RIP, AODV and OLSR, which are never charged.
+    static constexpr std::array<uint16_t, 4> ROUTING_PORTS{269, 520, 654, 698};
+
     /// What the layer does with a segment.
     enum class Treatment
     {
@@ -153,6 +156,9 @@ class Layer : public IpL4Protocol, public Host
     /// Spend the fixed cost of @p packet, if there is one, and then take the @p next step.
     template <typename Step>
     void Handle(Ptr<const Packet> packet, Step next);
+
+    /// As the access point, send @p datagram, which came under @p header, on to its destination.
+    void SendDown(const Datagram& datagram, const Ipv4Header& header);
 
     /// Hand @p datagram, which came under @p header through @p interface, to UDP or TCP.
     void Deliver(const Datagram& datagram, Ipv4Header header, Ptr<Ipv4Interface> interface);

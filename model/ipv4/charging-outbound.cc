@@ -22,6 +22,14 @@ constexpr uint32_t MAX_ROUTE_WAITS = 4;
 /// A packet on its way out of its sender.
 struct Outbound::Outgoing : SimpleRefCount<Outgoing>
 {
+    Outgoing(Ptr<Packet> segment, const Flow& addresses, uint8_t ipProtocol)
+        : flow(addresses)
+    {
+        datagram->flow = flow;
+        datagram->header.content = ipProtocol;
+        datagram->segment = segment;
+    }
+
     Flow flow; ///< From this node to the IP destination, whatever the datagram says
     Ptr<Datagram> datagram{Create<Datagram>()}; ///< Has no extension unless it is charged
     Ptr<Ipv4Route> route;                       ///< The latest route found
@@ -49,10 +57,7 @@ Outbound::Outbound(Layer* layer,
 void
 Outbound::Send(Ptr<Packet> segment, const Flow& flow, uint8_t ipProtocol, bool isCharged)
 {
-    const auto outgoing = Create<Outgoing>();
-    outgoing->datagram->flow = outgoing->flow = flow;
-    outgoing->datagram->header.content = ipProtocol;
-    outgoing->datagram->segment = segment;
+    const auto outgoing = Create<Outgoing>(segment, flow, ipProtocol);
     if (isCharged)
     {
         Sign(outgoing);
@@ -64,12 +69,23 @@ Outbound::Send(Ptr<Packet> segment, const Flow& flow, uint8_t ipProtocol, bool i
 }
 
 void
-Outbound::Import(Ptr<Packet> segment, const Ipv4Header& header)
+Outbound::SendLeg(Ptr<Packet> segment,
+                  const Flow& leg,
+                  uint8_t ipProtocol,
+                  const ChargingHeader::Ends& ends)
+{
+    const auto outgoing = Create<Outgoing>(segment, leg, ipProtocol);
+    outgoing->datagram->header.ends = ends;
+    Sign(outgoing);
+}
+
+bool
+Outbound::CarryOver(Ptr<Packet> segment, const Ipv4Header& header) const
 {
     if (header.GetTtl() <= 1)
     {
         m_layer->Drop(segment, drop::TTL_EXPIRED);
-        return;
+        return false;
     }
     SocketIpTtlTag ttl; // IP makes a new header, and reads these for it.
     ttl.SetTtl(header.GetTtl() - 1);
@@ -78,12 +94,21 @@ Outbound::Import(Ptr<Packet> segment, const Ipv4Header& header)
     tos.SetTos(header.GetTos());
     segment->ReplacePacketTag(tos);
 
-    const auto outgoing = Create<Outgoing>();
-    outgoing->datagram->flow = outgoing->flow = {m_self->address, header.GetDestination()};
-    outgoing->datagram->header.content = header.GetProtocol();
-    outgoing->datagram->header.entry = ChargingHeader::Gate{m_self->address, header.GetSource()};
-    outgoing->datagram->segment = segment;
-    Sign(outgoing);
+    return true;
+}
+
+void
+Outbound::Import(Ptr<Packet> segment, const Ipv4Header& header)
+{
+    if (CarryOver(segment, header))
+    {
+        const auto outgoing = Create<Outgoing>(segment,
+                                               Flow{m_self->address, header.GetDestination()},
+                                               header.GetProtocol());
+        outgoing->datagram->header.entry =
+            ChargingHeader::Gate{m_self->address, header.GetSource()};
+        Sign(outgoing);
+    }
 }
 
 bool

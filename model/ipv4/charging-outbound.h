@@ -35,6 +35,17 @@ class Outbound
     /// Send @p segment of @p flow and @p ipProtocol, which @p isCharged or free.
     void Send(Ptr<Packet> segment, const Flow& flow, uint8_t ipProtocol, bool isCharged);
 
+    /// Send @p segment of @p ipProtocol over the @p leg to or from the access point, for its @p
+    /// ends.
+    void SendLeg(Ptr<Packet> segment,
+                 const Flow& leg,
+                 uint8_t ipProtocol,
+                 const ChargingHeader::Ends& ends);
+
+    /// Let @p segment, which came under @p header, keep its age and class under a new header.
+    /// @return False if it was dropped as too old.
+    bool CarryOver(Ptr<Packet> segment, const Ipv4Header& header) const;
+
     /// As its gateway, sign and send the outsider's @p segment that came under @p header.
     void Import(Ptr<Packet> segment, const Ipv4Header& header);
 

@@ -62,6 +62,13 @@ Ledger::Transfer(uint32_t payer, uint32_t payee, MicroCredits amount)
 }
 
 void
+Ledger::PassThrough(uint32_t account, MicroCredits amount)
+{
+    m_accounts[account].earned -= amount;
+    m_accounts[account].paid -= amount;
+}
+
+void
 Ledger::SetCredit(MicroCredits opening, std::optional<MicroCredits> limit)
 {
     m_opening = opening;

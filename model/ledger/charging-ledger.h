@@ -42,6 +42,10 @@ class Ledger : public Object
     /// @throws ConfigError if an account's sums would overflow; nothing is moved then.
     void Transfer(uint32_t payer, uint32_t payee, MicroCredits amount);
 
+    /// Of what @p account has received and paid, it has only passed this @p amount on. That counts
+    /// as neither.
+    void PassThrough(uint32_t account, MicroCredits amount);
+
     /// @return What transfers have brought @p account, a node id or OPERATOR.
     MicroCredits GetBalance(uint32_t account) const;
 

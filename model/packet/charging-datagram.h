@@ -6,6 +6,7 @@
 #include "charging-header.h"
 
 #include "ns3/charging-hash.h"
+#include "ns3/charging-loss.h"
 
 #include <memory>
 #include <utility>
@@ -38,6 +39,7 @@ struct Datagram : SimpleRefCount<Datagram>
     Ptr<Packet> segment;                       ///< UDP or TCP header and payload
     uint32_t payloadBytes{0};                  ///< Application bytes in the segment
     bool isSigned{false};                      ///< Whether it has, or is to get, a signature
+    DropReason refusal{nullptr};               ///< Set by Protocol::Relay() to drop it after all
     Digest digest{};                           ///< Of the segment, once signed or verified
     std::vector<Ipv4Address> pathAhead; ///< If the protocol fixes it: the nodes still to visit
 

@@ -25,6 +25,8 @@ constexpr DropReason TOO_LARGE = "too-large";       ///< Outgrew an IP datagram
 constexpr DropReason OFF_PATH = "off-path";         ///< Strayed from its signed path
 constexpr DropReason BARE_RECEIPT = "bare-receipt"; ///< A receipt came without its packet
 constexpr DropReason UNCONFIRMED = "unconfirmed";   ///< The destination does not confirm
+constexpr DropReason PURSE_EMPTY = "purse-empty";   ///< It cannot pay this relay
+constexpr DropReason THROTTLED = "throttled";       ///< The neighbour that sent it owes too much
 } // namespace drop
 
 } // namespace ns3::charging

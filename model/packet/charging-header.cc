@@ -11,13 +11,14 @@ uint32_t
 ChargingHeader::GetSerializedSize() const
 {
     return 9 + signature.size() + (proof.empty() ? 0 : 2 + proof.size()) + (entry ? 8 : 0) +
-           (exit ? 8 : 0);
+           (exit ? 8 : 0) + (ends ? 8 : 0);
 }
 
 uint8_t
 ChargingHeader::GetKindByte() const
 {
-    return kind | (proof.empty() ? 0 : HAS_PROOF) | (entry ? HAS_ENTRY : 0) | (exit ? HAS_EXIT : 0);
+    return kind | (proof.empty() ? 0 : HAS_PROOF) | (entry ? HAS_ENTRY : 0) |
+           (exit ? HAS_EXIT : 0) | (ends ? HAS_ENDS : 0);
 }
 
 void
@@ -30,6 +31,11 @@ ChargingHeader::AppendGates(Bytes& bytes) const
             AppendInteger(bytes, (*gate)->gateway.Get());
             AppendInteger(bytes, (*gate)->outsider.Get());
         }
+    }
+    if (ends)
+    {
+        AppendInteger(bytes, ends->source.Get());
+        AppendInteger(bytes, ends->destination.Get());
     }
 }
 
@@ -50,7 +56,7 @@ ChargingHeader::Serialize(Buffer::Iterator start) const
         start.WriteHtonU16(proof.size());
         start.Write(proof.data(), proof.size());
     }
-    if (entry || exit)
+    if (entry || exit || ends)
     {
         Bytes gates;
         AppendGates(gates);
@@ -62,7 +68,7 @@ bool
 ChargingHeader::ReadFields(FieldReader& in)
 {
     const uint8_t kindByte = in.U8();
-    kind = static_cast<Kind>(kindByte & ~(HAS_PROOF | HAS_ENTRY | HAS_EXIT));
+    kind = static_cast<Kind>(kindByte & ~(HAS_PROOF | HAS_ENTRY | HAS_EXIT | HAS_ENDS));
     protocol = in.U8();
     content = in.U8();
     sequence = in.U32();
@@ -70,8 +76,9 @@ ChargingHeader::ReadFields(FieldReader& in)
     proof = kindByte & HAS_PROOF ? in.Block() : Bytes();
     entry = kindByte & HAS_ENTRY ? std::optional(Gate{in.Address(), in.Address()}) : std::nullopt;
     exit = kindByte & HAS_EXIT ? std::optional(Gate{in.Address(), in.Address()}) : std::nullopt;
+    ends = kindByte & HAS_ENDS ? std::optional(Ends{in.Address(), in.Address()}) : std::nullopt;
     return kind >= DATA && kind <= SERVICE && kindByte == GetKindByte() &&
-           (kind == DATA || !(entry || exit));
+           (kind == DATA || !(entry || exit || ends));
 }
 
 void

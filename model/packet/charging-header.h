@@ -20,6 +20,7 @@ namespace ns3::charging
    kind (1) | protocol (1) | content (1) | sequence (4) | signature length (2) | signature |
    if the kind has HAS_PROOF: proof length (2) | proof
    if it has HAS_ENTRY, and again if it has HAS_EXIT: gateway (4) | outsider (4)
+   if it has HAS_ENDS: sender (4) | destination (4)
    @endverbatim
  */
 class ChargingHeader : public Typed<ChargingHeader, CheckedHeader>
@@ -43,6 +44,16 @@ class ChargingHeader : public Typed<ChargingHeader, CheckedHeader>
     /// Set in it if the packet is for such a node.
     static constexpr uint8_t HAS_EXIT = 0x20;
 
+    /// Set in it if the packet changes flows at the access point.
+    static constexpr uint8_t HAS_ENDS = 0x10;
+
+    /// The two nodes whose packet it is, while the IP header names the access point.
+    struct Ends
+    {
+        Ipv4Address source;      ///< The sender
+        Ipv4Address destination; ///< The destination
+    };
+
     /// A member that takes the part of the sender or destination, for a node without charging.
     struct Gate
     {
@@ -50,7 +61,7 @@ class ChargingHeader : public Typed<ChargingHeader, CheckedHeader>
         Ipv4Address outsider; ///< The node that the IP header names
     };
 
-    /// @param bytes Gains the entry and the exit, as they go on the air.
+    /// @param bytes Gains the entry, the exit and the ends, as they go on the air.
     void AppendGates(Bytes& bytes) const;
 
     /// @return The first byte on the air.
@@ -62,13 +73,14 @@ class ChargingHeader : public Typed<ChargingHeader, CheckedHeader>
     void Print(std::ostream& os) const override;
 
     Kind kind{DATA};      ///< What follows
-    uint8_t protocol{0};  ///< 1 for Sprite, 2 for SCP
+    uint8_t protocol{0};  ///< The protocol's number
     uint8_t content{0};   ///< The segment's IP protocol number, or the type of a control message
     uint32_t sequence{0}; ///< From 1, per sender and destination
     Bytes signature;      ///< Empty in an unsigned packet
     Bytes proof;          ///< What the signing policy adds, if anything
     std::optional<Gate> entry; ///< Where the packet came into the network, if it did
     std::optional<Gate> exit;  ///< Where it is to leave, if it is
+    std::optional<Ends> ends;  ///< If it goes through the access point
 
   private:
     bool ReadFields(FieldReader& in) override;

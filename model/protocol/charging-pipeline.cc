@@ -40,7 +40,8 @@ Pipeline::Seal(Ptr<Datagram> datagram, std::function<void()> sealed)
 DropReason
 Pipeline::Originate(Datagram& datagram)
 {
-    if (!m_services.MaySend())
+    const auto& ends = datagram.header.ends;
+    if ((!ends || m_protocol.IsOwn(ends->source)) && !m_services.MaySend())
     {
         return drop::NO_CREDIT;
     }
@@ -74,6 +75,7 @@ Pipeline::Parse(const Flow& flow, ChargingHeader header, Ptr<Packet> rest) const
     if (header.protocol != m_protocol.GetNumber() ||
         (header.entry && header.entry->outsider != flow.source) ||
         (header.exit && header.exit->outsider != flow.destination) ||
+        (header.ends && !m_protocol.RoutesThroughAccessPoint()) ||
         (datagram->isSigned &&
          header.signature.size() != m_protocol.GetRegistry().GetScheme().signatureBytes) ||
         !datagram->extension->RemoveFrom(rest))
@@ -196,7 +198,7 @@ Pipeline::Accept(Datagram& datagram, bool isRelay)
         return nullptr;
     }
     m_protocol.Relay(datagram);
-    return m_protocol.GetBehaviour().Relay(datagram);
+    return datagram.refusal ? datagram.refusal : m_protocol.GetBehaviour().Relay(datagram);
 }
 
 void

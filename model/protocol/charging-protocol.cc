@@ -105,6 +105,7 @@ Protocol::Attach(const Parts& parts)
     m_station.registry = parts.registry;
     m_station.self = m_station.signer->self;
     m_station.protocolNumber = GetNumber();
+    m_station.reportsToOperator = ReportsToOperator();
     m_station.workTrace = &m_controlWorkTrace;
 
     m_authenticator = std::make_unique<Authenticator>(
@@ -129,6 +130,7 @@ Protocol::Attach(const Parts& parts)
 void
 Protocol::SetOperator(Ptr<Operator> networkOperator)
 {
+    m_operator = networkOperator;
     m_services->SetOperator(networkOperator);
 }
 
@@ -367,6 +369,35 @@ Protocol::ExpectRelayJoules(const Datagram& datagram) const
 {
     return m_authenticator->ExpectJoules(datagram, GetDemands(datagram)) +
            TRANSMIT_WATTS * m_station.host->ExpectAirTime(datagram).GetSeconds();
+}
+
+Operator&
+Protocol::GetOperator() const
+{
+    return *m_operator;
+}
+
+bool
+Protocol::ReportsToOperator() const
+{
+    return true;
+}
+
+bool
+Protocol::RoutesThroughAccessPoint() const
+{
+    return false;
+}
+
+void
+Protocol::CloseAccounts()
+{
+}
+
+int64_t
+Protocol::AssignStreams(int64_t /* stream */)
+{
+    return 0;
 }
 
 } // namespace ns3::charging

@@ -81,6 +81,21 @@ class Protocol : public Object
     /// @return Whether senders sign. If not, Screen() alone must refuse what is not authentic.
     virtual bool UsesSignatures() const;
 
+    /// @return Whether nodes are paid through reports. If not, they pay each other and upload
+    /// nothing.
+    virtual bool ReportsToOperator() const;
+
+    /// @return Whether all data goes through the access point. The hooks then see two flows, one to
+    /// it and one from it, and ChargingHeader::ends has the true ends.
+    virtual bool RoutesThroughAccessPoint() const;
+
+    /// The accounts are being brought up to date. Pay what is still owed.
+    virtual void CloseAccounts();
+
+    /// Fix the random streams, from @p stream on.
+    /// @return How many were used.
+    virtual int64_t AssignStreams(int64_t stream);
+
     /// @return Whether nothing is left that should still be confirmed.
     virtual bool IsIdle() const;
 
@@ -158,6 +173,9 @@ class Protocol : public Object
     void SetBehaviour(Ptr<Behaviour> behaviour);
 
   protected:
+    /// @return The operator that CreateOperator() has made for the network.
+    Operator& GetOperator() const;
+
     /// @return How this node behaves.
     Behaviour& GetBehaviour() const;
 
@@ -238,6 +256,7 @@ class Protocol : public Object
     Time m_reportDelay;                ///< How long reports collect; shared with the uplink
 
     Station m_station;                                     ///< What the node's parts share
+    Ptr<Operator> m_operator;                              ///< The network's
     Uplink* m_uplink{nullptr};                             ///< Not owned: the node owns it
     Ptr<Behaviour> m_behaviour{CreateObject<Behaviour>()}; ///< Honest unless it is set
     std::unique_ptr<Authenticator> m_authenticator;        ///< Signs and verifies

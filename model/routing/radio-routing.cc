@@ -8,6 +8,7 @@
 #include "ns3/node.h"
 #include "ns3/output-stream-wrapper.h"
 #include "ns3/simulator.h"
+#include "ns3/string.h"
 
 namespace ns3::charging
 {
@@ -17,10 +18,33 @@ NS_OBJECT_ENSURE_REGISTERED(RadioRouting);
 TypeId
 RadioRouting::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::charging::RadioRouting")
-                            .SetParent<Ipv4RoutingProtocol>()
-                            .SetGroupName("Charging");
+    static TypeId tid =
+        TypeId("ns3::charging::RadioRouting")
+            .SetParent<Ipv4RoutingProtocol>()
+            .SetGroupName("Charging")
+            .AddAttribute("Metric",
+                          "What source and shortest routing minimise: hops, or the price of the "
+                          "relays and then the hops.",
+                          StringValue("hops"),
+                          MakeStringAccessor(&RadioRouting::SetMetric, &RadioRouting::GetMetric),
+                          MakeStringChecker());
     return tid;
+}
+
+void
+RadioRouting::SetMetric(std::string metric)
+{
+    if (metric != "hops" && metric != "price")
+    {
+        throw ConfigError("unknown metric '" + metric + "'; choose hops or price");
+    }
+    m_minimisesPrice = metric == "price";
+}
+
+std::string
+RadioRouting::GetMetric() const
+{
+    return m_minimisesPrice ? "price" : "hops";
 }
 
 int64_t

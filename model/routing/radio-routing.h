@@ -8,6 +8,8 @@
 #include "ns3/charging-compat.h"
 #include "ns3/object-factory.h"
 
+#include <functional>
+
 namespace ns3::charging
 {
 
@@ -52,6 +54,10 @@ class RadioRouting : public Ipv4RoutingProtocol, public Router
     /// Tells which timeouts the user has set, and which thus stay on a slow link.
     ObjectFactory maker;
 
+    /// @internal
+    /// Gives what the node asks for a relayed byte, in millionths of a credit.
+    std::function<int64_t()> getPrice{[] { return 0; }};
+
   protected:
     void DoDispose() override;
 
@@ -66,12 +72,13 @@ class RadioRouting : public Ipv4RoutingProtocol, public Router
                  const NetDevice& device,
                  const LocalDeliverCallback& deliver) const;
 
-    Ptr<Ipv4> m_ipv4;        ///< The node's IP layer
-    Ptr<NetDevice> m_radio;  ///< Null until it has an address
-    uint32_t m_interface{0}; ///< The radio's interface
-    Ipv4Address m_address;   ///< Its address
-    bool m_isUp{false};      ///< Whether it is up
-    bool m_isPresent{true};  ///< Whether the node is in the network
+    Ptr<Ipv4> m_ipv4;             ///< The node's IP layer
+    Ptr<NetDevice> m_radio;       ///< Null until it has an address
+    uint32_t m_interface{0};      ///< The radio's interface
+    Ipv4Address m_address;        ///< Its address
+    bool m_minimisesPrice{false}; ///< By the attribute Metric
+    bool m_isUp{false};           ///< Whether it is up
+    bool m_isPresent{true};       ///< Whether the node is in the network
 
   private:
     /// @return The route to @p destination of a packet that @p isOwn or relayed; null for none.
@@ -86,6 +93,12 @@ class RadioRouting : public Ipv4RoutingProtocol, public Router
     virtual void PrintRoutes(std::ostream&) const
     {
     }
+
+    /// Set the attribute Metric to @p metric.
+    void SetMetric(std::string metric);
+
+    /// @return The attribute Metric.
+    std::string GetMetric() const;
 
     /// @return Whether @p destination stands for many nodes.
     bool IsForAll(Ipv4Address destination) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <queue>
 
 namespace ns3::charging
 {
@@ -101,10 +102,50 @@ ShortestPathFinder::Find(uint32_t from, uint32_t to, Nanos now)
             Expand(open.node, goal, now);
         }
     }
-    if (m_open.empty())
+    return m_open.empty() ? Nodes() : TraceBack(to);
+}
+
+ShortestPathFinder::Nodes
+ShortestPathFinder::FindCheapest(uint32_t from,
+                                 uint32_t to,
+                                 Nanos now,
+                                 const std::function<int64_t(uint32_t)>& getPrice)
+{
+    // Dijkstra's search, since places say nothing of prices. Ties go as they do in Find().
+    using Way = std::tuple<int64_t, uint32_t, double, uint32_t, uint32_t>;
+    std::priority_queue<Way, std::vector<Way>, std::greater<>> open;
+    m_places.Refresh(m_links.GetReach(), now);
+    ++m_searches;
+    for (open.emplace(0, 0, 0, from, from); !open.empty();)
     {
-        return {};
+        const auto [price, hops, longest, node, previous] = open.top();
+        open.pop();
+        if (m_marks[node].search == m_searches)
+        {
+            continue;
+        }
+        m_marks[node] = {m_searches, hops, previous, longest};
+        if (node == to)
+        {
+            return TraceBack(to);
+        }
+        const int64_t onward = price + (node == from ? 0 : getPrice(node));
+        const Vector here = m_places.GetPlace(node, now);
+        for (const uint32_t next : m_places.ListNear(node))
+        {
+            if (m_marks[next].search != m_searches && IsLinked(node, next, now))
+            {
+                const double squared = SquaredDistance(here, m_places.GetPlace(next, now));
+                open.emplace(onward, hops + 1, std::max(longest, squared), next, node);
+            }
+        }
     }
+    return {};
+}
+
+ShortestPathFinder::Nodes
+ShortestPathFinder::TraceBack(uint32_t to) const
+{
     Nodes path(m_marks[to].hops + 1, to);
     for (size_t i = path.size() - 1; i > 0; --i)
     {

@@ -5,6 +5,7 @@
 
 #include "ns3/charging-neighbour-index.h"
 
+#include <functional>
 #include <tuple>
 
 namespace ns3::charging
@@ -40,7 +41,16 @@ class ShortestPathFinder
     /// @return A shortest path @p from one node @p to another, @p now; empty if there is none.
     Nodes Find(uint32_t from, uint32_t to, Nanos now);
 
+    /// @return The same as Find(), for the least sum of what @p getPrice gives for the relays.
+    Nodes FindCheapest(uint32_t from,
+                       uint32_t to,
+                       Nanos now,
+                       const std::function<int64_t(uint32_t)>& getPrice);
+
   private:
+    /// @return The path to the node @p to, which the search has reached.
+    Nodes TraceBack(uint32_t to) const;
+
     /// How far a search has come with a node.
     struct Mark
     {

@@ -17,11 +17,12 @@ ShortestRouteMap::ShortestRouteMap(const LinkModel& links)
 }
 
 uint32_t
-ShortestRouteMap::Add(Ptr<NetDevice> radio, Ipv4Address address)
+ShortestRouteMap::Add(Ptr<NetDevice> radio, Ipv4Address address, std::function<int64_t()> getPrice)
 {
     Member& member = m_members.emplace_back();
     member.radio = radio;
     member.address = address;
+    member.getPrice = std::move(getPrice);
     return m_byAddress[member.address.Get()] = m_members.size() - 1;
 }
 
@@ -106,13 +107,16 @@ ShortestRouteMap::Holds(const Hop& hop, bool whole, Nanos now)
 }
 
 bool
-ShortestRouteMap::Search(uint32_t from, uint32_t to, Nanos now)
+ShortestRouteMap::Search(uint32_t from, uint32_t to, Nanos now, bool byPrice)
 {
     if (m_failed == std::tuple(from, to, now)) // Sockets, charging and IP all ask for one packet.
     {
         return false;
     }
-    const auto path = std::make_shared<Found>(Found{m_finder->Find(from, to, now), now});
+    const auto getPrice = [this](uint32_t relay) { return m_members[relay].getPrice(); };
+    const auto path = std::make_shared<Found>(Found{
+        byPrice ? m_finder->FindCheapest(from, to, now, getPrice) : m_finder->Find(from, to, now),
+        now});
     if (path->nodes.empty())
     {
         m_failed = {from, to, now};
@@ -146,7 +150,7 @@ ShortestRouteMap::Prune(Nanos now)
 }
 
 Ptr<Ipv4Route>
-ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, bool isOwn)
+ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, bool isOwn, bool byPrice)
 {
     const auto known = m_byAddress.find(destination.Get());
     if (known == m_byAddress.end() || known->second == from)
@@ -160,7 +164,7 @@ ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, bool isOwn)
     auto entry = member.hops.find(to);
     if (entry == member.hops.end() || !Holds(entry->second, isOwn, now))
     {
-        if (!Search(from, to, now))
+        if (!Search(from, to, now, byPrice))
         {
             return nullptr;
         }

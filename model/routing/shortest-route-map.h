@@ -30,9 +30,9 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// @param links Who hears whom.
     explicit ShortestRouteMap(const LinkModel& links);
 
-    /// Add the node whose @p radio has this @p address.
+    /// Add the node whose @p radio has this @p address, and which asks what @p getPrice gives.
     /// @return Its number here.
-    uint32_t Add(Ptr<NetDevice> radio, Ipv4Address address);
+    uint32_t Add(Ptr<NetDevice> radio, Ipv4Address address, std::function<int64_t()> getPrice);
 
     /// Let the node @p member take part or not, as it @p isPresent.
     void SetPresent(uint32_t member, bool isPresent);
@@ -41,9 +41,10 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     void Remove(uint32_t member);
 
     /// @return The route of the node @p from to @p destination, or null. A known one is used while
-    /// its next link holds, and if the packet @p isOwn all its links.
+    /// its next link holds, and if the packet @p isOwn all its links. A new one has the fewest
+    /// hops, unless it is chosen @p byPrice.
     /// @throws ConfigError if a node has no mobility model.
-    Ptr<Ipv4Route> Find(uint32_t from, Ipv4Address destination, bool isOwn);
+    Ptr<Ipv4Route> Find(uint32_t from, Ipv4Address destination, bool isOwn, bool byPrice);
 
     /// Print a line for each route of the node @p member to @p os.
     void Print(uint32_t member, std::ostream& os) const;
@@ -68,11 +69,12 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// A node.
     struct Member
     {
-        Ptr<NetDevice> radio;         ///< Null once it is disposed of
-        Ipv4Address address;          ///< That of the radio
-        bool isPowered{true};         ///< Whether it has energy
-        bool isPresent{true};         ///< Whether it is in the network, with its radio up
-        std::map<uint32_t, Hop> hops; ///< By destination
+        Ptr<NetDevice> radio;              ///< Null once it is disposed of
+        Ipv4Address address;               ///< That of the radio
+        std::function<int64_t()> getPrice; ///< What it asks as a relay
+        bool isPowered{true};              ///< Whether it has energy
+        bool isPresent{true};              ///< Whether it is in the network, with its radio up
+        std::map<uint32_t, Hop> hops;      ///< By destination
     };
 
     /// Tell the finder whether the node @p member takes part.
@@ -84,9 +86,10 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// @return Whether the path of @p hop holds @p now, as a @p whole or in its next link.
     bool Holds(const Hop& hop, bool whole, Nanos now);
 
-    /// Look for a path @p from one node @p to another @p now, and let its nodes take note.
+    /// Look for a path @p from one node @p to another @p now, perhaps @p byPrice, and let its nodes
+    /// take note.
     /// @return Whether there is one.
-    bool Search(uint32_t from, uint32_t to, Nanos now);
+    bool Search(uint32_t from, uint32_t to, Nanos now, bool byPrice);
 
     /// Free the paths that are broken @p now, used or not.
     void Prune(Nanos now);

@@ -25,7 +25,7 @@ ShortestRouting::Review()
 {
     if (!m_member)
     {
-        m_member = m_map->Add(m_radio, m_address);
+        m_member = m_map->Add(m_radio, m_address, [this] { return getPrice(); });
     }
     m_map->SetPresent(*m_member, m_isPresent && m_isUp);
 }
@@ -33,7 +33,7 @@ ShortestRouting::Review()
 Ptr<Ipv4Route>
 ShortestRouting::ChooseRoute(Ipv4Address destination, bool isOwn)
 {
-    return m_map->Find(*m_member, destination, isOwn);
+    return m_map->Find(*m_member, destination, isOwn, m_minimisesPrice);
 }
 
 void

@@ -10,12 +10,15 @@ namespace ns3::charging
 {
 
 void
-SourceRouteCache::Learn(const SourceRoute& route)
+SourceRouteCache::Learn(const SourceRoute& route, int64_t price)
 {
     const Time now = Simulator::Now();
     Entry& entry = m_entries[route.back().Get()];
-    if (entry.expiry <= now || route.size() < entry.route.size() || route == entry.route)
+    const bool isKnown = route == entry.route;
+    if (entry.expiry <= now || isKnown ||
+        std::pair(price, route.size()) < std::pair(entry.price, entry.route.size()))
     {
+        entry.price = isKnown ? std::min(price, entry.price) : price;
         entry.route = route;
         entry.expiry = now + timeout;
     }
@@ -42,7 +45,7 @@ SourceRouteCache::RemoveLink(Ipv4Address a, Ipv4Address b)
     };
     for (auto next = m_entries.begin(); next != m_entries.end();)
     {
-        const auto& [route, expiry] = next->second;
+        const auto& [route, price, expiry] = next->second;
         const bool isUseless =
             expiry <= Simulator::Now() ||
             std::adjacent_find(route.begin(), route.end(), isLink) != route.end();

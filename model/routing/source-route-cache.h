@@ -14,14 +14,15 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * One route for each destination. A route gives way only to a shorter one, so that a flow keeps
- * its relays, and is forgotten when it has gone unused for a while.
+ * One route for each destination. A route gives way only to a cheaper or shorter one, so that a
+ * flow keeps its relays, and is forgotten when it has gone unused for a while.
  */
 class SourceRouteCache
 {
   public:
-    /// Take note that @p route, which starts at this node, has just been seen to work.
-    void Learn(const SourceRoute& route);
+    /// Take note that @p route, which starts at this node, has just been seen to work, at this @p
+    /// price.
+    void Learn(const SourceRoute& route, int64_t price = 0);
 
     /// @return The route to @p destination, which counts as used; or null. Valid until a change.
     const SourceRoute* Use(Ipv4Address destination);
@@ -39,6 +40,7 @@ class SourceRouteCache
     struct Entry
     {
         SourceRoute route; ///< From this node
+        int64_t price{0};  ///< Of its relays, in a search by price
         Time expiry;       ///< When it is forgotten
     };
 

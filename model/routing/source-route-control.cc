@@ -41,6 +41,7 @@ Bytes
 GetFixedPart(SourceRouteHeader message)
 {
     message.hop = 1;
+    message.price = message.price ? std::optional<int64_t>(0) : std::nullopt;
     if (message.type == SourceRouteHeader::REQUEST)
     {
         message.route.resize(1);
@@ -74,7 +75,7 @@ SourceRouteControl::SetSigner(RouteSigner* signer)
 }
 
 void
-SourceRouteControl::Request(Ipv4Address target)
+SourceRouteControl::Request(Ipv4Address target, bool byPrice)
 {
     NS_LOG_INFO(m_host.address << " asks for " << target);
     SourceRouteHeader request;
@@ -82,6 +83,7 @@ SourceRouteControl::Request(Ipv4Address target)
     request.route = {m_host.address};
     request.requestNumber = ++m_lastRequest;
     request.subject = target;
+    request.price = byPrice ? std::optional<int64_t>(0) : std::nullopt;
     Flood(request, {});
 }
 
@@ -138,7 +140,7 @@ SourceRouteControl::FindSeen(uint64_t key)
 bool
 SourceRouteControl::IsRepeat(const SourceRouteHeader::RequestId& id)
 {
-    return FindSeen(id.key) && id.target != m_host.address.Get();
+    return !id.hasPrice && FindSeen(id.key) && id.target != m_host.address.Get();
 }
 
 void
@@ -157,9 +159,11 @@ SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
     {
         return;
     }
-    const auto isNew = [this, id, nodes = route.size()] { // The target also takes a shorter copy.
+    const auto isNew = [this, id, price = request.price.value_or(0), nodes = route.size()] {
         const Seen* known = FindSeen(id.key);
-        return !known || (id.target == m_host.address.Get() && nodes < known->nodes);
+        // The target also takes a shorter copy.
+        return !known || price < known->price ||
+               (id.target == m_host.address.Get() && price == known->price && nodes < known->nodes);
     };
     if (m_signer)
     {
@@ -182,6 +186,7 @@ SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const
     SourceRoute& route = request.route;
     if (Seen* known = FindSeen(key))
     {
+        known->price = request.price.value_or(0);
         known->nodes = route.size();
     }
     else
@@ -193,16 +198,18 @@ SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const
                      std::find_if(m_seen.begin(), m_seen.end(), [oldest](const Seen& seen) {
                          return seen.time >= oldest;
                      }));
-        m_seen.push_back({key, now, route.size()});
+        m_seen.push_back({key, now, request.price.value_or(0), route.size()});
     }
     route.push_back(m_host.address);
     if (request.subject != m_host.address)
     {
+        AddOwnPrice(request);
         Flood(std::move(request), proof);
         return;
     }
     SourceRouteHeader reply;
     reply.type = SourceRouteHeader::REPLY;
+    reply.price = request.price ? std::optional<int64_t>(0) : std::nullopt;
     reply.route.assign(route.rbegin(), route.rend());
     Forward(reply, {});
 }
@@ -238,11 +245,21 @@ SourceRouteControl::Accept(SourceRouteHeader message, const Bytes& proof) const
     }
     else
     {
-        m_host.learn({route.rend() - message.hop - 1, route.rend()});
+        m_host.learn({route.rend() - message.hop - 1, route.rend()}, message.price.value_or(0));
     }
     if (++message.hop < route.size())
     {
+        AddOwnPrice(message);
         Forward(message, proof);
+    }
+}
+
+void
+SourceRouteControl::AddOwnPrice(SourceRouteHeader& message) const
+{
+    if (message.price)
+    {
+        *message.price += m_host.getPrice();
     }
 }
 

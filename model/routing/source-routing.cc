@@ -83,7 +83,7 @@ SourceRouting::Review()
     }
     wrapper = PROT_NUMBER;
     m_discovery = std::make_unique<SourceRouteDiscovery>(&m_search, [this](Ipv4Address target) {
-        m_control->Request(target);
+        m_control->Request(target, m_minimisesPrice);
     });
     SourceRouteControl::Host host;
     host.address = m_address;
@@ -92,7 +92,8 @@ SourceRouting::Review()
     host.send = [this](const SourceRouteHeader& message,
                        const Bytes& proof,
                        Ipv4Address neighbour) { SendControl(message, proof, neighbour); };
-    host.learn = [this](const SourceRoute& route) { Learn(route); };
+    host.getPrice = [this] { return getPrice(); };
+    host.learn = [this](const SourceRoute& route, int64_t price) { Learn(route, price); };
     host.forget = [this](Ipv4Address a, Ipv4Address b) { m_cache.RemoveLink(a, b); };
     m_control = std::make_unique<SourceRouteControl>(host, &m_maxJitter, m_random);
     m_radio->GetNode()->RegisterProtocolHandler(MakeListener(&SourceRouting::ReceiveRequest, this),
@@ -260,8 +261,9 @@ SourceRouting::Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4He
     }
     if (hasArrived)
     { // Links work both ways, so an answer to the sender or the last relay needs no search.
-        Learn({route.rbegin(), route.rend()});
-        Learn({m_address, route[outer.hop - 1]});
+        Learn({route.rbegin(), route.rend()},
+              m_minimisesPrice ? INT64_MAX : 0); // Data has no price.
+        Learn({m_address, route[outer.hop - 1]}, 0);
     }
     else
     {
@@ -368,9 +370,9 @@ SourceRouting::ReceiveRequest(Ptr<NetDevice>,
 }
 
 void
-SourceRouting::Learn(const SourceRoute& route)
+SourceRouting::Learn(const SourceRoute& route, int64_t price)
 {
-    m_cache.Learn(route);
+    m_cache.Learn(route, price);
     for (const auto& waiting : m_discovery->Conclude(route.back()))
     {
         Wrap(waiting.packet->Copy(), waiting.header, route, 0, waiting.forward);

@@ -91,8 +91,8 @@ class SourceRouting : public RadioRouting
                         const Address&,
                         NetDevice::PacketType);
 
-    /// Cache @p route, and send what waited for it.
-    void Learn(const SourceRoute& route);
+    /// Cache @p route, which has this @p price, and send what waited for it.
+    void Learn(const SourceRoute& route, int64_t price);
 
     /// The radio has this @p loss.
     void OnLoss(const Loss& loss);

@@ -3,7 +3,7 @@
 #ifndef SCP_CONFIRMATION_H
 #define SCP_CONFIRMATION_H
 
-#include "scp-chain.h"
+#include "ns3/scp-chain.h"
 
 #include <map>
 

@@ -2,8 +2,7 @@
 
 #include "scp-confirmer.h"
 
-#include "scp-header.h"
-
+#include "ns3/scp-header.h"
 #include "ns3/simulator.h"
 
 namespace ns3::charging

@@ -3,12 +3,12 @@
 #include "scp.h"
 
 #include "scp-accountant.h"
-#include "scp-header.h"
 
 #include "ns3/boolean.h"
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/double.h"
+#include "ns3/scp-header.h"
 #include "ns3/simulator.h"
 #include "ns3/uinteger.h"
 
@@ -29,7 +29,7 @@ Scp::GetTypeId()
             .SetGroupName("Charging")
             .AddConstructor<Scp>()
             .AddAttribute("PriceSend",
-                          "SCP: credits per byte of payload that the sender pays.",
+                          "SCP and Salem: credits per byte of payload that the sender pays.",
                           DoubleValue(0.4),
                           MakeNetworkWideAccessor(MakeDoubleAccessor(&Scp::m_priceSend)),
                           MakeDoubleChecker<double>(0, 1e4))
@@ -39,7 +39,7 @@ Scp::GetTypeId()
                           MakeNetworkWideAccessor(MakeDoubleAccessor(&Scp::m_priceReceive)),
                           MakeDoubleChecker<double>(0, 1e4))
             .AddAttribute("Reward",
-                          "SCP: credits per byte of payload that each relay earns.",
+                          "All but Sprite: credits per byte of payload that each relay earns.",
                           DoubleValue(0.2),
                           MakeNetworkWideAccessor(MakeDoubleAccessor(&Scp::m_reward)),
                           MakeDoubleChecker<double>(0, 1e4))
@@ -191,19 +191,14 @@ DropReason
 Scp::Screen(const Datagram& datagram) const
 {
     // The replay check would refuse it too, under a reason that suggests a cheat.
-    const auto& relays = datagram.GetExtension<ScpHeader>().relays;
-    const bool wasHere = std::any_of(relays.begin(), relays.end(), [this](Ipv4Address relay) {
-        return relay == GetSelf().address;
-    });
-    return wasHere ? drop::ROUTING_LOOP : nullptr;
+    return datagram.GetExtension<ScpHeader>().HasPassed(GetSelf().address) ? drop::ROUTING_LOOP
+                                                                           : nullptr;
 }
 
 void
 Scp::Relay(Datagram& datagram)
 {
-    auto& header = datagram.GetExtension<ScpHeader>();
-    header.chain = ExtendChain(GetSelf().operatorKey, header.chain, GetSelf().address);
-    header.relays.push_back(GetSelf().address);
+    datagram.GetExtension<ScpHeader>().Extend(GetSelf().operatorKey, GetSelf().address);
 }
 
 void
@@ -217,8 +212,7 @@ Scp::Deliver(const Datagram& datagram)
                                                SendConfirmation(confirmation, way);
                                            });
     }
-    ++m_billable.packets;
-    m_billable.bytes += datagram.payloadBytes;
+    m_billable.Add(datagram.payloadBytes);
     if (GetBehaviour().Confirms())
     {
         m_confirmer->Add(datagram);

@@ -6,6 +6,7 @@
 #include "ns3/vector.h"
 
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,7 @@ struct Itinerary
     std::string label;                   ///< What the file calls the node
     std::vector<Waypoint> waypoints;     ///< In order, joined by straight lines; at least one
     std::vector<Stay> stays{{0, NEVER}}; ///< In order
+    std::optional<double> price;         ///< What it asks for a relayed byte, if the file says
     std::string device;                  ///< The name or path of its cost table, if it has one
 };
 

@@ -5,6 +5,7 @@
 #include "ns3/charging-cost-table.h"
 #include "ns3/charging-csv-row.h"
 #include "ns3/charging-error.h"
+#include "ns3/pay-per-forward.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -17,7 +18,7 @@ ParseLayout(const CleanFile& file, const std::string& folder)
 {
     const auto builtIn = CostTable::ListBuiltIn();
     std::vector<Itinerary> nodes;
-    for (const CsvRow& row : CsvRow::ReadAll(file, {"x", "y", "z", "name", "device"}, 2))
+    for (const CsvRow& row : CsvRow::ReadAll(file, {"x", "y", "z", "name", "device", "price"}, 2))
     {
         const auto read = [&row](const std::string& axis) {
             const auto metres = row.GetNumber(axis, -MAX_COORDINATE, MAX_COORDINATE);
@@ -32,6 +33,7 @@ ParseLayout(const CleanFile& file, const std::string& folder)
         Itinerary& node = nodes.emplace_back();
         node.waypoints = {{0, {read("x"), read("y"), read("z")}}};
         node.label = name.empty() ? std::to_string(nodes.size() - 1) : name;
+        node.price = row.GetNumber("price", 0, PayPerForward::MAX_PRICE);
         node.device =
             device.empty() || std::count(builtIn.begin(), builtIn.end(), JoinWithDashes(device)) > 0
                 ? device

@@ -11,7 +11,7 @@ namespace ns3::charging
 {
 
 /// @return The nodes in the rows of @p file, which is clean CSV with the columns x and y, and
-/// optionally z, name and device. A device's path starts in @p folder.
+/// optionally z, name, device and price. A device's path starts in @p folder.
 /// @throws ConfigError naming the file and line of what is wrong.
 std::vector<Itinerary> ParseLayout(const CleanFile& file, const std::string& folder);
 

@@ -16,6 +16,7 @@
 #include "ns3/random-variable-stream.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <iomanip>
 #include <iostream>
@@ -73,7 +74,8 @@ MakeDigest(const std::vector<Itinerary>& itineraries)
             tables[itinerary.device] = Fingerprint(content.str());
         }
         digests += itinerary.label + digestOf(itinerary.waypoints) + digestOf(itinerary.stays) +
-                   tables.at(itinerary.device);
+                   tables.at(itinerary.device) +
+                   (itinerary.price ? digestOf(std::array{*itinerary.price}) : "");
     }
     return Fingerprint(digests);
 }

@@ -12,6 +12,7 @@ RefuseOverriddenAttributes(const std::set<std::string>& names)
 {
     static const std::pair<const char*, const char*> owners[] = {
         {"ns3::charging::Broadcaster::VerifyDuplicates", "use --verify-duplicates"},
+        {"ns3::charging::RadioRouting::Metric", "use --route-metric"},
         {"ns3::charging::DiskChannel::Range", "use --radius"},
         {"ns3::charging::DiskNetDevice::DataRate", "use --link-rate"},
         {"ns3::charging::DiskEnergyModel::IdleCurrentA", "use --idle-power-mw"},
@@ -64,9 +65,19 @@ AddAttributeOptions(Options& options)
     add("alpha", "Sprite", "Alpha").In("credits/packet").OnlyWithCharging();
     add("beta", "Sprite", "Beta").In("credits/packet").OnlyWithCharging();
     add("gamma", "Sprite", "Gamma").OnlyWithCharging();
-    add("price-send", "Scp", "PriceSend").In("credits/byte").OnlyWithCharging();
+    options.AddAttribute("price-send", "ns3::charging::Scp", "PriceSend", {"ns3::charging::Salem"})
+        .In("credits/byte")
+        .OnlyWithCharging();
     add("price-receive", "Scp", "PriceReceive").In("credits/byte").OnlyWithCharging();
-    add("reward", "Scp", "Reward").In("credits/byte").OnlyWithCharging();
+    options
+        .AddAttribute(
+            "reward",
+            "ns3::charging::Scp",
+            "Reward",
+            {"ns3::charging::Salem", "ns3::charging::Nuglets", "ns3::charging::PayPerForward"})
+        .In("credits/byte")
+        .OnlyWithCharging();
+    add("reward-spread", "PayPerForward", "RewardSpread").OnlyWithCharging();
     add("confirm-every", "Scp", "ConfirmEvery").In("packets").OnlyWithCharging();
     add("confirm-timeout", "Scp", "ConfirmTimeout").OnlyWithCharging();
     add("sign-confirmations", "Scp", "SignConfirmations").OnlyWithCharging();

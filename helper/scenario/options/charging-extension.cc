@@ -16,6 +16,7 @@
 #include "ns3/charging-signing-policy.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/ipv4-routing-protocol.h"
+#include "ns3/pay-per-forward.h"
 #include "ns3/scp.h"
 #include "ns3/sprite.h"
 
@@ -123,9 +124,10 @@ RefuseHiddenSettings(TypeId type, const std::string& name, std::set<std::string>
         }
     };
     const bool isProtocol = type.IsChildOf(Protocol::GetTypeId());
-    if (isProtocol) // It takes the place of SCP or Sprite, and may have prices of the same names.
+    if (isProtocol) // It takes the place of a built-in one, and may have prices of the same names.
     {
-        for (const TypeId& replaced : {Scp::GetTypeId(), Sprite::GetTypeId()})
+        for (const TypeId& replaced :
+             {Scp::GetTypeId(), Sprite::GetTypeId(), PayPerForward::GetTypeId()})
         {
             for (size_t i = 0; i < replaced.GetAttributeN(); ++i)
             {

@@ -197,7 +197,8 @@ Options::AddSwitch(const std::string& name, const std::string& help, bool& value
 Option&
 Options::AddAttribute(const std::string& name,
                       const std::string& type,
-                      const std::string& attribute)
+                      const std::string& attribute,
+                      std::vector<std::string> others)
 {
     TypeId::AttributeInformation info;
     NS_ABORT_UNLESS(TypeId::LookupByName(type).LookupAttributeByName(attribute, &info));
@@ -205,24 +206,30 @@ Options::AddAttribute(const std::string& name,
     const bool isTime = time != nullptr;
     const bool isSwitch = DynamicCast<const BooleanValue>(info.initialValue) != nullptr;
     const bool isWhole = !isTime && !DynamicCast<const DoubleValue>(info.initialValue);
-    const auto set =
-        [=, path = type + "::" + attribute, checker = info.checker](const std::string& text) {
-            if (isSwitch)
-            {
-                Config::SetDefault(path, BooleanValue(ParseSwitch(text)));
-                return;
-            }
-            const auto [min, max] = GetRange(*checker, isTime);
-            const double number = ParseNumber(text, min, max, isWhole);
-            if (isTime)
-            {
-                Config::SetDefault(path, TimeValue(NanoSeconds(std::llround(number * 1e9))));
-            }
-            else
-            {
-                Config::SetDefault(path, StringValue(Format(number)));
-            }
-        };
+    others.push_back(type);
+    const auto setDefault = [others, attribute](const AttributeValue& value) {
+        for (const auto& owner : others)
+        {
+            Config::SetDefault(owner + "::" + attribute, value);
+        }
+    };
+    const auto set = [=, checker = info.checker](const std::string& text) {
+        if (isSwitch)
+        {
+            setDefault(BooleanValue(ParseSwitch(text)));
+            return;
+        }
+        const auto [min, max] = GetRange(*checker, isTime);
+        const double number = ParseNumber(text, min, max, isWhole);
+        if (isTime)
+        {
+            setDefault(TimeValue(NanoSeconds(std::llround(number * 1e9))));
+        }
+        else
+        {
+            setDefault(StringValue(Format(number)));
+        }
+    };
     const std::string initial = isTime ? Format(time->Get().GetSeconds())
                                        : info.initialValue->SerializeToString(info.checker);
     const std::string help = info.help + (isTime ? " In seconds." : "");

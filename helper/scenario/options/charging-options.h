@@ -77,10 +77,12 @@ class Options
     /// Add --@p name, described by @p help, for a switch @p value that GetSettings() leaves out.
     Option& AddSwitch(const std::string& name, const std::string& help, bool& value);
 
-    /// Add --@p name for the default of the number or switch @p attribute of the class @p type.
+    /// Add --@p name for the default of the number or switch @p attribute of the class @p type, and
+    /// of the @p others that have it too.
     Option& AddAttribute(const std::string& name,
                          const std::string& type,
-                         const std::string& attribute);
+                         const std::string& attribute,
+                         std::vector<std::string> others = {});
 
     /// Add --extension for a library of the user's own classes, which Parse() loads before it reads
     /// any other argument. GetSettings() has its name and digest, or null for both.

@@ -23,6 +23,10 @@ ChainValue StartChain(const KeyedHash& senderKey,
 /// @return The link that the node at @p relay adds after @p previous.
 ChainValue ExtendChain(const KeyedHash& relayKey, const ChainValue& previous, Ipv4Address relay);
 
+/// @return A seal with @p key on the headers of @p datagram, and on its segment if it @p
+/// coversData.
+ChainValue SealDatagram(const KeyedHash& key, const Datagram& datagram, bool coversData);
+
 /// Fold @p value into @p aggregate, in a way that does not depend on order.
 void AggregateChain(ChainValue& aggregate, const ChainValue& value);
 

@@ -10,7 +10,8 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * SCP's header in a data packet. Each relay changes it, so the operator checks it and the sender's
+ * SCP's header in a data packet, on which that of Salem's protocol builds. Each relay changes it,
+ so the operator checks it and the sender's
  * signature does not cover it.
  *
  * @verbatim
@@ -26,10 +27,16 @@ class ScpHeader : public Typed<ScpHeader, ProtocolHeader>
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;
 
+    /// Add the relay at @p address, which has this @p key.
+    void Extend(const KeyedHash& key, Ipv4Address address);
+
+    /// @return Whether @p address is among the relays.
+    bool HasPassed(Ipv4Address address) const;
+
     ChainValue chain{};              ///< The latest link
     std::vector<Ipv4Address> relays; ///< The relays so far
 
-  private:
+  protected:
     bool ReadFields(FieldReader& in) override;
 };
 

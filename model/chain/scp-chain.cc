@@ -14,7 +14,8 @@ namespace
 enum Purpose : uint8_t
 {
     FIRST_LINK,
-    LATER_LINK
+    LATER_LINK,
+    SEAL = 0xff
 };
 
 /// @return A buffer that holds until the next call. Every hop and its account need one.
@@ -55,6 +56,16 @@ ExtendChain(const KeyedHash& relayKey, const ChainValue& previous, Ipv4Address r
     AppendBytes(input, previous);
     AppendInteger(input, relay.Get());
     return Link(relayKey, input);
+}
+
+ChainValue
+SealDatagram(const KeyedHash& key, const Datagram& datagram, bool coversData)
+{
+    Bytes& input = StartInput(SEAL);
+    const Digest digest = coversData ? Sha256(datagram.ReadSegment()) : Digest{};
+    AppendBytes(input,
+                GetSignedMessage(datagram.flow, datagram.header, digest, *datagram.extension));
+    return Link(key, input);
 }
 
 void

@@ -2,6 +2,8 @@
 
 #include "scp-header.h"
 
+#include <algorithm>
+
 namespace ns3::charging
 {
 
@@ -33,6 +35,19 @@ ScpHeader::Print(std::ostream& os) const
 {
     os << "relays=";
     PrintAddresses(os, relays);
+}
+
+void
+ScpHeader::Extend(const KeyedHash& key, Ipv4Address address)
+{
+    chain = ExtendChain(key, chain, address);
+    relays.push_back(address);
+}
+
+bool
+ScpHeader::HasPassed(Ipv4Address address) const
+{
+    return std::find(relays.begin(), relays.end(), address) != relays.end();
 }
 
 } // namespace ns3::charging
