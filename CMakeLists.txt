@@ -25,12 +25,15 @@ build_lib(
     helper/broadcast-helper.cc
     helper/charging-helper.cc
     helper/charging-install-checks.cc
+    helper/charging-network-description.cc
+    helper/charging-network-statistics.cc
     helper/charging-network.cc
     helper/charging-warnings.cc
     helper/cpu-helper.cc
     helper/disk-radio-helper.cc
     helper/results/charging-attribute-log.cc
     helper/results/charging-json.cc
+    helper/results/charging-metric.cc
     helper/results/charging-result.cc
     helper/results/charging-route-counter.cc
     helper/scenario/charging-batteries.cc
@@ -38,6 +41,7 @@ build_lib(
     helper/scenario/charging-deployment.cc
     helper/scenario/charging-device-mix.cc
     helper/scenario/charging-experiment.cc
+    helper/scenario/charging-extra-measures.cc
     helper/scenario/charging-frame-sizes.cc
     helper/scenario/charging-message-signing.cc
     helper/scenario/charging-network-builder.cc
@@ -78,6 +82,7 @@ build_lib(
     helper/statistics/charging-packet-records.cc
     helper/statistics/charging-packet-tracker.cc
     helper/statistics/charging-record-tag.cc
+    helper/statistics/charging-series.cc
     helper/statistics/charging-statistics.cc
     helper/statistics/charging-totals.cc
     model/base/charging-accessors.cc
@@ -202,6 +207,7 @@ build_lib(
     helper/disk-radio-helper.h
     helper/results/charging-attribute-log.h
     helper/results/charging-json.h
+    helper/results/charging-metric.h
     helper/results/charging-result.h
     helper/results/charging-route-counter.h
     helper/scenario/charging-batteries.h
@@ -209,6 +215,7 @@ build_lib(
     helper/scenario/charging-deployment.h
     helper/scenario/charging-device-mix.h
     helper/scenario/charging-experiment.h
+    helper/scenario/charging-extra-measures.h
     helper/scenario/charging-frame-sizes.h
     helper/scenario/charging-message-signing.h
     helper/scenario/charging-network-builder.h
@@ -249,6 +256,7 @@ build_lib(
     helper/statistics/charging-packet-records.h
     helper/statistics/charging-packet-tracker.h
     helper/statistics/charging-record-tag.h
+    helper/statistics/charging-series.h
     helper/statistics/charging-sink.h
     helper/statistics/charging-statistics.h
     helper/statistics/charging-totals.h

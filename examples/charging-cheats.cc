@@ -12,6 +12,8 @@
 #include "ns3/charging-bench.h"
 #include "ns3/charging-cheat-list.h"
 #include "ns3/charging-options.h"
+#include "ns3/config.h"
+#include "ns3/double.h"
 #include "ns3/mobility-model.h"
 #include "ns3/uinteger.h"
 
@@ -57,8 +59,8 @@ enum class Hardship
 struct Case
 {
     const char* title;
-    const char* cheats; ///< As for --cheat
-    const char* onlyUnder{""};
+    const char* cheats;        ///< As for --cheat
+    const char* onlyUnder{""}; ///< By default Sprite and SCP
     uint32_t signEvery{1};
     Hardship hardship{Hardship::NONE};
     const char* signing{"every"};
@@ -66,6 +68,7 @@ struct Case
 
 const Case CASES[] = {
     {"relay drops", "2:drop"},
+    {"relay refuses", "2:refuse"},
     {"destination withholds", "4:withhold"},
     {"last relay withholds", "3:withhold"},
     {"only witness withholds", "1:withhold", "sprite", 1, Hardship::BROKEN_LINK},
@@ -88,6 +91,14 @@ const Case CASES[] = {
     {"relay pads the route", "2:pad-route:Partner=5", "scp"},
     {"relay cuts the route", "2:cut-route", "scp"},
     {"relay has a bystander's key", "2:share-keys:Partner=5", "scp"},
+    {"relay drops", "3:drop", "salem"},
+    {"destination withholds", "4:withhold", "salem"},
+    {"relay has a bystander's key", "3:share-keys:Partner=5", "salem"},
+    {"relay drops", "2:drop", "nuglets"},
+    {"relay raids the purse", "1:raid-purse", "nuglets"},
+    {"relay drops", "2:drop", "pay-per-forward"},
+    {"relay pays no bills", "1:withhold", "pay-per-forward"},
+    {"relay tampers", "2:tamper", "pay-per-forward"},
 };
 
 Statistics
@@ -101,6 +112,10 @@ Play(const Case& given, const std::string& protocol, const std::string& cheats, 
     bench.charging.SetSigning(given.signing);
     bench.charging.SetCrypto("modelled");
     bench.charging.Install(bench.nodes);
+    if (protocol == "salem")
+    {
+        bench.charging.SetAccessPoint(bench.nodes.Get(2));
+    }
     if (given.hardship == Hardship::LOSSY_LINK)
     {
         bench.charging.SetBehaviour(bench.nodes.Get(1), "LoseUnsigned");
@@ -127,6 +142,7 @@ ToJson(const Statistics& honest, const Statistics& cheating)
         Json gains;
         gains["cheats"] = node.behaviour != before.behaviour;
         gains["gain"] = Json::Millionths(node.balance - before.balance);
+        gains["utility_gain"] = node.utility.value() - before.utility.value();
         gains["cpu_saved_ms"] = ToMilliseconds(before.cpuTime - node.cpuTime);
         gains["transmit_saved_ms"] = ToMilliseconds(before.transmitTime - node.transmitTime);
         row["nodes"].Append(gains);
@@ -145,7 +161,14 @@ PrintRow(const Case& given, const Statistics& honest, const Statistics& cheating
         std::cout << std::setw(8) << ToCredits(node.balance - before.balance)
                   << (node.behaviour != before.behaviour ? "*" : " ");
     }
-    std::cout << (cheating.total.altered > 0
+    double utility = 0;
+    for (const auto& [id, node] : cheating.nodes)
+    {
+        const NodeStatistics& before = honest.nodes.at(id);
+        utility += node.behaviour != before.behaviour ? *node.utility - *before.utility : 0;
+    }
+    std::cout << std::setw(9) << utility
+              << (cheating.total.altered > 0
                       ? " " + std::to_string(cheating.total.altered) + " altered"
                       : "")
               << "\n";
@@ -159,25 +182,37 @@ Compare(int argc, char* argv[])
     Options options(__FILE__,
                     "Each node's gain from a cheat, against the same run played honestly.");
     options.Add("packets", "Packets in each run", packets, 1, 10000);
+    double energyPrice = 5000;
+    double cpuPowerMw = 400;
+    options.Add("energy-price", "Credits that a joule is worth", energyPrice, 1e-6, 1e9)
+        .In("credits/J");
+    options.Add("cpu-power-mw", "What a working CPU draws", cpuPowerMw, 1e-6, 1e6).In("mW");
     options.AddSwitch("json", "Print JSON", asJson);
     options.Parse(argc, argv);
 
+    Config::SetDefault("ns3::charging::Cpu::EnergyPrice", DoubleValue(energyPrice));
+    Config::SetDefault("ns3::charging::Cpu::CpuPowerMw", DoubleValue(cpuPowerMw));
+
     Json result;
+    result["energy_price"] = energyPrice;
+    result["cpu_power_mw"] = cpuPowerMw;
     result["packets"] = packets;
     result["cases"] = Json::Array();
     std::cout << std::fixed << std::setprecision(0);
-    for (const std::string protocol : {"sprite", "scp"})
+    for (const std::string protocol : {"sprite", "scp", "salem", "nuglets", "pay-per-forward"})
     {
         if (!asJson)
         {
-            std::cout << std::left << std::setw(35) << protocol
-                      << "Delivered   Gain in credits of node (* cheats)\n"
-                      << std::string(32, ' ')
-                      << "l  fair cheat       0        1        2        3        4        5\n";
+            std::cout
+                << std::left << std::setw(35) << protocol
+                << "Delivered   Gain in credits of node (* cheats)                 Cheats'\n"
+                << std::string(32, ' ')
+                << "l  fair cheat       0        1        2        3        4        5   utility\n";
         }
         for (const Case& given : CASES)
         {
-            if (*given.onlyUnder && protocol != given.onlyUnder)
+            if (*given.onlyUnder ? protocol != given.onlyUnder
+                                 : protocol != "sprite" && protocol != "scp")
             {
                 continue;
             }

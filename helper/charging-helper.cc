@@ -363,6 +363,37 @@ ChargingHelper::EnableFlowMonitor(FlowMonitorHelper& flowMonitor)
 }
 
 void
+ChargingHelper::EnableSeries(Time interval, Time start)
+{
+    Network& network = GetUnstartedNetwork("EnableSeries");
+    if (network.series || !interval.IsStrictlyPositive() || start.IsStrictlyNegative())
+    {
+        throw ConfigError("a network takes one series, whose interval is above zero and whose "
+                          "start is not below");
+    }
+    network.series = Create<Series>(start, interval, [known = std::weak_ptr(m_network)] {
+        const auto alive = known.lock();
+        return alive ? alive->ReadLevels() : std::map<std::string, double>();
+    });
+    network.series->Start();
+    Observe(network.series);
+}
+
+void
+ChargingHelper::AddMetric(const std::string& name, std::function<double()> read)
+{
+    const bool isPlain =
+        !name.empty() &&
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+    if (!isPlain || !m_network->metrics.emplace(name, std::move(read)).second)
+    {
+        throw ConfigError(
+            "a metric needs a name of its own, of small letters, digits and underscores, not '" +
+            name + "'");
+    }
+}
+
+void
 ChargingHelper::RequireReady() const
 {
     for (const auto& [id, entry] : GetNetwork().nodes)

@@ -14,6 +14,7 @@
 #include "ns3/node-container.h"
 #include "ns3/object-factory.h"
 
+#include <functional>
 #include <memory>
 
 namespace ns3
@@ -134,6 +135,13 @@ class ChargingHelper
     /// Let the monitor of @p flowMonitor, which is installed, see the flows as it would without
     /// charging. It needs this under the protocol "none" too.
     void EnableFlowMonitor(FlowMonitorHelper& flowMonitor);
+
+    /// Add a series to the statistics, with a value for each @p interval from @p start on.
+    void EnableSeries(Time interval, Time start = Seconds(0));
+
+    /// Add a figure of your own to the statistics and their series. Its @p name has small letters,
+    /// digits and underscores, and @p read gives its value so far.
+    void AddMetric(const std::string& name, std::function<double()> read);
 
     /// @return Whether no packet is in flight and nothing waits to be confirmed.
     bool IsDrained() const;

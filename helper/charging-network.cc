@@ -4,7 +4,6 @@
 
 #include "charging-install-checks.h"
 
-#include "ns3/charging-build-info.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-layer.h"
 #include "ns3/charging-listener.h"
@@ -17,7 +16,6 @@
 #include "ns3/charging-timeout.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/disk-net-device.h"
-#include "ns3/rng-seed-manager.h"
 #include "ns3/simulator.h"
 
 #include <iostream>
@@ -60,12 +58,6 @@ FindSlowdown(const NodeContainer& nodes)
         slowdown = std::max(slowdown, GetSlowdown(**node));
     }
     return slowdown;
-}
-
-const char*
-NameCryptoMode(const Registry& registry)
-{
-    return registry.GetMode() == CryptoMode::REAL ? "real" : "modelled";
 }
 
 } // namespace
@@ -310,195 +302,6 @@ Network::KnowsCpuEnergy(const Entry& entry) const
     return (!signer || cpu->KnowsEnergy(*signer->cost)) &&
            (!entry.protocol ||
             cpu->KnowsEnergy(*cpu->GetCostTable()->Find(registry->GetScheme().name)));
-}
-
-Statistics
-Network::GetStatistics() const
-{
-    // What is not yet final goes to a copy of the totals, since the run may go on.
-    const auto totals = Create<Totals>(*m_totals);
-    Stream last;
-    last.sinks = {totals};
-    tracker->records.Conclude(last);
-    broadcasts->Conclude(last);
-    std::map<uint32_t, WorkTotals> work;
-    for (const auto& [id, entry] : nodes)
-    {
-        work[id] = ReportOutsideWork(*entry.node, last);
-    }
-    Statistics statistics = totals->Take();
-    statistics.operatorBalance = ledger->GetBalance(Ledger::OPERATOR);
-    Usage billable;
-    for (const auto& [id, entry] : nodes)
-    {
-        NodeStatistics& node = statistics.nodes[id];
-        node.work = work[id];
-        node.balance = ledger->GetBalance(id);
-        node.earned = ledger->GetEarned(id);
-        node.paid = node.earned - node.balance;
-        node.behaviour = entry.behaviour;
-        if (!entry.knewCpuEnergy || !KnowsCpuEnergy(entry))
-        {
-            node.cpuJoules.reset();
-        }
-        node.batteryJoules = entry.node->GetObject<Cpu>()->GetUsedEnergy();
-        if (entry.protocol)
-        {
-            billable.packets += entry.protocol->GetBillable().packets;
-            billable.bytes += entry.protocol->GetBillable().bytes;
-            statistics.uploads->waiting += entry.node->GetObject<Uplink>()->CountWaiting();
-            const Cost& cost = *devices.at(entry.device)->Find(registry->GetScheme().name);
-            statistics.cpuEnergyIsDerived |= node.cpuJoules && !(cost.signMj && cost.verifyMj);
-        }
-        else
-        {
-            const auto signer = entry.node->GetObject<Signer>();
-            const bool isFromTable = signer && signer->cost->signMj && signer->cost->verifyMj;
-            statistics.cpuEnergyIsDerived |= node.cpuJoules.value_or(0) > 0 && !isFromTable;
-        }
-        for (const auto& total : node.work)
-        {
-            node.cpuJoules = total.second.joules ? node.cpuJoules : std::nullopt;
-        }
-    }
-    if (networkOperator)
-    {
-        const Entry& first = nodes.begin()->second;
-        const Usage billed = statistics.billed = networkOperator->GetBilled();
-        statistics.isCharged = true;
-        statistics.pricesBytes = first.protocol->PricesBytes();
-        statistics.unbilled = {billable.packets - std::min(billable.packets, billed.packets),
-                               billable.bytes - std::min(billable.bytes, billed.bytes)};
-        statistics.reports = networkOperator->GetReportCount();
-        statistics.refusedReports = networkOperator->GetRefusedCount();
-    }
-    if (!networkOperator || !registry->accessPoint ||
-        !nodes.begin()->second.protocol->ReportsToOperator())
-    {
-        statistics.uploads.reset();
-    }
-    if (!nodes.begin()->second.node->GetObject<Membership>())
-    {
-        statistics.certificates.reset();
-    }
-    return statistics;
-}
-
-Json
-Network::DescribeCharging(const NetworkDesign& design) const
-{
-    const Entry& first = nodes.begin()->second;
-    const Scheme& scheme = registry->GetScheme();
-    Json config;
-    config["scheme"] = scheme.name;
-    config["crypto"] = NameCryptoMode(*registry);
-    config["signature_bytes"] = first.protocol->UsesSignatures() ? scheme.signatureBytes : 0;
-    config.Merge(AttributesToJson(*first.protocol));
-    config.Merge(AttributesToJson(*first.node->GetObject<Cpu>()));
-    config["signing"] = design.signingName;
-    config.Merge(AttributesToJson(*first.node->GetObject<SigningPolicy>()));
-    config["opening_balance"] = design.openingBalance;
-    config["credit_limit"] = design.creditLimit;
-    config["access_point"] = registry->accessPoint ? Json(registry->accessPoint->nodeId) : Json();
-    if (registry->accessPoint)
-    {
-        config.Merge(AttributesToJson(*first.node->GetObject<Uplink>()));
-    }
-    const auto membership = first.node->GetObject<Membership>();
-    config["certificates"] = membership ? "exchanged" : "pre-installed";
-    if (membership)
-    {
-        config["certificate_bytes"] = Certificate::GetSize(scheme);
-        config.Merge(AttributesToJson(*membership));
-    }
-    return config;
-}
-
-Json
-Network::DescribeSigners(const Node& node, const Json& chargingScheme)
-{
-    Json config = Json::Object();
-    const auto signer = node.GetObject<Signer>();
-    if (!signer)
-    {
-        return config;
-    }
-    const Scheme& scheme = signer->registry->GetScheme();
-    const auto routing = node.GetObject<RouteSigner>();
-    if (chargingScheme == Json())
-    {
-        config["scheme"] = scheme.name;
-        config["crypto"] = NameCryptoMode(*signer->registry);
-        config["signature_bytes"] = scheme.signatureBytes;
-        config["sign_every"] = 1;
-    }
-    else if (chargingScheme != Json(scheme.name))
-    {
-        config[routing ? "routing_scheme" : "broadcast_scheme"] = scheme.name;
-    }
-    if (routing)
-    {
-        config["sign_routing"] = routing->SignsEveryHop() ? "every-hop" : "origin";
-    }
-    return config;
-}
-
-Json
-Network::Describe(const NetworkDesign& design) const
-{
-    Json config;
-    config["protocol"] = design.protocolName;
-    config["scheme"] = Json();
-    config["crypto"] = Json();
-    config["device"] = devices.size() == 1 ? devices.begin()->first : "mixed";
-    if (networkOperator)
-    {
-        config.Merge(DescribeCharging(design));
-    }
-    const Node& first = *nodes.begin()->second.node;
-    config.Merge(DescribeSigners(first, config["scheme"]));
-    config["packet_cost"] = AttributesToJson(*first.GetObject<Layer>())["packet_cost"];
-    if (config["packet_cost"] != Json(0) || config["scheme"] != Json()) // The CPU has work.
-    {
-        config.Merge(AttributesToJson(*first.GetObject<Cpu>()));
-    }
-    config["energy_price"] = first.GetObject<Cpu>()->GetEnergyPrice();
-    std::string cheats;
-    for (const auto& [id, entry] : nodes)
-    {
-        if (!entry.behaviour.empty())
-        {
-            cheats += (cheats.empty() ? "" : "+") + std::to_string(id) + ":" + entry.behaviour;
-        }
-    }
-    config["cheat"] = cheats.empty() ? "none" : cheats;
-    if (!design.exemptPorts.empty())
-    {
-        config["exempt_ports"] = Json::Array(design.exemptPorts);
-    }
-    config["seed"] = RngSeedManager::GetSeed();
-    config["run"] = RngSeedManager::GetRun();
-    config["module_version"] = GetModuleVersion();
-    config["source_digest"] = GetSourceDigest();
-    config["ns3_version"] = GetNs3Version();
-
-    Json result;
-    result["format"] = RESULT_FORMAT;
-    result["config"] = config;
-    for (const auto& [name, table] : devices)
-    {
-        result["cost_tables"][name] = CostTableToJson(*table);
-    }
-    if (devices.size() > 1)
-    {
-        std::map<std::string, uint32_t> counts;
-        for (const auto& entry : nodes)
-        {
-            result["device_counts"][entry.second.device] = ++counts[entry.second.device];
-        }
-    }
-    m_attributes.AddVaried(result);
-    return result;
 }
 
 } // namespace ns3::charging

@@ -12,6 +12,7 @@
 #include "ns3/charging-json.h"
 #include "ns3/charging-packet-tracker.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-series.h"
 #include "ns3/charging-totals.h"
 #include "ns3/node-container.h"
 
@@ -54,6 +55,9 @@ class Network : public std::enable_shared_from_this<Network>
     /// @return What was measured so far.
     Statistics GetStatistics() const;
 
+    /// @return The figures that stand at a level, such as balances, by their names in a series.
+    std::map<std::string, double> ReadLevels() const;
+
     /// @return The start of a result for @p design: format, settings and cost tables.
     Json Describe(const NetworkDesign& design) const;
 
@@ -63,10 +67,12 @@ class Network : public std::enable_shared_from_this<Network>
     Ptr<Stream> stream{Create<Stream>()};                           ///< Of all measurements
     Ptr<BroadcastProbe> broadcasts{Create<BroadcastProbe>(stream)}; ///< The fates of broadcasts
     Ptr<PacketTracker> tracker{Create<PacketTracker>(stream)};      ///< The packets' fates
-    Ptr<Warnings> warnings{Create<Warnings>()};          ///< Of what shows only in the run
-    bool hasFlowMonitor{false};                          ///< Whether one has been enabled
-    std::map<uint32_t, Entry> nodes;                     ///< By id
-    std::map<std::string, Ptr<const CostTable>> devices; ///< Those in use, by name
+    Ptr<Warnings> warnings{Create<Warnings>()};             ///< Of what shows only in the run
+    bool hasFlowMonitor{false};                             ///< Whether one has been enabled
+    std::map<uint32_t, Entry> nodes;                        ///< By id
+    std::map<std::string, Ptr<const CostTable>> devices;    ///< Those in use, by name
+    std::map<std::string, std::function<double()>> metrics; ///< Those of the user, by name
+    Ptr<Series> series;                                     ///< If it was asked for
 
   private:
     /// Give @p node, which is registered, its parts by @p design.
@@ -82,6 +88,10 @@ class Network : public std::enable_shared_from_this<Network>
     /// Make the operator anew if the attributes of @p protocol are no longer those that it was made
     /// with.
     void UpdateOperator(const Protocol& protocol);
+
+    /// @return The balance of @p entry less the energy of its work and sending; NaN without a
+    /// price.
+    double FindUtility(const Entry& entry) const;
 
     /// @return The settings of the protocol of @p design, and of its parts.
     Json DescribeCharging(const NetworkDesign& design) const;

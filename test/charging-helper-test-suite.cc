@@ -51,7 +51,8 @@ CHARGING_TEST(InstallingTooEarlyOrTwiceOrOnIpv6IsRefused)
 CHARGING_TEST(WrongSettingsAreRefusedWithTheChoices)
 {
     Testbed bed(2);
-    EXPECT_REFUSED(bed.charging.SetProtocol("ns3::Node"), "choose scp, sprite, none");
+    EXPECT_REFUSED(bed.charging.SetProtocol("ns3::Node"),
+                   "choose nuglets, pay-per-forward, salem, scp, sprite, none");
     EXPECT_REFUSED(bed.charging.SetProtocol("ns3::charging::Protocol"), "unknown protocol");
     EXPECT_REFUSED(bed.charging.SetProtocol("none", "Alpha", DoubleValue(1)), "no attributes");
     EXPECT_REFUSED(bed.charging.SetDevice("psion"), "stm32f446-wolfssl, zaurus)");

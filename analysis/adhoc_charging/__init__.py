@@ -5,9 +5,19 @@ from adhoc_charging.errors import UserError
 
 TYPE_CHECKING = False  # Importing typing for this would take a tenth of ./run's start.
 if TYPE_CHECKING:
-    from adhoc_charging.api import load, plot, run, sweep
+    from adhoc_charging.api import compare, load, load_nodes, plot, prices, recommend, run, sweep
 
-__all__ = ["UserError", "load", "plot", "run", "sweep"]
+__all__ = [
+    "UserError",
+    "compare",
+    "load",
+    "load_nodes",
+    "plot",
+    "prices",
+    "recommend",
+    "run",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> object:

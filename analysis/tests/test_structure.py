@@ -22,6 +22,7 @@ SOURCES = [
 ]
 MODULE = [path for path in SOURCES if path.relative_to(ROOT).parts[0] in ("model", "helper")]
 
+PROTOCOLS = ("sprite", "scp", "salem", "nuglets", "pay-per-forward")
 CPP_ORDER = [
     *(
         f"model/{name}"
@@ -39,23 +40,31 @@ CPP_ORDER = [
         )
     ),
     *(f"model/{name}" for name in ("packet", "identity", "signing", "billing", "protocol", "ipv4")),
-    *(f"model/{name}" for name in ("sprite", "scp", "cheats")),
+    *(f"model/{name}" for name in ("chain", *PROTOCOLS, "cheats")),
     *("helper/statistics", "helper/results", "helper"),
     *(f"helper/scenario/{name}" for name in ("options", "movement", "traffic")),
     *("helper/scenario", "examples", "examples/extensions", "test"),
 ]
 FORBIDDEN = {
-    ("model/scp", "model/sprite"),
-    ("model/scp", "model/ipv4"),
-    ("model/sprite", "model/ipv4"),
+    *((f"model/{a}", f"model/{b}") for a in PROTOCOLS for b in (*PROTOCOLS, "ipv4") if a != b),
     ("model/cheats", "model/ipv4"),
 }
 
 PYTHON_ORDER = [
-    *("errors", "files", "outputs", "scratch", "columns", "toolchain", "schemes", "importers"),
+    *(
+        "errors",
+        "files",
+        "outputs",
+        "scratch",
+        "columns",
+        "protocols",
+        "toolchain",
+        "schemes",
+        "importers",
+    ),
     *("costs", "equations", "key_sizes", "membership"),
-    *("sweeping", "results", "questions", "estimate", "decide", "prices"),
-    *("report", "papers", "api", "__init__", "cli"),
+    *("sweeping", "results", "questions", "estimate", "decide", "pricing"),
+    *("report", "papers", "cli", "api", "__init__"),
 ]
 
 

@@ -113,6 +113,14 @@ NodeToJson(uint32_t id, const NodeStatistics& node)
         json["battery_j"] = node.batteryJoules;
         json["empty_at_s"] = node.emptyAt ? Json(ToMilliseconds(*node.emptyAt) / 1e3) : Json();
     }
+    if (node.utility)
+    {
+        json["utility"] = node.utility;
+    }
+    if (node.price)
+    {
+        json["price"] = Json::Millionths(*node.price);
+    }
     if (!node.behaviour.empty())
     {
         json["behaviour"] = node.behaviour;
@@ -259,9 +267,16 @@ StatisticsToJson(const Statistics& statistics, const Registry& registry)
 {
     Json json = TrafficToJson(statistics.total);
     json["delay_histogram"] = HistogramToJson(statistics.total);
+    json["delay_percentiles_ms"] = Json::Array();
+    for (uint32_t percent = 0; percent <= 100 && statistics.total.CountDelays() > 0; ++percent)
+    {
+        json["delay_percentiles_ms"].Append(statistics.total.GetDelayPercentileMs(percent));
+    }
     json["other_dropped"] = Json::Object(statistics.otherDropped);
     json["bytes_on_air"]["data"] = statistics.dataBytesOnAir;
     json["bytes_on_air"]["other"] = statistics.otherBytesOnAir;
+    json["routing"]["packets"] = statistics.routing.packets;
+    json["routing"]["bytes"] = statistics.routing.bytes;
     json["overhead_bytes"] = statistics.GetOverheadBytes();
     json["billing"] = BillingToJson(statistics);
     json["energy"] = EnergyToJson(statistics);
@@ -273,6 +288,16 @@ StatisticsToJson(const Statistics& statistics, const Registry& registry)
         json["broadcast"] = BroadcastToJson(*statistics.broadcast);
     }
     json["operator_balance"] = Json::Millionths(statistics.operatorBalance);
+    json["fairness"] = statistics.fairness;
+    json["utility"] = statistics.utility;
+    if (!statistics.metrics.empty())
+    {
+        json["metrics"] = Json::Object(statistics.metrics);
+    }
+    for (const auto& [name, values] : statistics.series)
+    {
+        json["series"][name] = Json::Array(values);
+    }
     json["nodes"] = Json::Array();
     for (const auto& [id, node] : statistics.nodes)
     {

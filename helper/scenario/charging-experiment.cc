@@ -159,6 +159,7 @@ Experiment::Experiment(std::string scenario,
     AddAttributeOptions(options);
     m_messages.AddOptions(options, traffic);
     deployment.AddOptions(options);
+    m_extras.AddOptions(options);
 
     options
         .AddText("pcap", "Capture frames in files whose names start with this", network.pcapPrefix)
@@ -272,6 +273,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     deployment.Install(m_charging, nodes, m_device);
     m_messages.Install(nodes, m_scheme, m_crypto, network.radius);
     deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
+    m_extras.Install(m_charging, nodes, GetStart(), duration + m_drain);
     const auto relays = [](Ptr<Node> node) { return node->GetObject<Broadcaster>()->relays; };
     if (traffic.transport == "beacon" && !std::all_of(nodes.Begin(), nodes.End(), relays))
     {

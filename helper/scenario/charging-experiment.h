@@ -4,6 +4,7 @@
 #define CHARGING_EXPERIMENT_H
 
 #include "charging-deployment.h"
+#include "charging-extra-measures.h"
 #include "charging-message-signing.h"
 #include "charging-network-builder.h"
 
@@ -76,6 +77,7 @@ class Experiment
     std::vector<std::string> m_routings; ///< The short names that it allows
     ChargingHelper m_charging;           ///< Installs and measures
     MessageSigning m_messages;           ///< Signs routing and broadcasts
+    ExtraMeasures m_extras;              ///< The series, and an extension's metrics
     std::string m_protocol{"scp"};       ///< --protocol
     std::string m_scheme{"ecdsa-163"};   ///< --scheme
     std::string m_device{"zaurus"};      ///< --device

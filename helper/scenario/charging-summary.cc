@@ -195,10 +195,18 @@ PrintSummary(std::ostream& os, const Statistics& statistics, const ServiceQualit
     PrintQuality(text, quality);
     PrintSaturation(text, statistics);
     PrintDeployment(text, statistics);
+    for (const auto& [name, value] : statistics.metrics)
+    {
+        text << "Metric    " << name << " is " << value << "\n";
+    }
     if (statistics.isCharged)
     {
         text << "Billing   " << statistics.billed.packets << " packets billed, "
              << statistics.unbilled.packets << " unbilled\n";
+        if (statistics.utility)
+        {
+            text << "Utility   " << *statistics.utility << " credits for the mean node\n";
+        }
         PrintNodes(text, statistics);
     }
     os << text.str();

@@ -52,7 +52,10 @@ BroadcastProbe::Watch(Ptr<Node> node)
         if (PlainTag<Journey> journey; frame.etherType == Broadcaster::ETHERTYPE &&
                                        frame.packet.FindFirstMatchingByteTag(journey))
         {
-            OnAir(id, journey, frame.packet.GetSize(), MessageSplitter::IsLast(frame.packet));
+            OnAir(id,
+                  journey,
+                  frame.packet.GetSize(),
+                  MessageSplitter::IsLast(PeekStart(frame.packet)));
         }
     });
     Listen(broadcaster, "Rx", [this, id](Copy copy) {
@@ -128,7 +131,12 @@ BroadcastProbe::OnAccept(uint32_t id, const Journey& way)
                                NanoSeconds(way.cpu),
                                NanoSeconds(way.network)};
         m_stream->Emit(&Sink::OnReception,
-                       Reception{nullptr, id, now, now - NanoSeconds(way.created), parts});
+                       Reception{nullptr,
+                                 id,
+                                 now,
+                                 now - NanoSeconds(way.created),
+                                 parts,
+                                 record->payloadBytes});
     }
 }
 

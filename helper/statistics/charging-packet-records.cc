@@ -128,7 +128,12 @@ PacketRecords::Report(const Record& record, const Stream& stream) const
     {
         const Time delay = record.lastSeen - record.sent;
         stream.Emit(&Sink::OnReception,
-                    Reception{&record.flow, record.lastNode, record.lastSeen, delay, record.parts});
+                    Reception{&record.flow,
+                              record.lastNode,
+                              record.lastSeen,
+                              delay,
+                              record.parts,
+                              record.payloadBytes});
     }
 }
 

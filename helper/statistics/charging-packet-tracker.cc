@@ -17,7 +17,9 @@
 #include "ns3/simulator.h"
 #include "ns3/source-routing.h"
 #include "ns3/traffic-control-layer.h"
+#include "ns3/udp-l4-protocol.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace ns3::charging
@@ -271,7 +273,13 @@ PacketTracker::OnTransmitted(uint32_t node,
     }
     if (!IsRadio(device))
     {
-        OnAir(node, packet, bytes, piece.isLast);
+        OnAir(node,
+              packet,
+              {bytes,
+               header.GetProtocol(),
+               header.GetFragmentOffset() == 0,
+               header.IsLastFragment(),
+               PeekStart(packet)});
     }
 }
 
@@ -290,36 +298,65 @@ PacketTracker::OnFrame(uint32_t node, const Frame& frame)
 {
     if (frame.etherType == SourceRouting::REQUEST_ETHERTYPE)
     {
-        m_stream->Emit(&Sink::OnHop, Hop{node, Hop::OTHER, frame.packet.GetSize()});
+        m_stream->Emit(&Sink::OnHop,
+                       Hop{node,
+                           Hop::ROUTING,
+                           frame.packet.GetSize(),
+                           MessageSplitter::IsLast(PeekStart(frame.packet))});
     }
     else if (frame.etherType == Ipv4L3Protocol::PROT_NUMBER)
     { // Reading an Ipv4Header would cost every frame a copy.
         constexpr size_t lengthAt = 2;
         constexpr size_t flagsAt = 6;
         constexpr size_t protocolAt = 9;
-        constexpr uint8_t moreFragments = 0x20;
+        constexpr uint32_t moreFragments = 0x2000;
         std::array<PacketStart, 2> start{}; // IP's header, and what follows it.
         frame.packet.CopyData(reinterpret_cast<uint8_t*>(&start), sizeof(start));
+        const uint32_t flags = ReadU16(start[0], flagsAt);
         OnAir(node,
               frame.packet,
-              ReadU16(start[0], lengthAt),
-              start[0][protocolAt] == SourceRouting::PROT_NUMBER
-                  ? SourceRouteHeader::IsLastPiece(start[1])
-                  : (start[0][flagsAt] & moreFragments) == 0);
+              {ReadU16(start[0], lengthAt),
+               start[0][protocolAt],
+               flags % moreFragments == 0,
+               (flags & moreFragments) == 0,
+               start[1]});
     }
 }
 
+bool
+PacketTracker::IsRouting(uint32_t node, const Outline& outline)
+{
+    if (outline.protocol != UdpL4Protocol::PROT_NUMBER)
+    {
+        return outline.protocol == SourceRouting::PROT_NUMBER &&
+               outline.start[0] != SourceRouteHeader::DATA;
+    }
+    bool& isRouting = m_sendsRouting[node];
+    if (outline.isFirst) // Only that fragment has the ports.
+    {
+        const auto& ports = Layer::ROUTING_PORTS;
+        isRouting = std::count(ports.begin(), ports.end(), ReadU16(outline.start, 2)) > 0;
+    }
+    return isRouting;
+}
+
 void
-PacketTracker::OnAir(uint32_t node, const Packet& packet, uint32_t bytes, bool isLastPiece)
+PacketTracker::OnAir(uint32_t node, const Packet& packet, const Outline& outline)
 {
     const auto number = RecordTag::Read(packet, this);
     const Record* record = records.Find(number);
     const auto cargo = record             ? (node == record->firstNode ? Hop::OWN : Hop::RELAYED)
                        : number == UPLOAD ? Hop::UPLOAD
-                       : number == CERTIFICATE ? Hop::CERTIFICATE
-                                               : Hop::OTHER;
-    m_stream->Emit(&Sink::OnHop,
-                   Hop{node, cargo, bytes, isLastPiece, record ? record->payloadBytes : 0U});
+                       : number == CERTIFICATE               ? Hop::CERTIFICATE
+                       : !number && IsRouting(node, outline) ? Hop::ROUTING
+                                                             : Hop::OTHER;
+    const bool isLastPiece = outline.protocol != SourceRouting::PROT_NUMBER ? outline.isLast
+                             : cargo == Hop::ROUTING
+                                 ? MessageSplitter::IsLast(outline.start)
+                                 : SourceRouteHeader::IsLastPiece(outline.start);
+    m_stream->Emit(
+        &Sink::OnHop,
+        Hop{node, cargo, outline.bytes, isLastPiece, record ? record->payloadBytes : 0U});
 }
 
 void

@@ -6,11 +6,13 @@
 #include "charging-loss-sources.h"
 #include "charging-packet-records.h"
 
+#include "ns3/charging-checked-header.h"
 #include "ns3/charging-drop-reason.h"
 #include "ns3/ipv4-header.h"
 #include "ns3/ipv4.h"
 #include "ns3/node.h"
 
+#include <map>
 #include <set>
 
 namespace ns3::charging
@@ -59,8 +61,21 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// The radio of @p node sends @p frame.
     void OnFrame(uint32_t node, const Frame& frame);
 
-    /// @p node puts @p bytes of @p packet on the air, which @p isLastPiece or not.
-    void OnAir(uint32_t node, const Packet& packet, uint32_t bytes, bool isLastPiece);
+    /// What the headers of an IP packet on the air tell.
+    struct Outline
+    {
+        uint32_t bytes;    ///< With IP's header
+        uint8_t protocol;  ///< Above IP
+        bool isFirst;      ///< Whether no fragment of IP's comes before it
+        bool isLast;       ///< Whether none follows
+        PacketStart start; ///< Of what IP carries
+    };
+
+    /// @p node puts @p packet, which has this @p outline, on the air.
+    void OnAir(uint32_t node, const Packet& packet, const Outline& outline);
+
+    /// @return Whether what @p node sends with this @p outline is a message of the routing.
+    bool IsRouting(uint32_t node, const Outline& outline);
 
     /// @p segment under @p header has come to its end, or to its gateway, at @p node.
     void OnDelivered(uint32_t node, Ptr<const Packet> segment, const Ipv4Header& header);
@@ -71,8 +86,9 @@ class PacketTracker : public SimpleRefCount<PacketTracker>
     /// Some node has this @p loss.
     void OnLost(const Loss& loss);
 
-    Ptr<const Stream> m_stream;      ///< Gets the measurements
-    std::set<std::string> m_reasons; ///< Copies, since a user's text may not last
+    Ptr<const Stream> m_stream;              ///< Gets the measurements
+    std::map<uint32_t, bool> m_sendsRouting; ///< By node, whether its latest UDP packet was that
+    std::set<std::string> m_reasons;         ///< Copies, since a user's text may not last
 };
 
 } // namespace ns3::charging

@@ -21,13 +21,14 @@ struct Hop
         RELAYED,     ///< That of others
         UPLOAD,      ///< Reports and their acknowledgements
         CERTIFICATE, ///< Certificates and requests for them
-        OTHER        ///< Such as routing
+        ROUTING,     ///< The messages of the routing
+        OTHER        ///< Such as confirmations
     };
 
     uint32_t node;            ///< Who sends
     Cargo cargo;              ///< What
     uint32_t bytes;           ///< Above the link layer
-    bool countsPacket{false}; ///< True for the last piece of a packet of the traffic
+    bool countsPacket{false}; ///< True for the last piece of a packet or a message
     uint32_t payloadBytes{0}; ///< Of that packet
     bool isBroadcast{false};  ///< Whether that is one
 };
@@ -53,11 +54,12 @@ struct Fate
 /// A packet or a broadcast at a node that it was for. Those of a flow come in the order of sending.
 struct Reception
 {
-    const Flow* flow; ///< Null for a broadcast
-    uint32_t node;    ///< Where
-    Time time;        ///< When
-    Time delay;       ///< Since it was made
-    DelayParts parts; ///< Of that
+    const Flow* flow;      ///< Null for a broadcast
+    uint32_t node;         ///< Where
+    Time time;             ///< When
+    Time delay;            ///< Since it was made
+    DelayParts parts;      ///< Of that
+    uint32_t payloadBytes; ///< Application bytes
 };
 
 /// A step on the way of a packet of a flow, as it happens.

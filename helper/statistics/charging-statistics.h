@@ -113,6 +113,8 @@ struct NodeStatistics
     MicroCredits paid{0};                    ///< Likewise
     WorkTotals work;                         ///< All besides that of charging, by label
     std::optional<uint64_t> receptions;      ///< Broadcasts accepted, in such traffic
+    std::optional<double> utility;           ///< Its balance less its energy, if that has a price
+    std::optional<MicroCredits> price;       ///< For a relayed byte, where it sets its own
 
     /// @return Whether the CPU worked for five seconds or more without a pause.
     bool IsSaturated() const;
@@ -172,6 +174,9 @@ struct BroadcastStatistics
     std::optional<double> GetReach() const;
 };
 
+/// Figures by name, each with a value for every interval of time. NaN stands for none.
+using Columns = std::map<std::string, std::vector<double>, std::less<>>;
+
 /**
  * @ingroup charging
  * Everything measured in a run.
@@ -199,6 +204,11 @@ struct Statistics
     uint64_t payloadBytesOnAir{0}; ///< Of dataBytesOnAir, the applications' bytes
     Usage overhead;                ///< Packets given to radios, and their bytes beside the payload
     std::optional<BroadcastStatistics> broadcast; ///< With such traffic
+    Usage routing; ///< Transmissions of the routing's messages; part of otherBytesOnAir
+    std::optional<double> fairness; ///< Jain's index of the earnings, without the access point
+    std::optional<double> utility;  ///< The mean of the nodes', likewise
+    std::map<std::string, double> metrics; ///< Those of the user
+    Columns series;                        ///< Empty unless it was asked for
 
     /// @return The mean bytes of headers and signature with a packet on one hop, from IP upwards.
     std::optional<double> GetOverheadBytes() const;

@@ -30,6 +30,12 @@ Totals::GetRow(uint32_t id)
     return m_rows[id] ? *m_rows[id] : m_rows[id].emplace();
 }
 
+const NodeStatistics&
+Totals::GetNode(uint32_t id)
+{
+    return GetRow(id);
+}
+
 void
 Totals::OnHop(const Hop& hop)
 {
@@ -38,6 +44,11 @@ Totals::OnHop(const Hop& hop)
     if (hop.cargo != Hop::OWN && hop.cargo != Hop::RELAYED)
     {
         m_sums.otherBytesOnAir += bytes;
+        if (hop.cargo == Hop::ROUTING)
+        {
+            m_sums.routing.packets += packets;
+            m_sums.routing.bytes += bytes;
+        }
         m_uploads.bytesOnAir += hop.cargo == Hop::UPLOAD ? bytes : 0;
         m_certificates.bytesOnAir += hop.cargo == Hop::CERTIFICATE ? bytes : 0;
         return;

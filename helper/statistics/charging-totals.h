@@ -18,6 +18,9 @@ class Totals : public Sink
     /// @return The sums. That uses them up, so ask a copy.
     Statistics Take();
 
+    /// @return The figures of the node @p id so far.
+    const NodeStatistics& GetNode(uint32_t id);
+
     void OnHop(const Hop& hop) override;
     void OnFate(const Fate& fate) override;
     void OnReception(const Reception& reception) override;

@@ -36,9 +36,9 @@ MessageSplitter::Split(const Bytes& message, uint32_t room)
 }
 
 bool
-MessageSplitter::IsLast(const Packet& frame)
+MessageSplitter::IsLast(const PacketStart& start)
 {
-    return !IsPiece(frame) || ReadU16(PeekStart(frame), 2) % FIRST_PIECE == 0;
+    return start[0] != MARK || ReadU16(start, 2) % FIRST_PIECE == 0;
 }
 
 Bytes

@@ -5,6 +5,7 @@
 
 #include "ns3/address.h"
 #include "ns3/charging-bytes.h"
+#include "ns3/charging-checked-header.h"
 #include "ns3/packet.h"
 
 #include <map>
@@ -37,8 +38,8 @@ class MessageSplitter
         return frame.CopyData(&first, 1) == 1 && first == MARK;
     }
 
-    /// @return Whether @p frame has a whole message, or the last piece of one.
-    static bool IsLast(const Packet& frame);
+    /// @return Whether the frame with this @p start has a whole message, or the last piece of one.
+    static bool IsLast(const PacketStart& start);
 
     /// @return The frames of at most @p room bytes for @p message: one, if it fits.
     std::vector<Ptr<Packet>> Split(const Bytes& message, uint32_t room);

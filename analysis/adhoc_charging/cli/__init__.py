@@ -14,11 +14,13 @@ from adhoc_charging.cli import (
     devices,
     drawing,
     papers,
+    pricing,
     questions,
     recommending,
     simulating,
 )
 from adhoc_charging.cli.repeats import WarningGroup
+from adhoc_charging.cli.replies import Reply
 from adhoc_charging.errors import UserError
 from adhoc_charging.toolchain import programs
 
@@ -32,6 +34,7 @@ INTERRUPTED = 130
         recommending.recommend,
         *drawing.COMMANDS,
         *questions.COMMANDS,
+        pricing.prices,
         *devices.COMMANDS,
         converting.convert,
         papers.papers,
@@ -55,7 +58,9 @@ def main() -> None:
         if signal.getsignal(ending) != signal.SIG_IGN:
             signal.signal(ending, signal.default_int_handler)
     try:
-        commands.main(prog_name=programs.as_typed([]), standalone_mode=False)
+        reply = commands.main(prog_name=programs.as_typed([]), standalone_mode=False)
+        if isinstance(reply, Reply):
+            reply.show()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except (click.ClickException, UserError) as error:

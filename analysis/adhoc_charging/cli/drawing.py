@@ -45,12 +45,18 @@ def report(folder: Path, jobs: int | None) -> None:
 
 @click.command()
 @folder_argument
-@click.option("--x", required=True, metavar="OPTION", help="What was swept, such as sign-every.")
+@click.option(
+    "--x",
+    required=True,
+    metavar="OPTION",
+    help="What was swept, such as sign-every; or offered-load, time or delay.",
+)
 @click.option(
     "--y",
     required=True,
     metavar="METRIC",
-    help="delivery, delay, cpu, airtime, energy, overhead, or any column of runs.csv.",
+    help="delivery, delay, throughput, cpu, airtime, energy, overhead, routing-load, fairness, "
+    "utility, or any column of runs.csv. Over time also balance, and over the delay cdf.",
 )
 @click.option("--by", multiple=True, metavar="OPTION", help="Draw a line for each of its values.")
 @click.option("--where", multiple=True, metavar="OPTION=VALUE", help="Use only these runs.")

@@ -31,7 +31,7 @@ class Ratios(click.ParamType):  # type: ignore[type-arg]
         return tuple(click.IntRange(1, 1000).convert(item, param, ctx) for item in value.split(","))
 
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def combine(*options: Decorator) -> Decorator:

@@ -15,15 +15,13 @@ from adhoc_charging.cli.options import (
     Number,
     Ratios,
     folder_argument,
-    jobs_option,
     json_option,
 )
+from adhoc_charging.cli.replies import Reply
 from adhoc_charging.cli.shortlist import Shortlist, make_shortlist
-from adhoc_charging.cli.simulating import exit_if_runs_failed
 from adhoc_charging.columns import align
 from adhoc_charging.equations import break_even_receivers
 from adhoc_charging.errors import UserError
-from adhoc_charging.sweeping.runner import Means, count_cores
 from adhoc_charging.toolchain.programs import BROADCASTS
 
 metric_option = click.option(
@@ -100,7 +98,7 @@ def break_even(
 @click.argument("a")
 @click.argument("b")
 @json_option
-def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> None:
+def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> Reply:
     """Give A minus B, paired by run number, with its 95% interval.
 
     A and B are settings, such as scp, scheme=rsa-1024 or protocol=none,radius=100.
@@ -110,20 +108,17 @@ def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> None:
     from adhoc_charging.results.runs import require_runs
 
     found = comparing.compare(require_runs(folder), metric, a, b)
-    if as_json:
-        entries = [
-            {
-                "at": row.at,
-                "a": row.a.mean,
-                "b": row.b.mean,
-                "difference": row.difference.mean,
-                "ci95": or_null(row.difference.ci95),
-                "runs": row.difference.runs,
-            }
-            for row in found
-        ]
-        click.echo(json.dumps({"metric": metric, "a": a, "b": b, "differences": entries}, indent=2))
-        return
+    entries = [
+        {
+            "at": row.at,
+            "a": row.a.mean,
+            "b": row.b.mean,
+            "difference": row.difference.mean,
+            "ci95": or_null(row.difference.ci95),
+            "runs": row.difference.runs,
+        }
+        for row in found
+    ]
     rows = [["At", "Runs", a, b, f"Difference in {metric}", ""]]
     for row in found:
         gap = row.difference
@@ -144,7 +139,8 @@ def compare(folder: Path, metric: str, a: str, b: str, as_json: bool) -> None:
                 remark,
             ]
         )
-    click.echo(align(rows))
+    document = {"metric": metric, "a": a, "b": b, "differences": entries}
+    return Reply(as_json, lambda: document, lambda: align(rows))
 
 
 @click.command("runs-needed")
@@ -188,31 +184,4 @@ def runs_needed(folder: Path, metric: str, half_width: float, pair: tuple[str, .
     )
 
 
-@click.command()
-@folder_argument
-@click.option("--confirm", is_flag=True, help="First run each setting at its break-even reward.")
-@jobs_option
-@json_option
-def prices(folder: Path, confirm: bool, jobs: int | None, as_json: bool) -> None:
-    """Say what the prices in DIR do to the nodes and the operator."""
-    from adhoc_charging.prices import break_even, price_tables
-    from adhoc_charging.prices.economy import list_economies
-    from adhoc_charging.results.runs import require_runs
-
-    runs = require_runs(folder)
-    economies = list_economies(runs)
-    if not economies:
-        raise UserError(
-            f"{folder} has no charged runs; add scp or sprite to the sweep's --protocol"
-        )
-    failures = (
-        break_even.confirm(economies, folder, runs, Means(jobs or count_cores())) if confirm else 0
-    )
-    economies = break_even.add_confirmations(economies, folder)
-    click.echo(
-        (price_tables.format_json if as_json else price_tables.format_text)(economies, folder)
-    )
-    exit_if_runs_failed(failures, folder / break_even.FOLDER)
-
-
-COMMANDS = [break_even, compare, runs_needed, prices]
+COMMANDS = [break_even, compare, runs_needed]

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Starting a race from the command line, for recommend and study."""
+"""Starting a race from the command line, for recommend, prices and study."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from adhoc_charging.cli.replies import spell_command
 from adhoc_charging.errors import UserError
 from adhoc_charging.questions.question import Question
 from adhoc_charging.sweeping.grid import Grid
@@ -20,6 +20,28 @@ if TYPE_CHECKING:
 
 FAST_ROUTINGS = {"static", "source", "shortest"}
 OF_THE_SLOW_MODELS = ("wifi", "yans", "aodv")
+
+
+class MaySimulate(click.Command):
+    """With --simulate it is another command, whose options are the scenario's and take lists."""
+
+    def __init__(self, name: str, simulating: click.Command, **settings: Any) -> None:
+        super().__init__(name, **settings)
+        self._simulating = simulating
+
+    def make_context(
+        self,
+        info_name: str | None,
+        args: list[str],
+        parent: click.Context | None = None,
+        **extra: Any,
+    ) -> click.Context:
+        make = self._simulating.make_context if "--simulate" in args else super().make_context
+        return make(info_name, args, parent, **extra)
+
+
+def guess_scenario(words: Sequence[str]) -> str:
+    return "line" if any(word.partition("=")[0] == "--relays" for word in words) else "manet"
 
 
 def choose_models(scenario: str, grid: Grid) -> Grid:
@@ -84,4 +106,4 @@ def run_race(
     is_study = further_strengths is not None
     compares = is_study and protocols == ["scp"] and not grid.keys() & {"protocol", "cheat"}
     programme = Programme(fields, further_strengths or (), is_study, "sprite" if compares else None)
-    return Race(programme, out, means, how["max_runs"]).run(programs.as_typed(sys.argv[1:]))
+    return Race(programme, out, means, how["max_runs"]).run(spell_command())

@@ -3,6 +3,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +18,10 @@ from adhoc_charging.cli.options import (
     combine,
     json_option,
 )
-from adhoc_charging.cli.racing import choose_models, run_race
+from adhoc_charging.cli.racing import MaySimulate, choose_models, guess_scenario, run_race
+from adhoc_charging.cli.replies import Reply
 from adhoc_charging.cli.simulating import (
     WITH_SCENARIO_OPTIONS,
-    exit_if_runs_failed,
     max_runs_option,
     sweep_options,
 )
@@ -81,11 +82,18 @@ def make_question(options: dict[str, Any]) -> Question:
     return Question(**question)
 
 
-def show_answers(rows: "Sequence[Sequence[Answer]]", folder: Path | None, as_json: bool) -> None:
-    from adhoc_charging.report.words.as_json import format_json
+def make_reply(
+    rows: "Sequence[Sequence[Answer]]", folder: Path | None, as_json: bool, failures: int = 0
+) -> Reply:
+    from adhoc_charging.report.words.as_json import describe_answers
     from adhoc_charging.report.words.text import format_text
 
-    click.echo((format_json if as_json else format_text)(rows, folder))
+    return Reply(
+        as_json,
+        partial(describe_answers, rows, folder),
+        partial(format_text, rows, folder),
+        {folder: failures} if folder else {},
+    )
 
 
 @click.command("recommend", context_settings=WITH_SCENARIO_OPTIONS)
@@ -97,7 +105,7 @@ def show_answers(rows: "Sequence[Sequence[Answer]]", folder: Path | None, as_jso
 @sweep_options
 def race_command(
     out: Path, scenario: str | None, as_json: bool, words: tuple[str, ...], **options: Any
-) -> None:
+) -> Reply | None:
     """Simulate the schemes against each other until the best is known, and recommend it.
 
     Any option of the scenario (see simulate manet --help) takes a list, as in --radius 100,250.
@@ -106,8 +114,7 @@ def race_command(
     """
     how = {name: options.pop(name) for name in HOW_TO_RUN}
     question = make_question(options)
-    has_relays = any(word.partition("=")[0] == "--relays" for word in words)
-    scenario = scenario or ("line" if has_relays else "manet")
+    scenario = scenario or guess_scenario(words)
     grid = parse_grid(words, read_schema(scenario))
     if "runs" in grid:
         raise UserError("a race chooses its own number of runs; --max-runs limits it")
@@ -116,26 +123,11 @@ def race_command(
     if scenario == "line" and question.joins_per_hour:
         sizes = {name: COUNT(",".join(grid.pop(name))) for name in grid.keys() & {"nodes", "flows"}}
         question = replace(question, nodes=sizes.get("nodes"), flows=sizes.get("flows"))
-    if outcome := run_race(scenario, choose_models(scenario, grid), question, out, how):
-        show_answers(outcome.verdicts, out, as_json)
-        exit_if_runs_failed(outcome.failures, out)
+    outcome = run_race(scenario, choose_models(scenario, grid), question, out, how)
+    return make_reply(outcome.verdicts, out, as_json, outcome.failures) if outcome else None
 
 
-class Recommend(click.Command):
-    """With --simulate, options such as --rate are the scenario's and take lists."""
-
-    def make_context(
-        self,
-        info_name: str | None,
-        args: list[str],
-        parent: click.Context | None = None,
-        **extra: Any,
-    ) -> click.Context:
-        make = race_command.make_context if "--simulate" in args else super().make_context
-        return make(info_name, args, parent, **extra)
-
-
-@click.command(cls=Recommend)
+@click.command(cls=MaySimulate, simulating=race_command)
 @click.argument("folder", metavar="[DIR]", type=RESULTS_FOLDER, required=False)
 @click.option("--relays", type=Number(0, 1000), help="A mean route length, instead of a sweep.")
 @click.option(
@@ -147,7 +139,9 @@ class Recommend(click.Command):
 @click.option("--device", help="A built-in table or a file.  [default: the sweep's, or zaurus]")
 @question_options
 @click.option("--scheme", metavar="A[,B]", help="Choose only among these.")
-@click.option("--protocol", help="scp or sprite.  [default: the one with the most runs]")
+@click.option(
+    "--protocol", help="scp, sprite, or one in DIR.  [default: the one with the most runs]"
+)
 @click.option("--traffic", type=click.Choice(["udp", "echo", "tcp", "voip"]))
 @click.option("--rate", type=POSITIVE, help="Packets a second in each flow.")
 @click.option("--packet-size", type=click.IntRange(1, 60000), help="Bytes of payload.")
@@ -159,6 +153,7 @@ class Recommend(click.Command):
 @click.option("--signing", help="every, bundle, k-time or hash-chain.  [default: those in DIR]")
 @click.option("--relays-verify", type=bool, metavar="true|false")
 @click.option("--destination-verifies", type=bool, metavar="true|false")
+@click.option("--cpu-scale", type=Number(1e-6, 1e3), help="Multiplies the cost table's times.")
 @click.option("--cpu-power-mw", type=Number(0, 1e6), help="Gives energy from CPU time.")
 @click.option(
     "--nodes", type=click.IntRange(2, 10**9), help="For --joins-per-hour.  [default: 100]"
@@ -173,7 +168,7 @@ def recommend(
     scheme: str | None,
     as_json: bool,
     **options: Any,
-) -> None:
+) -> Reply:
     """Say which scheme, key size and l suit the networks in DIR, or routes of some length."""
     from adhoc_charging.costs import find_cost
     from adhoc_charging.questions import networks
@@ -221,4 +216,4 @@ def recommend(
         question = replace(question, schemes=tuple(dict.fromkeys(names)))
     answers = [answer(network, question) for network in found]
     require_energy(answers)
-    show_answers([answers], folder, as_json)
+    return make_reply([answers], folder, as_json)

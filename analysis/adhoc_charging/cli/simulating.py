@@ -16,6 +16,7 @@ import click
 from adhoc_charging.cli.drawing import claim_report, show_report
 from adhoc_charging.cli.options import POSITIVE, Ratios, combine, jobs_option
 from adhoc_charging.cli.racing import run_race
+from adhoc_charging.cli.replies import exit_if_runs_failed
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.arguments import prepare_single_run
 from adhoc_charging.questions.question import Question
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
     from adhoc_charging.decide import race
     from adhoc_charging.results.sweeps import Outcome
 
-RUNS_FAILED = 1
 PICTURE_KINDS = (".png", ".pdf", ".svg")
 WITH_SCENARIO_OPTIONS = {"ignore_unknown_options": True}
 
@@ -109,12 +109,6 @@ def run_sweep(
     return sweeps.sweep(settings, out, means, command or programs.as_typed(sys.argv[1:]))
 
 
-def exit_if_runs_failed(failures: int, out: Path) -> None:
-    if failures:
-        click.echo(f"error: {failures} runs failed; see {out / 'failed'}", err=True)
-        sys.exit(RUNS_FAILED)
-
-
 @click.command("sweep", context_settings=WITH_SCENARIO_OPTIONS)
 @click.option("--scenario", type=click.Choice(programs.SCENARIOS), help="[default: manet]")
 @click.option("--program", type=Path, metavar="PATH", help="Your own ns-3 program instead.")
@@ -138,13 +132,17 @@ def sweep_command(words: tuple[str, ...], **given: Any) -> None:
         raise UserError("--program takes the place of --scenario; give only one")
     program = how["program"] or how["scenario"] or "manet"
     schema = read_schema(program)
-    grid = file.resolve_grid(schema) | parse_grid(words[1:] if has_file else words, schema)
-    settings = plan.plan_sweep(program, grid, how["runs"], how["jobs"])
-    # A study file may change or be missing later, so its options are noted instead.
-    spelled = plan.as_command(str(program), how["program"], grid, how["runs"], how["out"])
-    if outcome := run_sweep(settings, how["out"], how, spelled if has_file else ""):
-        click.echo(how["out"] / "runs.csv")
-        exit_if_runs_failed(outcome.failures, how["out"])
+    changes = parse_grid(words[1:] if has_file else words, schema)
+    grids = {how["out"] / part: grid | changes for part, grid in file.resolve_grids(schema).items()}
+    plans = {out: plan.plan_sweep(program, g, how["runs"], how["jobs"]) for out, g in grids.items()}
+    failures = {}
+    for out, settings in plans.items():
+        # A study file may change or be missing later, so its options are noted instead.
+        spelled = plan.as_command(str(program), how["program"], grids[out], how["runs"], out)
+        if outcome := run_sweep(settings, out, how, spelled if has_file else ""):
+            click.echo(out / "runs.csv")
+            failures[out] = outcome.failures
+    exit_if_runs_failed(failures)
 
 
 def run_study(
@@ -216,7 +214,7 @@ def study_command(
     if outcome:
         if not outcome.runs.frame.empty:
             show_report(out, outcome.runs, jobs)
-        exit_if_runs_failed(outcome.failures, out)
+        exit_if_runs_failed({out: outcome.failures})
 
 
 @click.command()

@@ -147,7 +147,9 @@ def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: i
     grid = {**grid, "protocol": [question.protocol or "scp"]}
     (first,) = plan_settings(scenario, {**grid, "scheme": sized[:1]}, 1, jobs)
     config = {key: value for key, value in first.description["config"].items() if value is not None}
-    devices = list_devices(count_devices(first.description), first.description["cost_tables"])
+    devices = list_devices(
+        count_devices(first.description), first.description["cost_tables"], config["cpu_scale"]
+    )
     devices = price_hybrids(devices, question.schemes or ())
     if policies and question.protocol != "none":  # By the names that results give them.
         named = {**grid, "scheme": sized[:1], "signing": policies}

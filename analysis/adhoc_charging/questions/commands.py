@@ -8,6 +8,7 @@ import pandas as pd
 from adhoc_charging.files import is_file
 from adhoc_charging.importers.arguments import MIX_ENTRY
 from adhoc_charging.importers.copies import find_built_in
+from adhoc_charging.protocols import ALL_PRICES, PROTOCOLS
 from adhoc_charging.results.runs import PATH
 from adhoc_charging.results.setups import show_value
 from adhoc_charging.results.store import read_result
@@ -15,7 +16,6 @@ from adhoc_charging.sweeping.grid import is_ns3_name
 from adhoc_charging.toolchain.outlines import find_defaults, find_options
 from adhoc_charging.toolchain.programs import BROADCASTS, Json, as_typed
 
-OF_A_PROTOCOL = {"alpha", "beta", "gamma", "price_send", "price_receive", "reward"}
 NOT_A_VALUE = ("default", "none", "layout", "movement")
 """What stands in a setting for an option that was not given."""
 
@@ -64,8 +64,8 @@ def repeat_options(config: Json) -> Json:
     if config.get("traffic") in BROADCASTS:
         del defaults["routing"]
     defaults["tolerance"] = max(2, config.get("sign_every", 1) - 1)
-    if config.get("protocol", "scp") not in ("scp", "sprite"):  # It may reuse their names.
-        names = {name: option for name, option in names.items() if name not in OF_A_PROTOCOL}
+    if config.get("protocol", "scp") not in PROTOCOLS:  # It may reuse their names.
+        names = {name: option for name, option in names.items() if name not in ALL_PRICES}
     signs_only_routes = (
         config.get("protocol") == "none" and config.get("sign_routing", "none") != "none"
     )

@@ -13,7 +13,14 @@ from adhoc_charging.costs import Cost, read_table
 from adhoc_charging.errors import UserError
 from adhoc_charging.questions.conditions import Conditions, read_conditions
 from adhoc_charging.questions.policies import EVERY, Level
-from adhoc_charging.results.fleet import Device, list_costs, name_devices, price_hybrids
+from adhoc_charging.results.fleet import (
+    Device,
+    list_costs,
+    list_devices,
+    name_devices,
+    price_hybrids,
+    scale_times,
+)
 from adhoc_charging.results.measures import ratio
 from adhoc_charging.results.setups import Setup, is_signed, label_size, select_route_runs
 from adhoc_charging.schemes import add_hybrids
@@ -100,7 +107,8 @@ def admit_hybrids(network: Network, names: Sequence[str]) -> Network:
 
 def suppose_line(relays: float, device: str, changes: Json) -> Network:
     config = {"scenario": "line", **changes}
-    devices = (Device(*read_table(device), 1),)
+    name, rows = read_table(device)
+    devices = list_devices({name: 1}, {name: rows}, config.get("cpu_scale", 1))
     return Network("", "relays", relays, config, devices, is_supposed=True)
 
 
@@ -114,10 +122,12 @@ def suppose(network: Network, device: str | None, changes: Json) -> Network:
     config = config | changes
     if config.get("traffic") != "voip":  # Only runs of voice count late packets by the budget.
         config.pop("delay_budget", None)
-    devices = network.devices
+    scale = config.get("cpu_scale", 1)
+    change = scale / network.config.get("cpu_scale", 1)
+    devices = tuple(replace(d, table=scale_times(d.table, change)) for d in network.devices)
     if device:  # As in a scenario, it is that of the nodes which have none of their own.
         name, rows = read_table(device)
-        table = add_hybrids(rows, [cost.scheme for cost in network.costs])
+        table = scale_times(add_hybrids(rows, [cost.scheme for cost in network.costs]), scale)
         usual = config.get("device") if len(devices) > 1 else devices[0].name
         devices = tuple(Device(name, table, d.nodes) if d.name == usual else d for d in devices)
         config["device"] = name
@@ -162,11 +172,15 @@ def read_config(runs: pd.DataFrame, settings: Sequence[str]) -> Json:
 
 
 def find_network(setup: Setup, size: float, protocol: str | None) -> Network:
-    """Under that protocol if it ran, and else under the one with most runs."""
+    """Under that protocol if it ran, and else under the signing one with most runs."""
     runs, devices = setup.at(size), setup.find_devices(size)
     has_scheme = is_signed(runs)
     counts = runs[has_scheme]["protocol"].value_counts().to_dict()
-    names = sorted(map(str, counts), key=lambda p: (p != protocol, p == "none", -counts[p], p))
+    signing = set(runs[runs["signs"] > 0]["protocol"])
+    names = sorted(
+        map(str, counts),
+        key=lambda p: (p != protocol, p == "none", p not in signing, -counts[p], p),
+    )
     first, *others = (
         Network(setup.name, setup.axis, size, read_config(part, setup.settings), devices, part)
         for part in (runs[(runs["protocol"] == name) | ~has_scheme] for name in names or ["none"])

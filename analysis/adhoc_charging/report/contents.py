@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from adhoc_charging.questions.storage import load_questions
 from adhoc_charging.report.figures.recommendation import plot_map
 from adhoc_charging.report.figures.style import Item, Plot
 from adhoc_charging.report.figures.swept import PRICE_OPTIONS, list_axes, list_swept_figures
 from adhoc_charging.report.sections import answer
-from adhoc_charging.report.sections.money import PRICE_TERMS, describe_prices
+from adhoc_charging.report.sections.comparison import compare_protocols
+from adhoc_charging.report.sections.money import PRICE_TERMS, describe_prices, describe_ranges
 from adhoc_charging.report.sections.section import Section
 from adhoc_charging.report.sections.setups import describe_setups
 from adhoc_charging.report.sections.study import list_fixed_sections
@@ -59,10 +61,16 @@ def plan_report(folder: Path, runs: Runs) -> Report:
         answer.state_answers(found, folder),
         answer.list_notes(found, cells, folder) if found else [],
     )
-    if axes and axes[0] in PRICE_OPTIONS and prices.items:
+    is_raced = bool(load_questions(folder))
+    rewards, comparison = describe_ranges(folder, runs), compare_protocols(runs)
+    if rewards.items:
+        first, rest = rewards, [prices, swept, schemes, ranking]
+    elif axes and axes[0] in PRICE_OPTIONS and prices.items:
         items = take_figures([swept], ["operator"], 1) | {"operator": prices.items.pop("operator")}
         first = Section("What do these prices do?", PRICE_TERMS, items, prices.sentences)
         rest = [replace(prices, introduction="", sentences=[]), swept, schemes, ranking]
+    elif comparison and not is_raced:
+        first, rest = comparison, [schemes, ranking, swept, prices]
     else:
         aim = found[0][0].question.minimize if found else "cpu"
         starts = [
@@ -76,6 +84,7 @@ def plan_report(folder: Path, runs: Runs) -> Report:
         schemes.items.update(take_figures([*of_setups, swept], starts, FIRST_FIGURES - 1))
         first, rest = schemes, [ranking, swept, prices]
     schemes.items["evidence"] = answer.tabulate_evidence(found)
+    rest += [comparison] if comparison and comparison is not first else []
     return Report(first, [*rest, *of_setups, *fixed, settings], appendices)
 
 

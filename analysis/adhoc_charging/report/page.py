@@ -12,7 +12,7 @@ import jinja2
 
 from adhoc_charging.columns import Table
 from adhoc_charging.outputs import OutputFolder
-from adhoc_charging.prices import break_even
+from adhoc_charging.pricing import break_even
 from adhoc_charging.report.contents import plan_report
 from adhoc_charging.report.figures.style import Drawing, make_drawing, name_files
 from adhoc_charging.report.forking import run_forked

@@ -8,19 +8,30 @@ import pandas as pd
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.results.intervals import Estimate, estimate
+from adhoc_charging.results.measures import OWN_METRIC
 from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.setups import show_value, spell_out_settings
 from adhoc_charging.schemes import name_scheme
 from adhoc_charging.sweeping.grid import is_ns3_name, is_number
 
 FOLLOWERS = {
-    "signature_bytes": "scheme",
-    "certificate_bytes": "scheme",
-    "tolerance": "sign_every",
-    "crypto": "scheme",
-    "extension_digest": "extension",
+    "signature_bytes": {"scheme", "protocol"},
+    "certificate_bytes": {"scheme"},
+    "tolerance": {"sign_every"},
+    "crypto": {"scheme", "protocol"},
+    "extension_digest": {"extension"},
 }
 """Settings that usually follow from another, and then need no mention."""
+NEWER = "runs of a release after 0.3.0"
+NEEDS = {
+    **dict.fromkeys(("routing_packets", "routing_bytes"), NEWER),
+    "routing_load": f"{NEWER} that deliver packets",
+    "fairness": f"{NEWER} in which nodes earn",
+    "utility": "--energy-price in the sweep",
+    "route_cpu_ms_per_delivered": "runs with signed routing",
+    "broadcast_cpu_load_max": "runs with broadcasts",
+}
+"""For the metrics that not every run has."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,9 @@ def find_metric(runs: Runs, metric: str) -> str:
     numeric = runs.scalars.drop(columns=runs.settings).apply(pd.to_numeric, errors="coerce")
     choices = list(numeric.dropna(axis=1, how="all").columns)
     name = metric.replace("-", "_")
+    name = OWN_METRIC + name if name not in choices and OWN_METRIC + name in choices else name
+    if name not in choices and name in NEEDS:
+        raise UserError(f"these runs have no {metric}, which needs {NEEDS[name]}")
     if name not in choices:
         raise UserError(f"unknown metric '{metric}'; choose from {', '.join(choices)}")
     return name
@@ -88,7 +102,9 @@ def select(frame: pd.DataFrame, settings: list[str], selector: str) -> pd.DataFr
 
 
 def label(row: "pd.Series[float]", names: list[str]) -> str:
-    shown = [name for name in names if FOLLOWERS.get(name) not in names and pd.notna(row[name])]
+    shown = [
+        name for name in names if pd.notna(row[name]) and not FOLLOWERS.get(name, set()) & {*names}
+    ]
     return ", ".join(f"{name} {show_value(row[name])}" for name in shown)
 
 

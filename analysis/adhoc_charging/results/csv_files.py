@@ -3,7 +3,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -22,36 +22,44 @@ NODE_FIGURES = (
 )
 
 
-def format_nodes(runs: Runs) -> str:
-    """The results are read again one by one, as all their nodes would fill the memory."""
+def list_nodes(
+    runs: Runs, show: Callable[[object], object] = lambda value: value
+) -> Iterator[list[object]]:
+    """The headings, and a row for each node. Settings and texts pass through `show`.
+
+    The results are read again one by one, as all their nodes would fill the memory.
+    """
     frame = runs.frame if runs.frame.empty else spell_out_defaults(runs)
     names = [
         name
         for name in frame
         if name in runs.settings and (name in ALWAYS_NAMED or frame[name].nunique() > 1)
     ]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
     own = ["node", "behaviour", "from_middle_m", *NODE_FIGURES, "refused_credit"]
-    writer.writerow([*names, *own, "label", "present_s", "node_device", "receptions"])
-    shown = frame[names].map(lambda value: show_value(defuse(value)), na_action="ignore").fillna("")
-    for path, settings in zip(frame.get(PATH, []), shown.to_numpy().tolist(), strict=True):
+    yield [*names, *own, "label", "present_s", "node_device", "receptions", "utility", "price"]
+    values = frame[names].astype(object).where(frame[names].notna(), None).to_numpy().tolist()
+    for path, settings in zip(frame.get(PATH, []), values, strict=True):
         nodes = read_result(path)["nodes"]
-        writer.writerows(
-            [
-                *settings,
+        shown = list(map(show, settings))
+        for node, distance in zip(nodes, find_distances(nodes).round(1).tolist(), strict=True):
+            yield [
+                *shown,
                 node["id"],
-                defuse(node.get("behaviour", "honest")),
+                show(node.get("behaviour", "honest")),
                 distance if "start_position" in node else None,
                 *map(node.get, NODE_FIGURES),
                 node.get("refused", {}).get(NO_CREDIT, 0),
-                defuse(node.get("label")),
+                show(node.get("label")),
                 node.get("present_s"),
-                defuse(node.get("device")),
-                node.get("receptions"),
+                show(node.get("device")),
+                *map(node.get, ("receptions", "utility", "price")),
             ]
-            for node, distance in zip(nodes, find_distances(nodes).round(1).tolist(), strict=True)
-        )
+
+
+def format_nodes(runs: Runs) -> str:
+    text = io.StringIO()
+    rows = list_nodes(runs, lambda value: value if value is None else show_value(defuse(value)))
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 

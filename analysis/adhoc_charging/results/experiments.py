@@ -33,7 +33,8 @@ SELFISH_NETWORK = [
     "--opening-balance=400000",
 ]
 SELFISH_BATTERIES = (10, 20, 40, 80)
-SELFISH_PRICES = (0.25, 1, 4)
+SELFISH_PRICES = ((0.4, 0), (0.4, 0.2), (0.4, 0.8), (0.1, 0.2), (1.6, 0.2))
+"""The sender's price and the reward, of which one at a time leaves its default."""
 SELFISH_RUNS = 5
 
 
@@ -78,18 +79,14 @@ def plan_signing() -> Experiment:
 
 
 def plan_selfishness() -> Experiment:
-    """SCP's three prices move together, while the opening balance stays."""
+    """The opening balance stays, so a higher price for sending makes a node poorer."""
     cases = {
         "honest, unpaid": ["--protocol=none"],
         "selfish, unpaid": ["--protocol=none", "--cheat=100%:selfish"],
     }
-    for factor in SELFISH_PRICES:
-        prices = [
-            f"--price-send={0.4 * factor:g}",
-            f"--price-receive={0.2 * factor:g}",
-            f"--reward={0.2 * factor:g}",
-        ]
-        cases[f"selfish, paid {0.2 * factor:g} a byte"] = [*prices, "--cheat=100%:selfish"]
+    for price, reward in SELFISH_PRICES:
+        prices = [f"--price-send={price:g}", f"--reward={reward:g}"]
+        cases[f"selfish, price {price:g}, reward {reward:g}"] = [*prices, "--cheat=100%:selfish"]
     keys = list(itertools.product(cases, SELFISH_BATTERIES, range(1, SELFISH_RUNS + 1)))
 
     def summarize(results: Sequence[Json]) -> Json:

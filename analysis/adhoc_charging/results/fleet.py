@@ -73,10 +73,23 @@ def find_device_uses(result: Json) -> dict[str, DeviceUse]:
     }
 
 
-def list_devices(counts: Mapping[str, int], tables: Mapping[str, list[Json]]) -> tuple[Device, ...]:
+def scale_times(table: Sequence[Json], factor: float) -> list[Json]:
+    """As --cpu-scale does."""
+    return [
+        {
+            key: value * factor if key.endswith(("_ms", "_us")) else value
+            for key, value in row.items()
+        }
+        for row in table
+    ]
+
+
+def list_devices(
+    counts: Mapping[str, int], tables: Mapping[str, list[Json]], cpu_scale: float = 1
+) -> tuple[Device, ...]:
     """The commonest first."""
     order = sorted(counts, key=lambda name: (-counts[name], name))
-    return tuple(Device(name, tables[name], counts[name]) for name in order)
+    return tuple(Device(name, scale_times(tables[name], cpu_scale), counts[name]) for name in order)
 
 
 def price_hybrids(devices: Sequence[Device], names: Sequence[str]) -> tuple[Device, ...]:

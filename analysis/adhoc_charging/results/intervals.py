@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from adhoc_charging.results.measures import OWN_METRIC
+
 Values = NDArray[np.float64]
 
 Range = tuple[float, float]
@@ -84,8 +86,9 @@ def average(values: Values) -> float:
 
 def find_range(column: str) -> Range:
     """Of a column of runs.csv."""
-    is_share = column.endswith(("_ratio", "_reach")) or column.startswith("share_")
-    return ANY if column == "operator_balance" else SHARE if is_share else NOT_NEGATIVE
+    is_share = column.endswith(("_ratio", "_reach")) or column.startswith(("share_", "fairness"))
+    has_sign = column.startswith(("operator_balance", "balance", "utility", OWN_METRIC))
+    return ANY if has_sign else SHARE if is_share else NOT_NEGATIVE
 
 
 def count_runs_needed(deviation: float, half_width: float) -> int:

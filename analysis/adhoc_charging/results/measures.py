@@ -15,6 +15,8 @@ ROUTE_LENGTHS = "delivered_by_relays"
 ACCOUNTS = "accounts"
 DEVICE_USES = "device_uses"
 
+OWN_METRIC = "metric_"
+"""Starts the column of each metric that a user has added."""
 NO_CREDIT = "no-credit"
 CHANNEL_FULL = ("mac-queue-full", "mac-queue-timeout", "mac-retry-limit", "queue-disc")
 """The reasons for a drop that grow when the channel fills."""
@@ -31,6 +33,7 @@ PREFIXED_GROUPS = {
     "voice": "voice_",
     "round_trip_ms": "round_trip_",
     "broadcast": "broadcast_",
+    "routing": "routing_",
 }
 NODE_SUMS = {
     "relayed_packets": "relayed",
@@ -54,6 +57,7 @@ class Accounts:
     """Of the cheats, by their index."""
     distances: NDArray[np.float64]
     """From the middle of all nodes, halfway between start and end; NaN without positions."""
+    utilities: NDArray[np.float64]
 
     @property
     def cheats(self) -> NDArray[np.bool_]:
@@ -88,6 +92,7 @@ def read_accounts(nodes: list[Json]) -> Accounts:
         np.array([NO_CREDIT in node.get("refused", {}) for node in nodes]),
         {index: node["behaviour"] for index, node in enumerate(nodes) if "behaviour" in node},
         find_distances(nodes),
+        np.array([node.get("utility") for node in nodes], dtype=float),
     )
 
 
@@ -181,7 +186,11 @@ def optional_measures(result: Json) -> Json:
         joules = None if cpu_j is None else cpu_j + TRANSMIT_WATTS * air_s
         measures["airtime_ms_per_delivered"] = 1000 * ratio(air_s, count_deliveries(result))
         measures["energy_mj_per_delivered"] = 1000 * ratio(joules, count_deliveries(result))
-    measures |= {name: result[name] for name in ("altered", "overhead_bytes") if name in result}
+    plain = ("altered", "overhead_bytes", "fairness", "utility")
+    measures |= {name: result[name] for name in plain if name in result}
+    measures |= {OWN_METRIC + name: value for name, value in result.get("metrics", {}).items()}
+    if "routing" in result:
+        measures["routing_load"] = ratio(result["routing"]["packets"], count_deliveries(result))
     for name, value in result.get("delay_parts_ms", {}).items():
         measures[f"delay_{name}_ms"] = value
     for name, key in NODE_SUMS.items():

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The options --area and --speed, which a result records as other settings."""
+"""The options --area and --speed and the offered load, which a result records as other settings."""
 
 import pandas as pd
 
 PARTS = {"area": ["side"], "speed": ["min_speed", "max_speed"]}
+OFFERED_LOAD = "offered_load"
 SEPARATORS = {"area": "x", "speed": ":"}
 
 
@@ -16,10 +17,22 @@ def split_pair(option: str, value: object) -> tuple[float, ...]:
     return first, second
 
 
+def add_offered_load(frame: pd.DataFrame, settings: list[str]) -> tuple[pd.DataFrame, list[str]]:
+    """The payload that all flows offer, in kb/s and in the place of the rate."""
+    if not {"rate", "packet_size"} <= set(settings) or "program_options" in settings:
+        return frame, settings
+    flows = frame["flows"].fillna(1) if "flows" in settings else 1
+    load = (frame["rate"] * frame["packet_size"] * flows / 125).round(9)
+    names = [OFFERED_LOAD if name == "rate" else name for name in settings]
+    return frame.assign(**{OFFERED_LOAD: load}).drop(columns="rate"), names
+
+
 def join_parts(
     frame: pd.DataFrame, settings: list[str], option: str
 ) -> tuple[pd.DataFrame, list[str]]:
     """With one setting as the option spells it, in the place of its parts."""
+    if option == OFFERED_LOAD:
+        return add_offered_load(frame, settings)
     parts = PARTS.get(option, [])
     # A user's program may mean something else by these names.
     if not parts or not set(parts) <= set(settings) or "program_options" in settings:

@@ -42,7 +42,7 @@ class Runs:
         )
 
     def with_options(self, names: Iterable[str]) -> "Runs":
-        """With `area` and `speed` as settings, if they are among the names."""
+        """With `area`, `speed` and `offered_load` as settings, if they are among the names."""
         frame, settings = self.frame, self.settings
         for name in names:
             frame, settings = join_parts(frame, settings, name)

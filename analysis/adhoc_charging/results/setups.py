@@ -58,7 +58,7 @@ class Setup:
         counts = count_run_devices(self.at(size))
         if not counts.keys() <= self.cost_tables.keys():
             raise UserError(f"the runs lack the cost table of {', '.join(counts)}; use runs.csv")
-        return list_devices(counts, self.cost_tables)
+        return list_devices(counts, self.cost_tables, self.number("cpu_scale", 1))
 
     @cached_property
     def devices(self) -> tuple[Device, ...]:
@@ -141,10 +141,6 @@ def name_models(config: Mapping[Any, Any]) -> str:
     return f"{radio}, {config['traffic']}s" if is_broadcast else f"{radio}, {routing} routing"
 
 
-def name_protocol(protocol: str) -> str:
-    return {"scp": "SCP", "sprite": "Sprite", "none": "No charging"}.get(protocol, protocol)
-
-
 def label_size(axis: str, size: float) -> str:
     if axis == "relays":
         return f"{size:g} relay{'' if size == 1 else 's'}"
@@ -157,12 +153,17 @@ def is_signed(runs: pd.DataFrame) -> "pd.Series[bool]":
     return is_charged | runs["signature_bytes"].notna() if "signature_bytes" in runs else is_charged
 
 
+def follows_pay(cheats: str) -> bool:
+    """Whether a value of --cheat has nodes that relay more or less as the prices change."""
+    return any(name in cheats.lower() for name in ("selfish", "rational"))
+
+
 def select_route_runs(runs: pd.DataFrame) -> pd.DataFrame:
     """A network's runs that show route lengths: uncharged ones, which no scheme distorts.
 
-    But selfish nodes relay only when they are paid.
+    But selfish and rational nodes relay only when they are paid.
     """
-    is_selfish = "cheat" in runs and "selfish" in str(runs["cheat"].iloc[0]).lower()
+    is_selfish = "cheat" in runs and follows_pay(str(runs["cheat"].iloc[0]))
     is_wanted = is_signed(runs) == (is_selfish and (runs["protocol"] != "none").any())
     return runs[is_wanted] if is_wanted.any() else runs
 

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A sweep written down in TOML."""
 
+import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +36,11 @@ class StudyFile:
     grid: dict[str, list[str]]
     """Those of the scenario, with paths as they are written."""
     folder: Path = Path()
+    parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """Sweeps with a subfolder each, whose options replace the shared ones."""
 
-    def resolve_grid(self, schema: Schema) -> dict[str, list[str]]:
-        """With paths in full, so that results do not depend on where the sweep is started."""
+    def resolve_grids(self, schema: Schema) -> dict[str, dict[str, list[str]]]:
+        """By subfolder. Paths are in full, so that it does not matter where a sweep starts."""
 
         def resolve(value: str) -> str:
             beside = str(self.folder.resolve() / value)
@@ -49,7 +52,11 @@ class StudyFile:
             return resolve(value) if name in schema.files else value
 
         return {
-            name: [resolve_option(name, v) for v in values] for name, values in self.grid.items()
+            part: {
+                name: [resolve_option(name, value) for value in values]
+                for name, values in (self.grid | own).items()
+            }
+            for part, own in (self.parts or {"": {}}).items()
         }
 
 
@@ -60,6 +67,14 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UserError(f"{path} is not valid TOML: {error}") from error
+
+
+def read_part(name: str, options: object) -> dict[str, list[str]]:
+    if not (isinstance(options, dict) and re.fullmatch(r"\w[\w-]{0,99}", name)):
+        raise UserError(f"a part is a table such as [parts.load], named by one word, not '{name}'")
+    for key in options.keys() & SWEEP_KEYS:
+        raise UserError(f"{key} belongs at the top, and not under [parts.{name}]")
+    return make_grid(options)
 
 
 def read_study_file(path: Path) -> StudyFile:
@@ -81,14 +96,16 @@ def read_study_file(path: Path) -> StudyFile:
         sweep[key] = path.parent / sweep[key]
 
     table = entries.pop("options") if isinstance(entries.get("options"), dict) else {}
+    tables = entries.pop("parts") if isinstance(entries.get("parts"), dict) else {}
     try:
+        parts = {name: read_part(name, options) for name, options in tables.items()}
         for name in table.keys() & SWEEP_KEYS:
             raise UserError(f"{name} belongs above [options]")
         for name in [name for name, value in entries.items() if isinstance(value, dict)]:
-            raise UserError(f"the only table is [options], not [{name}]")
+            raise UserError(f"the only tables are [options] and [parts.NAME], not [{name}]")
         grid, more = make_grid(entries), make_grid(table)
         for name in grid.keys() & more:
             raise UserError(f"{name} is given twice")
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
-    return StudyFile(sweep, grid | more, path.parent)
+    return StudyFile(sweep, grid | more, path.parent, parts)

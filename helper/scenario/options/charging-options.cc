@@ -253,7 +253,7 @@ Options::AddExtension()
 {
     m_takesExtension = true;
     Add({"extension",
-         "A C++ file with your own protocols, policies, cheats and routings",
+         "A C++ file with your own protocols, policies, cheats, routings and metrics",
          "file",
          Json()},
         "none",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.places.earth import project
 from adhoc_charging.importers.places.tables import (
+    Column,
     PlaceTable,
     find_columns,
     find_header,
@@ -25,6 +26,7 @@ from adhoc_charging.importers.rows import TOTALS, Row, format_rows, warn_of_unkn
 from adhoc_charging.importers.text import Text, warn
 from adhoc_charging.schemes import tidy_number
 
+MAX_PRICE = 10_000
 WHOLE = re.compile(r"\+?0*([0-9]{1,18})(?:[.,]0*)?")
 
 
@@ -34,6 +36,7 @@ class Node:
     track: Track
     device: str
     """As the file has it."""
+    price: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +49,18 @@ class Layout:
         """`devices` has what is to stand for each of the file's cells."""
         has_devices = any(node.device for node in self.nodes)
         # No name comes first in a line, where it might pass for a comment or a total.
-        rows: list[list[object]] = [["x", "y", "z", "name", "device"]]
+        rows: list[list[object]] = [["x", "y", "z", "name", "device", "price"]]
         rows += [
-            [*map(tidy_number, n.track.numbers[1:]), n.track.label, devices.get(n.device, n.device)]
+            [
+                *map(tidy_number, n.track.numbers[1:]),
+                n.track.label,
+                devices.get(n.device, n.device),
+                "" if n.price is None else tidy_number(n.price),
+            ]
             for n in self.nodes
         ]
-        text = format_rows(row[: 4 + has_devices] for row in rows)
+        has_prices = any(node.price is not None for node in self.nodes)
+        text = format_rows(row[: 6 if has_prices else 4 + has_devices] for row in rows)
         return f"{IN_METRES}\n" * self.is_in_metres + text
 
 
@@ -72,6 +81,16 @@ def order_nodes(nodes: Sequence[Node], index: int) -> list[tuple[str, Node]]:
     return sorted(firsts.items(), key=lambda pair: 0 if named else int(pair[0]))
 
 
+def read_price(table: PlaceTable, row: Row, column: Column) -> float | None:
+    if not row.get(column.index):
+        return None
+    if not 0 <= (price := table.read_cell(row, column)) <= MAX_PRICE:
+        raise UserError(
+            f"{row.place(column.index)}: a price must be from 0 to {MAX_PRICE:,} credits a byte"
+        )
+    return price
+
+
 def read_layout(text: Text) -> Layout:
     if not (found := find_header(text.read_lines())):
         raise UserError(
@@ -80,11 +99,12 @@ def read_layout(text: Text) -> Layout:
     header, delimiter = found
     columns = find_columns(header, is_timed=False)
     figures = [columns[axis] for axis in "xyz" if axis in columns]
+    prices = [columns["price"]] if "price" in columns else []
     below = split_below(text, header, delimiter)
     rows = list(itertools.islice(below, 2 * MAX_NODES))
     if len(rows) == 2 * MAX_NODES:
         raise UserError(f"{text.name} has more than the limit of {MAX_NODES:,} nodes")
-    table, recorder = PlaceTable(header, delimiter, rows, figures), Recorder()
+    table, recorder = PlaceTable(header, delimiter, rows, [*figures, *prices]), Recorder()
     nodes: list[Node] = []
     for row in rows:
         if place := table.read(row, figures):
@@ -93,7 +113,9 @@ def read_layout(text: Text) -> Layout:
             except ValueError as error:
                 raise UserError(f"{row.line.place}: {error}") from error
             device = row.get_text(columns["device"].index) if "device" in columns else ""
-            nodes.append(Node(row, track, device))
+            nodes.append(
+                Node(row, track, device, read_price(table, row, prices[0]) if prices else None)
+            )
     while nodes and next(filter(None, nodes[-1].row.cells)).strip("*:").lower() in TOTALS:
         warn(f"{nodes.pop().row.line.place} is taken for a row of totals, and not for a node")
     is_in_metres = table.finish() or says_metres(text.head)

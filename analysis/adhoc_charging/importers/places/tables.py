@@ -28,7 +28,15 @@ NAMES = {
     **dict.fromkeys(("name", "node name", "label"), "name"),
     **dict.fromkeys(("longitude", "lon", "lng", "long"), "longitude"),
     **dict.fromkeys(("latitude", "lat"), "latitude"),
-    **{"id": "id", "device": "device", "x": "x", "y": "y", "z": "z", "height": "z"},
+    **{
+        "id": "id",
+        "device": "device",
+        "price": "price",
+        "x": "x",
+        "y": "y",
+        "z": "z",
+        "height": "z",
+    },
 }
 METRES = {
     **dict.fromkeys(("m", "metres", "meters"), 1.0),
@@ -98,7 +106,11 @@ def find_header(lines: Iterable[Line]) -> tuple[Row, str] | None:
 
 def find_columns(header: Row, *, is_timed: bool) -> dict[str, Column]:
     """Longitude and latitude are under x and y, unless the table has those with a unit."""
-    listed = [c for c in list_columns(header) if c.name != ("device" if is_timed else "time")]
+    listed = [
+        c
+        for c in list_columns(header)
+        if c.name not in (("device", "price") if is_timed else ("time",))
+    ]
     names = {column.name for column in listed}
     # Beside them, a map's X and Y are often degrees too, or the stretched metres of a web map.
     has_unit = any(column.name == "x" and column.scale for column in listed)

@@ -6,17 +6,22 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
 
 from adhoc_charging.columns import Table
 from adhoc_charging.costs import signature_costs
 from adhoc_charging.errors import UserError
 from adhoc_charging.files import format_csv, write_atomically
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.report.figures.style import (
     FAMILY_COLOURS,
     MARKERS,
     OTHER_COLOURS,
+    PROTOCOL_COLOURS,
+    SMALL_POINTS,
     Plot,
     add_legend,
     count_runs,
@@ -30,9 +35,11 @@ from adhoc_charging.report.figures.style import (
     styled,
 )
 from adhoc_charging.report.latex import to_latex
-from adhoc_charging.results.curves import METRICS, Curves
-from adhoc_charging.results.intervals import Estimate, find_range
-from adhoc_charging.results.setups import label_value, name_protocol, show_value
+from adhoc_charging.results.curves import ACCOUNT, METRICS, Curves
+from adhoc_charging.results.intervals import Estimate, find_range, show_digits
+from adhoc_charging.results.paired_options import OFFERED_LOAD, split_pair
+from adhoc_charging.results.profiles import DELAY, TIME
+from adhoc_charging.results.setups import label_value, show_value
 from adhoc_charging.toolchain.outlines import find_options
 from adhoc_charging.toolchain.programs import BROADCASTS, SCENARIOS, Json
 
@@ -43,6 +50,13 @@ WIDE_RANGE = 30
 PICTURES = (".pdf", ".png", ".svg")
 LINE_STYLES = ("-", "--", ":", "-.")
 
+AXIS_LABELS = {
+    "sign_every": "l (the sender signs every l-th packet)",
+    "speed": "Least and greatest speed (m/s)",
+    OFFERED_LOAD: "Offered load (kb/s)",
+    TIME: "Time since the traffic started (s)",
+    DELAY: "Delay (ms)",
+}
 DESCRIBED = (
     "device",
     "device_mix",
@@ -70,8 +84,11 @@ def name_setting(name: str, value: object) -> str:
         "radius": "radius {} m",
         "radio": "{} radio",
         "routing": "{} routing",
+        "series": "intervals of {} s",
     }
-    plain = "{}" if name in ("device", "scheme", "traffic") else name.replace("_", " ") + " {}"
+    plain = (
+        "{}" if name in ("device", "scheme", "traffic", ACCOUNT) else name.replace("_", " ") + " {}"
+    )
     return forms.get(name, plain).replace("{}", text)
 
 
@@ -92,13 +109,13 @@ def state_tied(curves: Curves) -> str:
 
 def list_cautions(curves: Curves) -> list[str]:
     cautions = [f"The points differ in {', '.join(curves.tied)} too."] if curves.tied else []
-    if (curves.data.groupby(curves.x)["runs"].nunique() > 1).any():
+    if not curves.is_profile and (curves.data.groupby(curves.x)["runs"].nunique() > 1).any():
         cautions.append("Some lines have fewer runs than others, and so have met other networks.")
     return cautions
 
 
 def describe_setting(curves: Curves) -> str:
-    names = dict.fromkeys([*DESCRIBED, *curves.chosen])
+    names = dict.fromkeys([*DESCRIBED, *curves.chosen, *["series"] * (curves.x == TIME)])
     usual: Json = {"device_mix": "none", "sign_routing": "none"}
     if curves.fixed.get("traffic") in BROADCASTS:
         usual |= {"protocol": "none", "sign_every": 1, "routing": "source"}
@@ -113,8 +130,15 @@ def describe_setting(curves: Curves) -> str:
 
 
 def label_option(curves: Curves) -> str:
-    if curves.x == "sign_every":
-        return "l (the sender signs every l-th packet)"
+    if curves.x in AXIS_LABELS:
+        return AXIS_LABELS[curves.x]
+    if shares := curves.cheat_shares:
+        is_adjective = shares[0] in ("selfish", "rational")
+        return (
+            f"{shares[0].capitalize()} nodes (%)"
+            if is_adjective
+            else f"Nodes that play {shorten(shares[0])} (%)"
+        )
     scenario = curves.fixed.get("scenario")
     unit = find_options(scenario).get(curves.x, {}).get("unit") if scenario in SCENARIOS else None
     name = curves.x if "::" in curves.x else curves.x.replace("_", " ").capitalize()
@@ -130,8 +154,9 @@ def format_x_axis(panel: Axes, option: str, values: list[object]) -> dict[object
     """Return each value's place."""
     numbers = pd.to_numeric(pd.Series(values), errors="coerce").to_numpy(dtype=float)
     if np.isnan(numbers).any() or any(isinstance(value, bool | np.bool_) for value in values):
-        texts = [fold(label_value(option, value), 18) for value in values]
-        is_tight = sum(map(len, texts)) > 36
+        name = name_setting if option == "protocol" else label_value
+        texts = [fold(name(option, value), 18) for value in values]
+        is_tight = sum(map(len, texts)) > 36 or len(texts) * max(map(len, texts)) > 48
         panel.set_xticks(
             range(len(values)), texts, rotation=35 * is_tight, ha="right" if is_tight else "center"
         )
@@ -143,13 +168,17 @@ def format_x_axis(panel: Axes, option: str, values: list[object]) -> dict[object
         panel.xaxis.set_minor_locator(NullLocator())
         panel.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}"))
     if len(values) <= MAX_TICKS:
-        panel.set_xticks(numbers, [f"{number:g}" for number in numbers])
+        panel.set_xticks(
+            numbers, [show_digits(number, 3 if option == OFFERED_LOAD else 6) for number in numbers]
+        )
     return dict(zip(values, numbers, strict=True))
 
 
 def format_y_axis(panel: Axes, curves: Curves) -> None:
     means = curves.data["mean"] * curves.metric.scale
-    if curves.metric.scale == 100:
+    if curves.metric == METRICS["fairness"]:
+        panel.set_ylim(0, 1.01)
+    elif curves.metric.scale == 100:
         panel.set_ylim(max(0, panel.get_ylim()[0] - 1), 101)
     elif means.min() > 0 and means.max() > WIDE_RANGE * means.min():
         panel.set(yscale="log", ylim=(means.min() / 2, means.max() * 2))
@@ -171,49 +200,92 @@ def scale_data(curves: Curves) -> pd.DataFrame:
     return curves.data.assign(**scaled, quantity=quantity, unit=unit)
 
 
-def plot_curves(curves: Curves, caption: str = "") -> Plot:
-    data = scale_data(curves)
+def place_points(panel: Axes, curves: Curves) -> tuple["pd.Series[float]", bool]:
+    """Set up the x axis. Return each row's place on it, and whether those are categories."""
+    values = curves.data[curves.x]
+    if curves.is_profile:
+        if curves.x == DELAY and 0 < WIDE_RANGE * values.min() < values.max():
+            panel.set_xscale("log")
+            panel.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}"))
+            panel.xaxis.set_minor_formatter(NullFormatter())
+        return values, False
+    speeds = {value: split_pair("speed", value) for value in values if curves.x == "speed"}
+    middles = {value: sum(pair) / 2 for value, pair in speeds.items() if pair}
+    if speeds and len(set(middles.values())) == len(speeds) <= MAX_TICKS:
+        panel.set_xticks(list(middles.values()), list(middles))
+        return values.map(middles), False
+    values = values.map(shares[1]) if (shares := curves.cheat_shares) else values
+    places = format_x_axis(panel, curves.x, list(values.drop_duplicates()))
+    return values.map(places), not pd.api.types.is_numeric_dtype(values) or values.dtype == bool
+
+
+def draw_curves(curves: Curves, panel: Axes) -> list[Artist]:
+    """Return what the legend shows."""
+    places, is_categorical = place_points(panel, curves)
+    data = scale_data(curves).assign(place=places)
     lines = list(data.groupby(curves.by, sort=False)) if curves.by else [((), data)]
     if len(lines) > MAX_LINES:
         raise UserError(
             f"{len(lines)} lines are more than the {MAX_LINES} that a figure can show; narrow "
             "them with --where, or write a .csv"
         )
-    figure, (panel,) = make_panels(1, 1, 2.1)
-    places = format_x_axis(panel, curves.x, list(data[curves.x].drop_duplicates()))
-    is_categorical = (
-        not pd.api.types.is_numeric_dtype(data[curves.x]) or data[curves.x].dtype == bool
-    )
     of_scheme = scheme_colours(signature_costs(curves.table))
     palette = itertools.cycle([*FAMILY_COLOURS.values(), *OTHER_COLOURS[:-1]])
     used: list[str] = []
+    handles: list[Artist] = []
     for index, (values, rows) in enumerate(lines):
         named = dict(zip(curves.by, values, strict=True))
-        is_uncharged = named.get("scheme", named.get("protocol")) == "none"
         colour = (
-            "#777777" if is_uncharged else of_scheme.get(str(named.get("scheme"))) or next(palette)
+            PROTOCOL_COLOURS["none"]
+            if named.get("scheme", named.get("protocol")) == "none"
+            else of_scheme.get(str(named.get("scheme")))
+            or PROTOCOL_COLOURS.get(str(named.get("protocol")))
+            or next(palette)
         )
         nudge = 0.4 * ((index + 0.5) / len(lines) - 0.5) * is_categorical
-        rows = rows.assign(place=rows[curves.x].map(places) + nudge).sort_values("place")
-        panel.errorbar(
+        rows = rows.assign(place=rows["place"] + nudge).sort_values("place")
+        is_dense = curves.x == DELAY or (curves.is_profile and len(rows) > MAX_TICKS)
+        step = "post" if curves.x == DELAY else None
+        drawn = panel.errorbar(
             rows["place"],
             rows["mean"],
-            find_bars(rows),
+            None if is_dense else find_bars(rows),
             color=colour,
             marker=MARKERS[index % len(MARKERS)],
+            markevery=(0.03 * index, 0.25) if is_dense else None,
             linestyle="" if is_categorical else LINE_STYLES[used.count(colour) % len(LINE_STYLES)],
+            drawstyle="steps-post" if step else "default",
             markersize=3.5,
             capsize=2,
             linewidth=1,
             label=name_line(curves.by, values, is_charged=curves.is_charged),
         )
+        if is_dense:
+            ends = rows["low"], rows["high"]
+            panel.fill_between(rows["place"], *ends, step=step, color=colour, alpha=0.15, lw=0)  # type: ignore[arg-type]
         used.append(colour)
+        handles += [drawn] * bool(curves.by)  # type: ignore[list-item]
     panel.set(xlabel=label_option(curves), ylabel=curves.metric.label.replace(" per ", " per\n", 1))
     format_y_axis(panel, curves)
-    if curves.by:
-        add_legend(figure, panel.containers)  # type: ignore[arg-type]
+    return handles
+
+
+def draw_into(curves: Curves, panel: Axes) -> None:
+    """A user's panel keeps its style, and has the legend inside."""
+    if handles := draw_curves(curves, panel):
+        panel.legend(handles=handles, fontsize=SMALL_POINTS)
+    for text in panel.findobj(Text):
+        if "$" in text.get_text() and text is not panel.title:  # A name is no formula.
+            text.set_parse_math(False)
+
+
+def plot_curves(curves: Curves, caption: str = "") -> Plot:
+    figure, (panel,) = make_panels(1, 1, 2.1)
+    if handles := draw_curves(curves, panel):
+        add_legend(figure, handles)
     stamp(figure, describe_setting(curves))
-    return Plot(name_figure(curves), " ".join([caption, *list_cautions(curves)]), figure, data)
+    caption = " ".join([caption, *list_cautions(curves)])
+    return Plot(name_figure(curves), caption, figure, scale_data(curves))
 
 
 def tabulate_curves(curves: Curves) -> Table:

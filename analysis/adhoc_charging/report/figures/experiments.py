@@ -11,6 +11,7 @@ from matplotlib.ticker import NullLocator
 
 from adhoc_charging import membership
 from adhoc_charging.key_sizes import STUDY_CERTIFICATE_BYTES
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.report.figures.style import (
     FAMILY_COLOURS,
     MARKERS,
@@ -24,9 +25,8 @@ from adhoc_charging.report.figures.style import (
     stamp,
 )
 from adhoc_charging.results.intervals import COLUMNS, SHARE, estimate
-from adhoc_charging.results.setups import name_protocol
 
-ROLES = ["sender", "relay\n1", "relay\n2", "relay\n3", "desti-\nnation", "by-\nstander"]
+ROLES = ["sen-\nder", "relay\n1", "relay\n2", "relay\n3", "recei-\nver", "idle\nnode"]
 
 
 def name_ratio(sign_every: float) -> str:
@@ -112,12 +112,24 @@ def plot_cheats(data: pd.DataFrame, packets: int) -> Plot:
             panel.text(node, place + 0.03, text, ha="center", va="center", size=SMALL_POINTS)
         altered = "*" if first["altered"] else ""
         delivered = f"{first['delivered_honestly']} → {first['delivered']}{altered}"
+        if "utility_gain" in rows:
+            utility = rows["utility_gain"][rows["cheats"]].sum() / packets
+            panel.text(
+                len(ROLES) + 2.6,
+                place + 0.03,
+                f"{round(utility):+d}",
+                ha="right",
+                va="center",
+                size=SMALL_POINTS,
+            )
         panel.text(len(ROLES) - 0.4, place + 0.03, delivered, va="center", size=SMALL_POINTS)
     panel.set_xticks(
-        [*range(len(ROLES)), len(ROLES) + 0.4], [*ROLES, "delivered"], fontsize=SMALL_POINTS
+        [*range(len(ROLES)), len(ROLES) + 0.4, len(ROLES) + 2.1],
+        [*ROLES, "delivered", "cheats'\nutility"],
+        fontsize=SMALL_POINTS,
     )
     panel.set(
-        xlim=(-0.5, len(ROLES) + 1.3),
+        xlim=(-0.5, len(ROLES) + 2.7),
         ylim=(len(cases) - 0.6, -0.8),
         yticks=[],
         xlabel=(
@@ -133,7 +145,7 @@ def plot_cheats(data: pd.DataFrame, packets: int) -> Plot:
         "What cheats gain",
         "A sender that pays less has gained only if its packets still arrive. The CSV file also "
         "has the CPU and air time that each node saved, which is all the gain of those who pass "
-        "on receipts instead of messages.",
+        "on receipts instead of messages. Utility counts that energy too.",
         figure,
         data.assign(gain_credits_per_packet=data["gain"] / packets),
     )
@@ -263,10 +275,11 @@ def plot_selfish(data: pd.DataFrame) -> Plot:
         f"{count_runs(list(means['runs']))}",
     )
     return Plot(
-        "What payment is for",
-        "Unpaid, selfish nodes deliver only to their neighbours. Paid, they forward until their "
-        "credits would buy more packets than their battery can send. All start with the same "
-        "credits, so higher prices and larger batteries keep them in need for longer.",
+        "Nodes that relay while they need credits",
+        "Unpaid, selfish nodes deliver only to their neighbours. Under charging they forward until "
+        "their credits would buy more packets than their battery can send. So the price of sending "
+        "keeps them relaying, and a higher reward lets them stop sooner. A line that says only "
+        "“paid” is from a release that raised the prices together with the reward.",
         figure,
         means,
     )

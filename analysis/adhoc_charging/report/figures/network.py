@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from adhoc_charging.files import write_atomically
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.report.figures.style import render, shorten, stamp, styled
 from adhoc_charging.results.paired_options import split_pair
-from adhoc_charging.results.setups import IDEAL_ROUTING, name_protocol
+from adhoc_charging.results.setups import IDEAL_ROUTING
 from adhoc_charging.toolchain.programs import Json
 
 WIDTH_INCHES = 7.2

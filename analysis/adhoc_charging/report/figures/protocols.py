@@ -1,14 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What each protocol changes against no charging, paired by run number."""
+"""The protocols side by side, and what each changes against no charging."""
 
 import itertools
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
+from adhoc_charging.protocols import name_protocol
+from adhoc_charging.report.figures.curves import describe_setting, scale_data
 from adhoc_charging.report.figures.style import (
     MARKERS,
+    PROTOCOL_COLOURS,
     Plot,
     add_legend,
     count_runs,
@@ -16,12 +20,16 @@ from adhoc_charging.report.figures.style import (
     fold,
     label_data,
     make_panels,
+    shorten,
+    stamp,
     stamp_setup,
 )
+from adhoc_charging.results.curves import Curves
 from adhoc_charging.results.intervals import COLUMNS, estimate
 from adhoc_charging.results.measures import TRANSMIT_WATTS
-from adhoc_charging.results.setups import Setup, name_protocol
+from adhoc_charging.results.setups import Setup
 
+COMPARED = ("delivery", "delay", "overhead", "cpu")
 METRICS = {
     "delivery": "Delivered\n(points)",
     "delay": "Median delay\n(ms)",
@@ -131,3 +139,24 @@ def plot_protocols(setup: Setup, colours: Mapping[str, str]) -> Plot:
         figure,
         label_data(data, setup),
     )
+
+
+def plot_comparison(metrics: Sequence[Curves]) -> Plot:
+    names = list(dict.fromkeys(name for curves in metrics for name in curves.data["protocol"]))
+    figure, panels = make_panels(len(metrics), 2, 0.6 + 0.16 * len(names))
+    for panel, curves in zip(panels, metrics, strict=True):
+        rows = scale_data(curves)
+        panel.barh(
+            rows["protocol"].map(names.index),
+            rows["mean"].astype(float),
+            xerr=find_bars(rows),
+            color=[PROTOCOL_COLOURS.get(name, "#56B4E9") for name in rows["protocol"]],
+            error_kw={"linewidth": 0.8, "capsize": 2},
+        )
+        labels = [shorten(name_protocol(name), 16) * (panel in panels[::2]) for name in names]
+        panel.set_yticks(range(len(names)), labels)
+        panel.set(xlabel=textwrap.fill(curves.metric.label, 21), ylim=(len(names) - 0.5, -0.5))
+        panel.xaxis.set_major_locator(MaxNLocator(3))
+        panel.grid(axis="y", visible=False)
+    stamp(figure, describe_setting(metrics[0]))
+    return Plot("The protocols", "", figure, pd.concat(map(scale_data, metrics)))

@@ -14,6 +14,7 @@ from matplotlib.patches import Rectangle
 from adhoc_charging.decide.samples import Entrant
 from adhoc_charging.decide.verdict import Verdict
 from adhoc_charging.estimate.forecast import Forecast
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.questions.candidates import CPU_SATURATED
 from adhoc_charging.questions.policies import Level
 from adhoc_charging.questions.question import AIMS
@@ -29,7 +30,7 @@ from adhoc_charging.report.figures.style import (
     stamp,
 )
 from adhoc_charging.results.intervals import average
-from adhoc_charging.results.setups import name_models, name_protocol
+from adhoc_charging.results.setups import name_models
 
 COLUMNS = 4
 LINE_CHARACTERS = 44

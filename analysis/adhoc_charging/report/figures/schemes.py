@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.report.figures.equation_3 import find_data_cpu_ms, predict_cpu_ms
 from adhoc_charging.report.figures.style import (
     MARKERS,
@@ -23,7 +24,7 @@ from adhoc_charging.report.figures.style import (
     stamp_setup,
 )
 from adhoc_charging.results.intervals import COLUMNS, estimate, find_range
-from adhoc_charging.results.setups import Setup, name_protocol
+from adhoc_charging.results.setups import Setup
 
 
 @dataclass(frozen=True)

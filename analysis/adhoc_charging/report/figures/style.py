@@ -21,6 +21,7 @@ from adhoc_charging.columns import Table
 from adhoc_charging.costs import Cost, Pair
 from adhoc_charging.files import format_csv
 from adhoc_charging.outputs import OutputFolder
+from adhoc_charging.protocols import PROTOCOLS
 from adhoc_charging.results.setups import Setup
 
 SMALL_POINTS = 7
@@ -49,6 +50,10 @@ STAMP_CHARACTERS = 62
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 FAMILY_COLOURS = {"ecdsa": "#0072B2", "rsa": "#D55E00"}
 OTHER_COLOURS = ["#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+PROTOCOL_COLOURS = {
+    **dict(zip(PROTOCOLS, ["#009E73", "#CC79A7", "#E69F00", "#0072B2", "#D55E00"], strict=True)),
+    "none": "#777777",
+}
 MARKERS = "osD^vP*X"
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 
-from adhoc_charging.prices.economy import PRICES
+from adhoc_charging.protocols import ALL_PRICES
 from adhoc_charging.report.figures.curves import MAX_LINES, describe_setting, name_line, plot_curves
 from adhoc_charging.report.figures.style import SMALL_POINTS, Plot, add_legend, make_panels, stamp
 from adhoc_charging.results.curves import CANDIDATE, METRICS, Curves, Metric, list_swept, summarize
@@ -15,7 +15,7 @@ from adhoc_charging.results.intervals import show_digits
 from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.setups import is_signed, show_value, spell_out_settings
 
-PRICE_OPTIONS = {*PRICES["scp"], *PRICES["sprite"], "opening_balance", "credit_limit"}
+PRICE_OPTIONS = {*ALL_PRICES, "opening_balance", "credit_limit"}
 READABLE_LINES = 6
 MAX_BARS = 24
 
@@ -116,7 +116,7 @@ def list_swept_figures(runs: Runs, x: str) -> dict[str, Callable[[], Plot]]:
     charged = frame[is_signed(frame)]
     figures: dict[str, Callable[[], Plot]] = {}
     slugs = (
-        ["operator", "delivery"] if x in PRICE_OPTIONS else [s for s in METRICS if s != "operator"]
+        ["operator", "delivery"] if x in PRICE_OPTIONS else [s for s in CAPTIONS if s != "operator"]
     )
     for slug in slugs:
         metric, part = METRICS[slug], frame if slug in WITH_UNCHARGED else charged

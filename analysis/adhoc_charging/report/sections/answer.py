@@ -8,6 +8,7 @@ from adhoc_charging.columns import Table
 from adhoc_charging.costs import signature_costs
 from adhoc_charging.decide.verdict import Verdict
 from adhoc_charging.key_sizes import SAFE_SECURITY_BITS
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.questions.candidates import TOO_WEAK, vary_strength
 from adhoc_charging.questions.networks import list_networks
 from adhoc_charging.questions.policies import Level
@@ -21,7 +22,7 @@ from adhoc_charging.report.words.protocols import compare_protocols
 from adhoc_charging.report.words.settling import state_settling
 from adhoc_charging.report.words.trends import explain_map
 from adhoc_charging.results.runs import Runs
-from adhoc_charging.results.setups import IDEAL_REMARK, IDEAL_ROUTING, name_protocol, split_setups
+from adhoc_charging.results.setups import IDEAL_REMARK, IDEAL_ROUTING, split_setups
 
 NAMED_NETWORKS = 5
 MAPPED_NETWORKS = 24

@@ -1,12 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The section on prices, and the tables of balances and of cheats' gains."""
 
+from functools import partial
 from pathlib import Path
 
 from adhoc_charging.columns import Table
-from adhoc_charging.prices import break_even, price_tables
-from adhoc_charging.prices.economy import list_economies
-from adhoc_charging.report.figures.balances import example_runs
+from adhoc_charging.pricing import break_even, price_tables, range_tables, trials
+from adhoc_charging.pricing.economy import list_economies
+from adhoc_charging.pricing.reward_range import list_ranges
+from adhoc_charging.protocols import name_protocol
+from adhoc_charging.report.figures.money import example_runs, plot_reward_ranges
+from adhoc_charging.report.figures.style import Item
 from adhoc_charging.report.sections.section import Section
 from adhoc_charging.results.compare import label, list_varied
 from adhoc_charging.results.intervals import SHARE, estimate
@@ -14,7 +18,6 @@ from adhoc_charging.results.measures import ACCOUNTS
 from adhoc_charging.results.runs import Runs
 from adhoc_charging.results.setups import (
     Setup,
-    name_protocol,
     spell_out_defaults,
 )
 
@@ -69,7 +72,7 @@ def tabulate_cheats(runs: Runs) -> Table:
         )
         for _, group in pairs.groupby(["cheat", *keys], dropna=False):
             gains = [
-                (now.balances - before.balances, now.cheats)
+                (now.balances - before.balances, now.cheats, now.utilities - before.utilities)
                 for now, before in zip(group[ACCOUNTS], group[f"{ACCOUNTS}_honest"], strict=True)
             ]
             rows.append(
@@ -77,11 +80,14 @@ def tabulate_cheats(runs: Runs) -> Table:
                     group["cheat"].iloc[0],
                     label(group.iloc[0], keys),
                     str(len(group)),
-                    estimate(gain[cheats].mean() for gain, cheats in gains if cheats.any()).format(
-                        0
-                    ),
                     estimate(
-                        gain[~cheats].mean() for gain, cheats in gains if not cheats.all()
+                        gain[cheats].mean() for gain, cheats, _ in gains if cheats.any()
+                    ).format(0),
+                    estimate(
+                        gain[~cheats].mean() for gain, cheats, _ in gains if not cheats.all()
+                    ).format(0),
+                    estimate(
+                        gain[cheats].mean() for _, cheats, gain in gains if cheats.any()
                     ).format(0),
                     estimate(group["useful_ratio"] - group["useful_ratio_honest"]).format(1, 100),
                 ]
@@ -89,10 +95,27 @@ def tabulate_cheats(runs: Runs) -> Table:
     return Table(
         "Gain against honest play",
         "Credits per node, paired by run number, with 95% intervals. A sender whose packets no "
-        "longer arrive also pays less, so read gains beside delivery.",
-        ["Cheat", "At", "Runs", "Each cheat", "Each honest node", "Delivered (points)"],
+        "longer arrive also pays less, so read gains beside delivery. Utility needs "
+        "--energy-price.",
+        [
+            "Cheat",
+            "At",
+            "Runs",
+            "Each cheat",
+            "Each honest node",
+            "Each cheat, in utility",
+            "Delivered (points)",
+        ],
         rows,
     )
+
+
+def describe_ranges(folder: Path, runs: Runs) -> Section:
+    ranges = list_ranges(list_economies(runs), folder) if (folder / trials.FOLDER).exists() else []
+    drawn = [found for found in ranges if found.least.runs]
+    figures: dict[str, Item] = {"reward-range": partial(plot_reward_ranges, drawn)} if drawn else {}
+    items = {**figures, **range_tables.list_tables(ranges)} if ranges else {}
+    return Section("Which rewards work?", PRICE_TERMS, items, range_tables.state_ranges(ranges))
 
 
 def describe_prices(folder: Path, runs: Runs) -> Section:

@@ -8,10 +8,11 @@ import pandas as pd
 
 from adhoc_charging.columns import Table
 from adhoc_charging.costs import Pair, signature_costs
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.report.figures import protocols
 from adhoc_charging.report.figures.two_metrics import METRICS, predict_pairs
 from adhoc_charging.results.intervals import NOT_NEGATIVE, SHARE, Estimate, estimate, find_range
-from adhoc_charging.results.setups import Setup, find_route_shares, name_protocol, select_route_runs
+from adhoc_charging.results.setups import Setup, find_route_shares, select_route_runs
 
 
 def tabulate_routes(setup: Setup) -> Table:

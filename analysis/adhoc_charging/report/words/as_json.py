@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What recommend --json prints."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -143,8 +142,8 @@ def describe_crossover(crossover: Crossover) -> Json:
     }
 
 
-def format_json(rows: Sequence[Sequence[Answer]], folder: Path | None) -> str:
+def describe_answers(rows: Sequence[Sequence[Answer]], folder: Path | None) -> Json:
     """`rows` has the answers to each question."""
     networks = [describe_answer(one, folder) for row in rows for one in row]
     changes = [describe_crossover(c) for row in rows for c in list_crossovers(row, folder)]
-    return json.dumps({"networks": networks, "changes": changes}, indent=2)
+    return {"networks": networks, "changes": changes}

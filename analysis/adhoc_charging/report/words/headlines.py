@@ -7,6 +7,7 @@ from adhoc_charging.decide.crossovers import Crossover
 from adhoc_charging.decide.samples import Entrant
 from adhoc_charging.decide.verdict import ENOUGH_RUNS, INDIFFERENCE, Verdict
 from adhoc_charging.estimate.forecast import Forecast, find_obstacle
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.questions.candidates import NOT_PRICED, TOO_WEAK
 from adhoc_charging.questions.networks import Network
 from adhoc_charging.questions.question import AIMS
@@ -20,7 +21,7 @@ from adhoc_charging.results.intervals import (
     estimate,
     show_digits,
 )
-from adhoc_charging.results.setups import name_models, name_protocol, select_route_runs
+from adhoc_charging.results.setups import name_models, select_route_runs
 
 POOR_DELIVERY = 0.9
 

@@ -3,9 +3,9 @@
 
 import pandas as pd
 
+from adhoc_charging.protocols import name_protocol
 from adhoc_charging.report.answers import Answer
 from adhoc_charging.results.intervals import estimate
-from adhoc_charging.results.setups import name_protocol
 
 DIFFERENCES = {
     "delivery": ("delivery", "points"),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.copies import find_built_in
-from adhoc_charging.prices.economy import Economy, list_economies
+from adhoc_charging.pricing.economy import Economy, list_economies
 from adhoc_charging.questions.commands import repeat_options, spell_options, use_copies
 from adhoc_charging.results.intervals import estimate
 from adhoc_charging.results.runs import Runs, load_runs
@@ -47,8 +47,8 @@ def confirm(economies: Sequence[Economy], folder: Path, stored: Runs, means: Mea
         settings[setting.key] = setting
     if not settings:
         raise UserError(
-            "there is no break-even reward to confirm; it needs SCP, a built-in scenario, and "
-            "routes with relays"
+            "there is no break-even reward to confirm; it needs SCP or Salem, a built-in "
+            "scenario, and routes with relays"
         )
     for setting in settings.values():
         tables = setting.description["cost_tables"]

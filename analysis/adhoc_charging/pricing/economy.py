@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from adhoc_charging.protocols import PRICES, PROTOCOLS
 from adhoc_charging.questions.networks import read_config
 from adhoc_charging.results.compare import label
 from adhoc_charging.results.curves import list_swept
@@ -25,10 +26,6 @@ from adhoc_charging.results.runs import KEY, Runs
 from adhoc_charging.results.setups import spell_out_defaults
 from adhoc_charging.toolchain.programs import Json
 
-PRICES = {
-    "scp": ("price_send", "price_receive", "reward"),
-    "sprite": ("alpha", "beta", "gamma"),
-}
 FIFTHS = ("middle", "second fifth", "third fifth", "fourth fifth", "edge")
 FEW_NODES = 12
 
@@ -61,12 +58,20 @@ def split_by_place(accounts: Accounts, by_node: bool) -> list[Members]:
     return np.array_split(np.argsort(accounts.distances, kind="stable"), len(FIFTHS))
 
 
-def estimate_ratio(parts: Values, wholes: Values) -> Estimate:
-    """The ratio of the sums over runs, which is what an account feels, by the delta method."""
+def spread_ratio(parts: Values, wholes: Values) -> Values:
+    """A value for each run, by the delta method.
+
+    Their mean is the ratio of the sums over runs, which is what an account feels.
+    """
     if not wholes.sum() > 0:
-        return estimate([])
+        return np.full(len(parts), math.nan)
     value = parts.sum() / wholes.sum()
-    return estimate(value + (parts - value * wholes) / wholes.mean(), NOT_NEGATIVE)
+    spread: Values = value + (parts - value * wholes) / wholes.mean()
+    return spread
+
+
+def estimate_ratio(parts: Values, wholes: Values) -> Estimate:
+    return estimate(spread_ratio(parts, wholes), NOT_NEGATIVE)
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,10 @@ class Economy:
     confirmation: Estimate | None = None
     """The operator's balance in the same runs at the break-even reward."""
 
+    @property
+    def title(self) -> str:
+        return self.name or self.config["protocol"]
+
     def read(self, column: str) -> Values:
         return self.runs.reindex(columns=[column])[column].to_numpy(float, na_value=math.nan)
 
@@ -87,18 +96,29 @@ class Economy:
         return {name: self.config[name] for name in PRICES.get(self.config["protocol"], ())}
 
     @property
-    def break_even_reward(self) -> Estimate:
-        """Of SCP. Sprite's service pays out of what the sender pays, and so never loses."""
-        if self.config["protocol"] != "scp":
-            return estimate([])
+    def has_operator(self) -> bool:
+        """Whether one pays the relays out of fixed prices, and so can lose."""
+        protocol = PROTOCOLS.get(self.config["protocol"])
+        return bool(protocol and protocol.income)
+
+    @property
+    def break_even_by_run(self) -> Values:
+        if not self.has_operator:
+            return np.full(len(self.runs), math.nan)
         billed, prices = self.read("billed_bytes"), self.prices
-        income = billed * (prices["price_send"] + prices["price_receive"])
+        income = billed * sum(prices[name] for name in PROTOCOLS[self.config["protocol"]].income)
+        # Salem's access point is one of a route's relays, but is not rewarded.
+        relays = np.nan_to_num(self.read("mean_relays")) * (self.config["protocol"] == "scp")
         relayed = (
             (income - self.read("operator_balance")).round(4) / prices["reward"]
             if prices["reward"]
-            else billed * np.nan_to_num(self.read("mean_relays"))
+            else billed * relays
         )
-        return estimate_ratio(income, relayed)
+        return spread_ratio(income, relayed)
+
+    @property
+    def break_even_reward(self) -> Estimate:
+        return estimate(self.break_even_by_run, NOT_NEGATIVE)
 
     @property
     def relay_income(self) -> Values:

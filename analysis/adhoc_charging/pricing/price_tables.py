@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What the command prices prints, and the report shows."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from adhoc_charging.columns import Table, align
-from adhoc_charging.prices import break_even
-from adhoc_charging.prices.economy import Economy, Group
+from adhoc_charging.pricing import break_even, range_tables
+from adhoc_charging.pricing.economy import Economy, Group
+from adhoc_charging.pricing.reward_range import Cheat, list_ranges, read_range
+from adhoc_charging.protocols import PROTOCOLS
 from adhoc_charging.results.intervals import Estimate, estimate, or_null, show_digits
 from adhoc_charging.results.setups import IDEAL_REMARK, IDEAL_ROUTING
 from adhoc_charging.toolchain.programs import Json
@@ -17,14 +18,10 @@ from adhoc_charging.toolchain.programs import Json
 GROUP_HEADINGS = ["Nodes", "Relayed", "Earned", "Paid", "Balance", "Out of credit (%)"]
 
 
-def name_setting(economy: Economy) -> str:
-    return economy.name or economy.config["protocol"]
-
-
 def tabulate_operator(economies: Sequence[Economy]) -> Table:
     rows = [
         [
-            name_setting(economy),
+            economy.title,
             str(len(economy.runs)),
             estimate(economy.read("operator_balance")).format(0),
             economy.break_even_reward.format_significant(),
@@ -42,7 +39,7 @@ def tabulate_operator(economies: Sequence[Economy]) -> Table:
     width = 5 if any(economy.confirmation for economy in economies) else 4
     return Table(
         "The operator",
-        "Credits in a run, with 95% intervals. At the break-even reward, in credits a byte, SCP's "
+        "Credits in a run, with 95% intervals. At the break-even reward, in credits a byte, the "
         "operator pays relays exactly what senders and destinations pay on these routes.",
         headings[:width],
         [row[:width] for row in rows],
@@ -52,7 +49,7 @@ def tabulate_operator(economies: Sequence[Economy]) -> Table:
 def tabulate_relays(economies: Sequence[Economy]) -> Table:
     rows = [
         [
-            name_setting(economy),
+            economy.title,
             economy.credits_per_cpu_second.format_significant(),
             economy.credits_per_joule.format_significant(),
             economy.top_tenth.format(0, 100),
@@ -77,7 +74,7 @@ def tabulate_relays(economies: Sequence[Economy]) -> Table:
 def list_cells(economy: Economy, group: Group) -> list[str]:
     means = (group.relayed, group.earned, group.paid)
     return [
-        name_setting(economy),
+        economy.title,
         group.name,
         show_digits(group.nodes, 3),
         *("–" if math.isnan(mean) else f"{mean:.0f}" for mean in means),
@@ -111,27 +108,36 @@ def list_tables(economies: Sequence[Economy]) -> dict[str, Table]:
     }
 
 
-def state_prices(economies: Sequence[Economy]) -> list[str]:
+def state_break_even(title: str, economies: Sequence[Economy]) -> str:
     rewards = [reward for economy in economies if (reward := economy.break_even_reward).runs]
-    protocols = {economy.config["protocol"] for economy in economies}
-    sentences = []
     if rewards:
         low, high = min(rewards), max(rewards)
         is_one = low.format_mean() == high.format_mean()
         span = f"{show_digits(low.mean, 3)} to {show_digits(high.mean, 3)}"
-        sentences.append(
-            "SCP's operator breaks even at a reward of "
+        return (
+            f"{title}'s operator breaks even at a reward of "
             f"{low.format_significant() if is_one else span} "
             f"credits for each relayed byte{'' if is_one else ', depending on the setting'}."
         )
-    elif "scp" in protocols:
-        sentences.append(
-            "No packet that SCP billed had a relay, so no reward costs the operator anything."
-        )
-    if "sprite" in protocols:
-        sentences.append(
-            "Sprite's service cannot lose: it pays relays out of what the sender pays."
-        )
+    if title != "SCP" and not all(economy.prices["reward"] for economy in economies):
+        return f"{title}'s break-even reward needs runs with a reward above zero."
+    return f"No packet that {title} billed had a relay, so no reward costs the operator anything."
+
+
+def state_prices(economies: Sequence[Economy]) -> list[str]:
+    sentences = []
+    for name, protocol in PROTOCOLS.items():
+        own = [economy for economy in economies if economy.config["protocol"] == name]
+        if own and protocol.income:
+            sentences.append(state_break_even(protocol.title, own))
+        elif own and name == "sprite":
+            sentences.append(
+                "Sprite's service cannot lose: it pays relays out of what the sender pays."
+            )
+        elif own:
+            sentences.append(
+                f"Under {protocol.title}, nodes pay each other, and no operator can lose."
+            )
     if not any("credits_earned" in economy.runs for economy in economies):
         sentences.append("These runs are of a release that recorded balances, but not earnings.")
     if any(economy.config.get("routing") == IDEAL_ROUTING for economy in economies):
@@ -146,15 +152,20 @@ def find_command(economies: Sequence[Economy], folder: Path) -> str | None:
 
 def state_confirming(economies: Sequence[Economy], folder: Path) -> list[str]:
     command = find_command(economies, folder)
-    return [f"To confirm SCP's reward by running it: {command}"] if command else []
+    return [f"To confirm the break-even reward by running it: {command}"] if command else []
 
 
-def format_text(economies: Sequence[Economy], folder: Path) -> str:
-    blocks = ["\n".join(state_prices(economies) + state_confirming(economies, folder))]
+def format_text(economies: Sequence[Economy], folder: Path, *, is_whole: bool = True) -> str:
+    ranges = list_ranges(economies, folder)
+    others = state_prices(economies) + state_confirming(economies, folder)
+    blocks = [
+        "\n".join(range_tables.state_ranges(ranges) + others * (len(ranges) < len(economies)))
+    ]
+    tables = range_tables.list_tables(ranges) | (list_tables(economies) if is_whole else {})
     blocks += [
         f"{table.title}. "
         f"{table.note}\n\n{align([['', *row] for row in [table.headings, *table.rows]])}"
-        for table in list_tables(economies).values()
+        for table in tables.values()
         if table.rows
     ]
     return "\n\n".join(filter(None, blocks))
@@ -162,18 +173,21 @@ def format_text(economies: Sequence[Economy], folder: Path) -> str:
 
 def to_json(value: object) -> object:
     if isinstance(value, Estimate):
-        return {"mean": value.mean, "ci95": or_null(value.ci95)} if value.runs else None
-    if isinstance(value, Group):
+        figures = {name: or_null(getattr(value, name)) for name in ("mean", "low", "high", "ci95")}
+        return figures if value.runs else None
+    if isinstance(value, Group | Cheat):
         return {name: to_json(figure) for name, figure in value._asdict().items()}
     if isinstance(value, list):
         return list(map(to_json, value))
     return or_null(value) if isinstance(value, float) else value
 
 
-def economy_json(economy: Economy) -> Json:
-    entry = {
-        "setting": name_setting(economy),
+def economy_json(economy: Economy, folder: Path) -> Json:
+    entry: Json = {
+        "setting": economy.title,
         "protocol": economy.config["protocol"],
+        "scheme": economy.config["scheme"],
+        **{name: economy.config[name] for name in ("radius", "relays") if name in economy.config},
         "prices": economy.prices,
         "runs": len(economy.runs),
         "operator_balance": estimate(economy.read("operator_balance")),
@@ -184,13 +198,13 @@ def economy_json(economy: Economy) -> Json:
         "top_tenth_share": economy.top_tenth,
         "by_position": economy.places,
         "by_behaviour": economy.behaviours,
+        **range_tables.describe_range(read_range(economy, folder)),
     }
     return {name: to_json(value) for name, value in entry.items()}
 
 
-def format_json(economies: Sequence[Economy], folder: Path) -> str:
-    answer = {
-        "settings": list(map(economy_json, economies)),
+def describe_prices(economies: Sequence[Economy], folder: Path) -> Json:
+    return {
+        "settings": [economy_json(economy, folder) for economy in economies],
         "confirm_with": find_command(economies, folder),
     }
-    return json.dumps(answer, indent=2)

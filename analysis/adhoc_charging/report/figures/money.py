@@ -1,0 +1,181 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Who earns and who pays, and which rewards work."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from adhoc_charging.pricing.economy import FIFTHS, is_by_node, split_by_place
+from adhoc_charging.pricing.range_tables import name_unit
+from adhoc_charging.pricing.reward_range import RewardRange
+from adhoc_charging.protocols import name_protocol
+from adhoc_charging.report.figures.style import (
+    FAMILY_COLOURS,
+    MARKERS,
+    PROTOCOL_COLOURS,
+    Plot,
+    add_legend,
+    count_runs,
+    find_bars,
+    fold,
+    label_data,
+    make_panels,
+    shorten,
+    stamp,
+    stamp_setup,
+)
+from adhoc_charging.results.intervals import COLUMNS, estimate
+from adhoc_charging.results.measures import ACCOUNTS, Accounts
+from adhoc_charging.results.setups import (
+    Setup,
+    name_models,
+    show_value,
+)
+
+MAX_PANELS = 12
+WORKS: dict[str, Any] = {"color": "#009E73", "alpha": 0.25, "linewidth": 0}
+
+
+def example_runs(setup: Setup) -> pd.DataFrame:
+    return setup.charged[setup.charged["scheme"].isin(setup.choose_examples(1))]
+
+
+def group_balances(accounts: Accounts, by_node: bool) -> list[float]:
+    return [accounts.balances[nodes].mean() for nodes in split_by_place(accounts, by_node)]
+
+
+def plot_balances(setup: Setup) -> Plot:
+    runs, by_node = example_runs(setup), is_by_node(setup.charged)
+    names = sorted(runs["protocol"].unique())
+    figure, panels = make_panels(len(setup.sizes), 2, 1.5, share=True)
+    rows = []
+    for panel, size in zip(panels, setup.sizes, strict=True):
+        for index, (name, marker) in enumerate(zip(names, itertools.cycle(MARKERS))):
+            chosen = runs[(runs[setup.axis] == size) & (runs["protocol"] == name)]
+            table = pd.DataFrame(
+                [group_balances(accounts, by_node) for accounts in chosen[ACCOUNTS]]
+            )
+            means = [estimate(table[group]).list_figures(1e-3) for group in table.columns]
+            groups = np.arange(len(means)) + (0 if by_node else 1)
+            rows += [(size, name, group, *mean) for group, mean in zip(groups, means, strict=True)]
+            shown = pd.DataFrame(means, columns=COLUMNS)
+            panel.errorbar(
+                groups + 0.16 * (index - (len(names) - 1) / 2),
+                shown["mean"],
+                find_bars(shown),
+                color=PROTOCOL_COLOURS.get(name, "black"),
+                marker=marker,
+                markersize=4,
+                linewidth=1,
+                label=name_protocol(name),
+            )
+        panel.axhline(0, color="black", linewidth=0.8)
+        panel.set_title(setup.label(size))
+        panel.xaxis.set_major_locator(MaxNLocator(len(FIFTHS) + 1, integer=True))
+    add_legend(figure)
+    panels[0].figure.supxlabel(
+        "Node" if by_node else "Fifth of the nodes, from the middle (1) to the edge (5)"
+    )
+    panels[0].figure.supylabel("Balance (1000 credits)")
+    data = pd.DataFrame(
+        rows,
+        columns=[setup.axis, "protocol", "node" if by_node else "fifth", *COLUMNS],
+    ).assign(unit="1000 credits")
+    stamp_setup(figure, setup, shorten(runs["scheme"].iloc[0]), count_runs(list(data["runs"])))
+    return Plot(
+        "Who earns and who pays",
+        "The change of the accounts over a run."
+        + (
+            ""
+            if by_node
+            else " A node's place is taken to be halfway between where it starts and ends."
+        ),
+        figure,
+        label_data(data, setup),
+    )
+
+
+def tabulate_ranges(ranges: Sequence[RewardRange], axis: str) -> pd.DataFrame:
+    rows = []
+    for found in ranges:
+        config = found.economy.config
+        others = [
+            part for part in found.economy.name.split(", ") if not part.startswith(f"{axis} ")
+        ]
+        line = ", ".join(part.removeprefix("scheme ").removeprefix("protocol ") for part in others)
+        for end, reward in (
+            ("least", found.least),
+            ("break-even", found.economy.break_even_reward),
+        ):
+            names = (line or config["scheme"], config["protocol"], config["scheme"], config[axis])
+            rows += [(*names, end, *reward.list_figures(), name_unit(found))] * bool(reward.runs)
+    return pd.DataFrame(
+        rows, columns=["setting", "protocol", "scheme", axis, "end", *COLUMNS, "unit"]
+    )
+
+
+def plot_reward_ranges(ranges: Sequence[RewardRange]) -> Plot:
+    config = ranges[0].economy.config
+    axis = "relays" if config["scenario"] == "line" else "radius"
+    data = tabulate_ranges([found for found in ranges if axis in found.economy.config], axis)
+    groups = list(data.groupby("setting", sort=False))
+    shown = groups[:MAX_PANELS]
+    has_one_unit = data["unit"].nunique() == 1
+    figure, panels = make_panels(len(shown), 2, 1.5 + 0.5 * (len(shown) == 1), share=has_one_unit)
+    handles: dict[str, Any] = {}
+    for panel, (title, rows) in zip(panels, shown, strict=True):
+        ends = {end: part.sort_values(axis) for end, part in rows.groupby("end")}
+        for end, label, colour, marker in (
+            ("break-even", "Operator breaks even", "black", "s"),
+            ("least", "Relaying starts to pay", FAMILY_COLOURS["rsa"], "o"),
+        ):
+            if end in ends:
+                handles[end] = panel.errorbar(
+                    ends[end][axis],
+                    ends[end]["mean"],
+                    find_bars(ends[end]),
+                    color=colour,
+                    marker=marker,
+                    label=label,
+                    markersize=3.5,
+                    capsize=2,
+                    linewidth=1,
+                )
+        both = rows.pivot_table("mean", axis, "end").reindex(columns=["least", "break-even"])
+        least, most = both["least"], both["break-even"]
+        panel.fill_between(both.index, least, most, least < most, interpolate=True, **WORKS)
+        unit = "" if has_one_unit else f"\n({rows['unit'].iloc[0]})"
+        panel.set_title(fold(str(title), 24) + unit)
+        sizes = sorted(set(rows[axis]))
+        if len(sizes) <= 5:
+            panel.set_xticks(sizes, list(map(show_value, sizes)))
+    for panel in panels:
+        panel.set_ylim(0, panel.get_ylim()[1])
+    keys = [*handles.values(), *[Patch(label="Rewards that work", **WORKS)] * (len(handles) > 1)]
+    add_legend(figure, keys)
+    panels[0].figure.supxlabel("Relays" if axis == "relays" else "Radius (m)")
+    panels[0].figure.supylabel("Reward" + f" ({data['unit'].iloc[0]})" * has_one_unit)
+    shared = {
+        name: {show_value(found.economy.config[name]) for found in ranges}
+        for name in ("device", "protocol", "energy_price")
+    }
+    forms = {
+        "device": shorten,
+        "protocol": name_protocol,
+        "energy_price": "{} credits a joule".format,
+    }
+    parts = [forms[name](*values) for name, values in shared.items() if len(values) == 1]
+    stamp(figure, "; ".join([*parts, name_models(config), count_runs(list(data["runs"]))]))
+    more = f" The CSV file has all {len(groups)} settings." * (len(groups) > MAX_PANELS)
+    return Plot(
+        "The rewards that work",
+        "Below the least reward, a relay is better off refusing. Above the break-even, the "
+        f"operator pays out more than it takes in.{more}",
+        figure,
+        data,
+    )
