@@ -422,6 +422,7 @@ build_lib(
     test/charging-protocol-test-suite.cc
     test/charging-radio-rates-test-suite.cc
     test/charging-radio-test-suite.cc
+    test/charging-rivals-test-suite.cc
     test/charging-routing-shortest-test-suite.cc
     test/charging-routing-test-suite.cc
     test/charging-scenario-links-test-suite.cc

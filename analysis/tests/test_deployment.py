@@ -74,12 +74,12 @@ def test_payment_makes_selfish_nodes_forward():
 def test_the_same_nodes_cheat_under_every_protocol(cli):
     def cheats(protocol):
         result = cli.json(
-            f"simulate manet --nodes 10 --duration 1 --protocol {protocol} --cheat 0:selfish "
+            f"simulate manet --nodes 10 --duration 1 --protocol {protocol} --cheat 0:refuse "
             "--cheat 30%:drop"
         )
         return {node["id"]: node["behaviour"] for node in result["nodes"] if "behaviour" in node}
 
-    assert sorted(cheats("scp").values()) == ["drop", "drop", "drop", "selfish"]
+    assert sorted(cheats("scp").values()) == ["drop", "drop", "drop", "refuse"]
     assert cheats("scp") == cheats("none")
 
 
@@ -94,7 +94,7 @@ def test_the_same_nodes_cheat_under_every_protocol(cli):
         ("--newcomers 1", "need --certificates exchanged"),
         ("--battery 10", "--cpu-power-mw"),
         ("--signing bundle --sign-every 66", "CpuQueue must be at least 65"),
-        ("--signing sometimes", "choose every, bundle, k-time, hash-chain"),
+        ("--signing sometimes", "choose bundle, every, hash-chain, k-time"),
     ],
 )
 def test_a_mistake_is_named(cli, options, cause):
@@ -191,6 +191,24 @@ def test_wireshark_shows_the_headers(tmp_path, protocol, network):
         "charging.malformed || _ws.malformed || _ws.lua.error || data.len != 512",
         "frame.number",
     )
+
+
+@pytest.mark.skipif(not shutil.which("tshark"), reason="needs tshark")
+@pytest.mark.parametrize(
+    ("protocol", "field", "values"),
+    [
+        ("salem", "charging.initiator", {"10.1.0.1"}),
+        ("nuglets", "charging.credits", {"102400000", "0"}),
+        ("pay-per-forward", "srcroute.price", {"0", "200000", "400000"}),
+    ],
+)
+def test_wireshark_shows_the_rivals(tmp_path, protocol, field, values):
+    network = {"radio": "disk", "routing": "source", "route_metric": "price", "access_point": 1}
+    run("line", protocol=protocol, packets=60, pcap=tmp_path / "c", **network)
+    (capture,) = tmp_path.glob("c-2-*.pcap")
+    assert {one for (row,) in dissect(capture, field, field) for one in row.split(",")} == values
+    faults = "charging.malformed || _ws.malformed || _ws.lua.error || data.len != 512"
+    assert not dissect(capture, faults, "frame.number")
 
 
 @pytest.mark.skipif(not shutil.which("tshark"), reason="needs tshark")

@@ -16,7 +16,7 @@ FIXTURES = Path(__file__).with_name("fixtures")
 RELEASES = ["0.1.0", "0.2.0", "0.3.0"]
 
 PYTHON_NAMES = {
-    "": "UserError load plot run sweep",
+    "": "UserError compare load load_nodes plot prices recommend run sweep",
     ".costs": "Cost read_table read_tables signature_costs",
     ".equations": "expected_cpu_ms role_probability node_cpu_ms network_cpu_ms break_even_relays",
     ".key_sizes": "signature_bytes study_signature_bytes certificate_bytes RSA_BITS_BY_YEAR "
@@ -35,7 +35,8 @@ def test_the_released_python_names_are_there(module, names):
 def test_stored_results_open_whole(cli, tmp_path, release):
     folder = shutil.copytree(FIXTURES / f"results-{release}", tmp_path / "old")
     before = pd.read_csv(folder / "runs.csv")
-    assert " at 120 m" in cli("report", folder).stdout
+    cli("report", folder)
+    assert " at 120 m" in (folder / "report.html").read_text()
     pd.testing.assert_frame_equal(pd.read_csv(folder / "runs.csv")[before.columns], before)
     assert (folder / "figures/newcomer.png").exists() == (folder / "experiments").exists()
     assert f"module {release} " in cli.refusal("sweep --scenario line --runs 1 --out", folder)

@@ -225,7 +225,7 @@ def test_every_type_that_a_stable_class_shows_is_stable_too():
         for path in MODULE
         if path.suffix == ".h" and path.parent.name != "coding"  # That has its own namespace.
         for name in re.findall(
-            r"^(?:class|struct|enum class|using) (\w+)\b(?!;)", read_code(path), re.MULTILINE
+            r"^(?:class|struct|enum class|using) (\w+)\b(?!;|::)", read_code(path), re.MULTILINE
         )
     }
     assert {"Protocol", "Behaviour", "Operator", "SigningPolicy"} <= stable.keys() <= own

@@ -14,11 +14,10 @@ SourceRouteCache::Learn(const SourceRoute& route, int64_t price)
 {
     const Time now = Simulator::Now();
     Entry& entry = m_entries[route.back().Get()];
-    const bool isKnown = route == entry.route;
-    if (entry.expiry <= now || isKnown ||
+    if (entry.expiry <= now || route == entry.route ||
         std::pair(price, route.size()) < std::pair(entry.price, entry.route.size()))
     {
-        entry.price = isKnown ? std::min(price, entry.price) : price;
+        entry.price = price;
         entry.route = route;
         entry.expiry = now + timeout;
     }

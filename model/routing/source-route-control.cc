@@ -243,8 +243,8 @@ SourceRouteControl::Accept(SourceRouteHeader message, const Bytes& proof) const
     {
         m_host.forget(route.front(), message.subject);
     }
-    else
-    {
+    else if (!message.price || message.hop + 1U == route.size())
+    { // A search by price tells only the node that asked which way is cheapest.
         m_host.learn({route.rend() - message.hop - 1, route.rend()}, message.price.value_or(0));
     }
     if (++message.hop < route.size())

@@ -261,8 +261,10 @@ SourceRouting::Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4He
     }
     if (hasArrived)
     { // Links work both ways, so an answer to the sender or the last relay needs no search.
-        Learn({route.rbegin(), route.rend()},
-              m_minimisesPrice ? INT64_MAX : 0); // Data has no price.
+        if (!m_minimisesPrice) // The sender may not know the cheapest way yet.
+        {
+            Learn({route.rbegin(), route.rend()}, 0);
+        }
         Learn({m_address, route[outer.hop - 1]}, 0);
     }
     else

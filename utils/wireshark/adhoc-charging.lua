@@ -7,13 +7,19 @@ local charging = Proto("charging", "Ad hoc charging")
 local routing = Proto("srcroute", "Ad hoc source routing")
 
 local DATA, CONTROL, PROBE, SERVICE = 1, 2, 3, 4
-local SPRITE, SCP = 1, 2
-local HAS_PROOF, HAS_ENTRY, HAS_EXIT = 0x80, 0x40, 0x20
+local SPRITE, SCP, SALEM, NUGLETS, PAY_PER_FORWARD = 1, 2, 4, 5, 6
+local HAS_PROOF, HAS_ENTRY, HAS_EXIT, HAS_ENDS = 0x80, 0x40, 0x20, 0x10
 local CHARGING_IP_PROTOCOL, ROUTING_IP_PROTOCOL, REQUEST_ETHERTYPE = 253, 254, 0x88b5
 
 local KINDS = { [DATA] = "Data", [CONTROL] = "Control", [PROBE] = "Probe", [SERVICE] = "Service" }
-local PROTOCOLS = { [SPRITE] = "Sprite", [SCP] = "SCP" }
-local CONTROLS = { [SPRITE] = { "Bare receipt" }, [SCP] = { "Confirmation", "Acknowledgement" } }
+local PROTOCOLS = {
+  [SPRITE] = "Sprite", [SCP] = "SCP", [SALEM] = "Salem", [NUGLETS] = "Nuglets",
+  [PAY_PER_FORWARD] = "Pay-per-forward",
+}
+local CONTROLS = {
+  [SPRITE] = { "Bare receipt" }, [SCP] = { "Confirmation", "Acknowledgement" },
+  [PAY_PER_FORWARD] = { "Invoice" },
+}
 local SERVICES = {
   "Upload", "Upload acknowledgement", "Certificate", "Certificate request", "Renewal request",
   "Request for stubs", "Stubs",
@@ -34,7 +40,7 @@ local function declare(proto, prefix, list)
 end
 
 declare(charging, "charging", {
-  { "kind", "uint8", "Kind", KINDS, 0x1f },
+  { "kind", "uint8", "Kind", KINDS, 0x0f },
   { "protocol", "uint8", "Protocol", PROTOCOLS },
   { "content", "uint8", "Content" },
   { "sequence", "uint32", "Sequence number" },
@@ -45,6 +51,11 @@ declare(charging, "charging", {
   { "covers", "uint16", "Packets covered" },
   { "chain", "bytes", "Chain value" },
   { "relay", "ipv4", "Relay" },
+  { "seal", "bytes", "Seal" },
+  { "previous", "ipv4", "Previous node" },
+  { "credits", "int64", "Purse or price (millionths of a credit)" },
+  { "initiator", "ipv4", "Initiator" },
+  { "bytes", "uint16", "Bytes of payload" },
   { "sender", "ipv4", "Sender" },
   { "destination", "ipv4", "Destination" },
   { "number", "uint32", "Confirmation number" },
@@ -65,7 +76,7 @@ declare(charging, "charging", {
   { "held", "uint32", "Held packet" },
 })
 declare(routing, "srcroute", {
-  { "type", "uint8", "Type", ROUTING_TYPES },
+  { "type", "uint8", "Type", ROUTING_TYPES, 0xbf },
   { "hop", "uint8", "Next hop's index" },
   { "protocol", "uint8", "Inner protocol" },
   { "fragment", "uint16", "Inner fragment flag and offset" },
@@ -73,6 +84,7 @@ declare(routing, "srcroute", {
   { "target", "ipv4", "Target" },
   { "lost", "ipv4", "Lost neighbour" },
   { "node", "ipv4", "Node" },
+  { "price", "int64", "Price (millionths of a credit a byte)" },
 })
 
 local malformed = ProtoExpert.new("charging.malformed", "Ends within a header",
@@ -120,7 +132,7 @@ end
 
 local function read_common(reader)
   local first = reader:number("kind", 1)
-  local header = { kind = first % HAS_EXIT, protocol = reader:number("protocol", 1) }
+  local header = { kind = first % HAS_ENDS, protocol = reader:number("protocol", 1) }
   header.content = reader:number("content", 1)
   header.sequence = reader:number("sequence", 4)
   header.is_signed = reader:block(header.kind == SERVICE and "authenticator" or "signature") ~= nil
@@ -132,6 +144,10 @@ local function read_common(reader)
       reader:field("gateway", 4)
       reader:field("outsider", 4)
     end
+  end
+  if first % (2 * HAS_ENDS) >= HAS_ENDS then
+    reader:field("sender", 4)
+    reader:field("destination", 4)
   end
   return header
 end
@@ -177,15 +193,41 @@ local function read_held(reader)
   end
 end
 
+local function read_chain(reader)
+  reader:field("chain", 16)
+  reader:addresses("relay")
+end
+
+local function read_arrival(reader)
+  reader:field("sender", 4)
+  reader:field("destination", 4)
+  reader:field("initiator", 4)
+  reader:field("sequence", 4)
+  reader:field("bytes", 2)
+  read_chain(reader)
+end
+
+local function read_hop(reader)
+  reader:field("previous", 4)
+  reader:field("credits", 8)
+  reader:field("seal", 16)
+end
+
 local DATA_READERS = {
   [SPRITE] = read_sprite_path,
-  [SCP] = function(reader)
-    reader:field("chain", 16)
-    reader:addresses("relay")
+  [SCP] = read_chain,
+  [SALEM] = function(reader)
+    read_chain(reader)
+    reader:field("seal", 16)
   end,
+  [NUGLETS] = read_hop,
+  [PAY_PER_FORWARD] = read_hop,
 }
-local CONTROL_READERS = { [SPRITE] = { read_receipt }, [SCP] = { read_confirmation, read_reference } }
-local REPORT_READERS = { [SPRITE] = read_receipt, [SCP] = read_confirmation }
+local CONTROL_READERS = {
+  [SPRITE] = { read_receipt }, [SCP] = { read_confirmation, read_reference },
+  [PAY_PER_FORWARD] = { function() end },
+}
+local REPORT_READERS = { [SPRITE] = read_receipt, [SCP] = read_confirmation, [SALEM] = read_arrival }
 local SERVICE_READERS = {
   function(reader, protocol)
     while reader:has_more() do
@@ -240,14 +282,14 @@ local function read_charging(reader)
   return KINDS[header.kind] or "Unknown kind"
 end
 
-local PIECE = 0xF0
+local PIECE, HAS_PRICE = 0xF0, 0x40
 
 local function read_routing(reader)
   local number = reader:number("type", 1)
   if number == PIECE then
     return "Piece of a signed routing message"
   end
-  local kind = ROUTING_TYPES[number]
+  local kind = ROUTING_TYPES[number % HAS_PRICE]
   local inner
   if kind == "Request" then
     reader:field("number", 2)
@@ -264,6 +306,9 @@ local function read_routing(reader)
     reader:field("lost", 4)
   end
   reader:addresses("node")
+  if number >= HAS_PRICE then
+    reader:field("price", 8)
+  end
   return "Source routing " .. (kind or "of unknown type"):lower(), inner
 end
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The range of rewards in sentences, tables and JSON."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from adhoc_charging.columns import Table
@@ -10,6 +11,7 @@ from adhoc_charging.results.intervals import show_digits
 from adhoc_charging.toolchain.programs import Json
 
 NAMED_SETTINGS = 4
+POOR_DELIVERY = 0.5
 
 
 def name_unit(found: RewardRange) -> str:
@@ -50,11 +52,14 @@ def state_range(found: RewardRange) -> str:
 def state_ranges(ranges: Sequence[RewardRange]) -> list[str]:
     if len(ranges) <= NAMED_SETTINGS:
         return [f"Under {found.economy.title}, {state_range(found)}" for found in ranges]
-    verdicts = [found.verdict for found in ranges]
+    counts = Counter(found.verdict for found in ranges)
+    poor = sum(found.deliveries[0].mean < POOR_DELIVERY for found in ranges)
     return [
-        f"Of {len(ranges)} settings, {verdicts.count(reward_range.OPEN)} have a reward that suits "
-        f"both relays and operator, {verdicts.count(reward_range.EMPTY)} have none, and "
-        f"{verdicts.count(reward_range.UNDECIDED)} are undecided."
+        f"A reward suits both relays and operator in {counts[reward_range.OPEN]} of {len(ranges)} "
+        f"settings. None does in {counts[reward_range.EMPTY]}, and the runs do not tell in "
+        f"{counts[reward_range.UNDECIDED]}."
+        + f" In {poor}, even honest nodes deliver less than {POOR_DELIVERY:.0%}."
+        * bool(poor)
     ]
 
 

@@ -67,7 +67,8 @@ def compare_protocols(runs: Runs) -> Section | None:
         payer = PROTOCOLS[name].payer if name in PROTOCOLS else "Nobody" if name == "none" else "–"
         money = [estimate(paid).format(0), estimate(part["operator_balance"]).format(1, 1e-3)]
         rows.append([name_protocol(name), str(len(part)), *cells, payer, *money])
-        sentences.append(f"{rows[-1][0]} delivers {cells[0]}% in a median of {cells[1]} ms.")
+        under = "Without charging" if name == "none" else f"Under {name_protocol(name)}"
+        sentences.append(f"{under}, {cells[0]}% of packets arrive, in a median of {cells[1]} ms.")
     headings = ["Protocol", "Runs", *(metric.label for metric in metrics), "Who pays"]
     table = Table(
         "The protocols side by side",
