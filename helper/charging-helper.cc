@@ -362,7 +362,7 @@ ChargingHelper::EnableFlowMonitor(FlowMonitorHelper& flowMonitor)
     m_network->warnings->ExpectFlowMonitor();
 }
 
-void
+Ptr<Series>
 ChargingHelper::EnableSeries(Time interval, Time start)
 {
     Network& network = GetUnstartedNetwork("EnableSeries");
@@ -377,6 +377,7 @@ ChargingHelper::EnableSeries(Time interval, Time start)
     });
     network.series->Start();
     Observe(network.series);
+    return network.series;
 }
 
 void

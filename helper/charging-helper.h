@@ -8,6 +8,7 @@
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-json.h"
+#include "ns3/charging-series.h"
 #include "ns3/charging-sink.h"
 #include "ns3/charging-statistics.h"
 #include "ns3/energy-source-container.h"
@@ -137,7 +138,8 @@ class ChargingHelper
     void EnableFlowMonitor(FlowMonitorHelper& flowMonitor);
 
     /// Add a series to the statistics, with a value for each @p interval from @p start on.
-    void EnableSeries(Time interval, Time start = Seconds(0));
+    /// @return The series, to which your applications may add sums of their own.
+    Ptr<Series> EnableSeries(Time interval, Time start = Seconds(0));
 
     /// Add a figure of your own to the statistics and their series. Its @p name has small letters,
     /// digits and underscores, and @p read gives its value so far.

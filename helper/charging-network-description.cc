@@ -33,7 +33,8 @@ Network::DescribeCharging(const NetworkDesign& design) const
     const Entry& first = nodes.begin()->second;
     const Scheme& scheme = registry->GetScheme();
     Json config;
-    config["scheme"] = scheme.name;
+    const bool signs = first.protocol->UsesSignatures() || first.node->GetObject<Signer>();
+    config["scheme"] = signs ? Json(scheme.name) : Json();
     config["crypto"] = NameCryptoMode(*registry);
     config["signature_bytes"] = first.protocol->UsesSignatures() ? scheme.signatureBytes : 0;
     config.Merge(AttributesToJson(*first.protocol));
@@ -101,7 +102,8 @@ Network::Describe(const NetworkDesign& design) const
     const Node& first = *nodes.begin()->second.node;
     config.Merge(DescribeSigners(first, config["scheme"]));
     config["packet_cost"] = AttributesToJson(*first.GetObject<Layer>())["packet_cost"];
-    if (config["packet_cost"] != Json(0) || config["scheme"] != Json()) // The CPU has work.
+    if (networkOperator || config["packet_cost"] != Json(0) ||
+        config["scheme"] != Json()) // The CPU has work.
     {
         config.Merge(AttributesToJson(*first.GetObject<Cpu>()));
     }

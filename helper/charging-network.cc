@@ -49,6 +49,19 @@ ChooseTables(const NodeContainer& nodes, const NetworkDesign& design)
     return tables.empty() ? std::vector{design.cpus.GetDevice()} : tables;
 }
 
+/// Keys need a scheme even where nothing is signed, so any row of the @p device may replace one
+/// that it lacks.
+std::string
+ChooseIdleScheme(const CostTable& device, const std::string& wanted)
+{
+    const auto& rows = device.GetRows();
+    const auto other = std::find_if(rows.begin(), rows.end(), [](const Cost& row) {
+        return FindScheme(row.scheme) && row.signMs && row.verifyMs;
+    });
+    return !device.Find(wanted) && FindScheme(wanted) && other != rows.end() ? other->scheme
+                                                                             : wanted;
+}
+
 double
 FindSlowdown(const NodeContainer& nodes)
 {
@@ -72,7 +85,9 @@ Network::Install(const NodeContainer& container, const NetworkDesign& design)
         design.protocol.IsTypeIdSet() ? design.protocol.Create<Protocol>() : nullptr;
     const auto [scheme, mode] =
         sample ? ResolveSharedScheme(tables,
-                                     design.scheme,
+                                     sample->UsesSignatures()
+                                         ? design.scheme
+                                         : ChooseIdleScheme(*tables.at(0), design.scheme),
                                      design.mode,
                                      registry ? &registry->GetScheme() : nullptr)
                : std::pair(Scheme{}, CryptoMode::MODELLED);

@@ -97,7 +97,8 @@ def ask_command(
     from adhoc_charging.cli.replies import describe_failures
 
     grid = make_grid({option: value for option, value in options.items() if value is not None})
-    words = [name, *(f"--{flag}" for flag in FLAGS if grid.pop(flag, None) == ["true"])]
+    flags = [flag for flag in FLAGS if grid.get(flag) in (["true"], ["false"])]
+    words = [name, *(f"--{flag}" for flag in flags if grid.pop(flag) == ["true"])]
     words += [f"--{option}={','.join(values)}" for option, values in grid.items()]
     words += [str(argument) for argument in arguments if argument is not None]
     try:
@@ -149,12 +150,16 @@ def plot(
     Without those two, a figure of the folder's report by the name of its file, such as
     "route-lengths". `out` saves the first kind as the command does, and `ax` takes its lines.
     """
+    from matplotlib.axes import Axes
+
     from adhoc_charging.report.contents import list_figures
     from adhoc_charging.report.figures import curves
     from adhoc_charging.report.figures.style import styled
     from adhoc_charging.results.curves import find_curves
     from adhoc_charging.results.runs import load_runs, require_runs
 
+    if ax is not None and not isinstance(ax, Axes):
+        raise UserError(f"ax must be one of Matplotlib's Axes, not a {type(ax).__name__}")
     if x and y and name == "recommendation":
         runs = require_runs(Path(folder))
         if out:

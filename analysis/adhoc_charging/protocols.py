@@ -31,6 +31,8 @@ PROTOCOLS = {
         "Pay-per-forward", ("reward",), ("reward_spread",), (), "Each node, to the next"
     ),
 }
+KEYED_HASHES = "keyed hashes"
+"""Stands in figures for the scheme of a protocol that signs nothing."""
 PRICES = {name: (*one.other_prices, *one.rewards) for name, one in PROTOCOLS.items()}
 ALL_PRICES = {price for prices in PRICES.values() for price in prices}
 

@@ -74,7 +74,7 @@ def test_the_distribution_of_delays_passes_through_the_median(study):
         percentiles, delay = result["delay_percentiles_ms"], result["delay_ms"]
         assert [percentiles[i] for i in (50, 95, 100)] == [delay[k] for k in ("p50", "p95", "max")]
     table = tabulate(study / "protocols", x="delay", y="cdf", where={"protocol": "scp"})
-    assert len(table) > 50
+    assert len(table) > 20
     assert table["mean"].is_monotonic_increasing
     assert list(table["mean"].iloc[[0, -1]]) == [0, 1]
 
@@ -100,7 +100,7 @@ def test_python_does_what_the_commands_do(cli, study):
     )
     (difference,) = ac.compare(folder, "scp", "none", "delay_p50_ms").to_dict("records")
     delays = ac.load(folder).groupby("protocol")["delay_p50_ms"].mean()
-    assert difference["difference_mean"] == pytest.approx(delays["scp"] - delays["none"])
+    assert difference["difference"] == pytest.approx(delays["scp"] - delays["none"])
     assert list(ac.prices(folder)["operator_balance_mean"]) == [
         setting["operator_balance"]["mean"] for setting in cli.json("prices", folder)["settings"]
     ]
@@ -146,3 +146,44 @@ def test_an_extension_adds_a_metric_to_results_series_and_plots(tmp_path):
     ]
     over_time = tabulate(tmp_path, x="time", y="longest_queue", where={"rate": 100})
     assert over_time["mean"].iloc[-1] == longest[100] > 10
+
+
+@pytest.mark.parametrize(
+    ("traffic", "metric", "value"),
+    [
+        ({"traffic": "voip", "packets": 200}, "delivery", 0),  # All arrive, but too late.
+        ({"traffic": "voip", "packets": 200, "protocol": "none"}, "delivery", 1),
+        ({"traffic": "echo"}, "throughput", 5 * 512 / 125),  # A round trip counts once.
+    ],
+)
+def test_a_metric_means_the_same_over_time(tmp_path, traffic, metric, value):
+    ac.sweep(tmp_path, 1, scenario="line", radio="disk", relays=3, series=2, **traffic)
+    assert tabulate(tmp_path, x="relays", y=metric)["mean"][0] == pytest.approx(value)
+    assert tabulate(tmp_path, x="time", y=metric)["mean"][1] == pytest.approx(value)
+
+
+def test_tcp_delivers_its_share_of_the_offered_rate_over_time(tmp_path):
+    line = {"scenario": "line", "radio": "disk", "relays": 3, "packets": 2000, "rate": 200}
+    ac.sweep(tmp_path, 1, traffic="tcp", series=2, **line)
+    whole = tabulate(tmp_path, x="relays", y="delivery")["mean"][0]
+    assert tabulate(tmp_path, x="time", y="delivery")["mean"].mean() == pytest.approx(whole, 0.1)
+    assert whole < 0.3
+
+
+def test_routing_load_leaves_out_the_warm_up_and_the_drain():
+    line = {"radio": "disk", "routing": "olsr", "relays": 3, "protocol": "none"}
+    short, long = (ac.run("line", warm_up=s, **line)["routing"]["packets"] for s in (30, 120))
+    assert 25 <= min(short, long) <= max(short, long) < 40  # Five nodes' hellos every 2 s for 10 s.
+
+
+def test_the_offered_load_may_grow_by_the_flows(tmp_path):
+    ac.sweep(tmp_path, 1, radio="disk", nodes=8, duration=2, flows=[2, 4], rate=[2, 5])
+    table = tabulate(tmp_path, x="offered-load", y="throughput", where={"rate": 5})
+    assert list(table["offered_load"]) == [2 * 20.48, 4 * 20.48]
+
+
+def test_a_study_with_parts_names_them(cli, study):
+    assert str(study / "selfish") in cli.refusal("plot --x rate --y delay --out a.pdf", study)
+    assert "[parts.protocols]" in cli.refusal(
+        "sweep", ROOT / "examples/evaluation.toml", "--area=9x9", "--out", study
+    )

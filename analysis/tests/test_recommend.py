@@ -88,7 +88,9 @@ def test_selfish_networks_are_priced_on_paid_routes_and_empty_ones_are_named(cli
     cli(
         "sweep --radio disk --routing source --nodes 20 --side 500 --duration 5 --radius 1,170",
         "--protocol=none,scp",
-        "--cheat=100%:selfish",
+        "--cheat=100%:rational",
+        "--energy-price=1",
+        "--cpu-power-mw=400",
         "--runs=1",
         "--out",
         tmp_path,

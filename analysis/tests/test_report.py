@@ -186,7 +186,7 @@ def test_cheats_are_set_against_the_same_run_played_honestly(cli, tmp_path):
         "cheat-gains"
     ]
     # Relay 2 gets 2 for 100, relay 1 gets 10, the destination nothing, and the sender pays 2 less.
-    assert gains.rows == [["2:drop", "", "1", "-980", "-360", "-100.0"]]
+    assert gains.rows == [["2:drop", "", "1", "-980", "-360", "–", "-100.0"]]
 
 
 def test_experiments_get_a_report_of_their_own(cli, tmp_path):

@@ -69,6 +69,7 @@ def test_a_faster_cpu_makes_a_lower_reward_worth_it():
         ("simulate line --protocol salem", "--access-point"),
         ("simulate line --radio disk --routing aodv --route-metric price", "source"),
         ("prices --simulate --out {}", "--energy-price"),
+        ("prices --simulate --energy-price 1 --cpu-power-mw 1 --battery 9 --out {}", "--battery"),
         ("prices --simulate --energy-price 1 --cpu-power-mw 1 --credit-limit 0 --out {}", "limit"),
     ],
 )
@@ -93,3 +94,53 @@ def test_routes_by_price_go_round_a_dear_relay(tmp_path, routing):
     assert 1 in find_commonest(by_hops)
     assert 1 not in find_commonest(by_price)
     assert by_price["nodes"][1]["earned"] < by_hops["nodes"][1]["earned"] / 3
+
+
+def test_the_cost_of_handling_a_packet_counts_and_a_refusal_saves_it():
+    least = LEAST + 5000 * 0.02 * 0.4 / 512
+    line = {"cheat": "2:rational", "packet_cost": 0.02, **LINE}
+    above, below = (ac.run("line", reward=round(f * least, 6), **line) for f in (1.001, 0.999))
+    assert (above["delivered"], above["nodes"][2]["cpu_ms"]) == (50, pytest.approx(50 * 37.9))
+    assert sum(above["delay_parts_ms"].values()) == pytest.approx(above["delay_ms"]["mean"])
+    assert (below["delivered"], below["nodes"][2]["cpu_ms"]) == (0, 0)
+
+
+@pytest.mark.parametrize(("protocol", "option"), [("scp", "reward"), ("sprite", "alpha")])
+def test_a_rational_node_weighs_tcp_with_its_acknowledgements(tmp_path, protocol, option):
+    line = {"protocol": protocol, "traffic": "tcp", "packets": 400, **LINE}
+    found = ac.prices(simulate=True, out=tmp_path, scenario="line", runs=1, **line)
+    above, below = (
+        ac.run("line", cheat="2:rational", **{option: round(factor * least, 5)}, **line)
+        for least in found["least_reward_mean"]
+        for factor in (1.05, 0.9)
+    )
+    assert above["received_bytes"] == 400 * 512 > 5 * below["received_bytes"]
+
+
+def test_open_bills_count_against_the_credit_limit():
+    options = {"protocol": "pay-per-forward", "opening_balance": 2000, "credit_limit": 0}
+    result = ac.run("line", **options, **LINE)
+    assert result["delivered"] == 10  # The tenth packet at 204.8 credits overdraws the account.
+
+
+@pytest.mark.parametrize("protocol", ["nuglets", "pay-per-forward"])
+def test_a_forger_gets_nothing_through_and_earns_nothing(protocol):
+    result = ac.run("line", protocol=protocol, cheat="0:forge", **LINE)
+    assert (result["delivered"], {node["earned"] for node in result["nodes"]}) == (0, {0})
+
+
+def test_protocols_without_signatures_have_no_scheme(cli, tmp_path):
+    assert ac.run("line", protocol="nuglets", device="cortex-m4")["config"]["scheme"] is None
+    ac.sweep(
+        tmp_path,
+        2,
+        scenario="line",
+        protocol=["scp", "nuglets", "pay-per-forward"],
+        scheme=["ecdsa-163", "rsa-1024"],
+        **LINE,
+    )
+    assert len(ac.load(tmp_path)) == 2 * (2 + 1 + 1)
+    cli("report", tmp_path)
+    assert len(ac.prices(tmp_path)) == 4
+    race = "recommend --simulate --scenario line --protocol nuglets --out"
+    assert "signs nothing" in cli(race, tmp_path / "race").stdout

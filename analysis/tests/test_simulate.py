@@ -221,7 +221,7 @@ def test_the_tutorial_writes_a_result(tmp_path):
         ("simulate line --protocol none --scheme dsa", "unknown scheme 'dsa'"),
         ("simulate line --device nowhere.csv", "'nowhere.csv' is neither a file"),
         ("simulate line --device /", "cannot read /"),
-        ("simulate line --protocol nuglets", "scp, sprite, none"),
+        ("simulate line --protocol barter", "nuglets, pay-per-forward, salem, scp, sprite"),
         ("simulate line --sign-every 0", "from 1 to 1000"),
         ("simulate line --protocol sprite --gamma 1", "gamma above 0 and below 1"),
         ("simulate line --confirm-timeout 0", "from 0.001"),

@@ -59,7 +59,7 @@ def test_extending_a_sweep_gives_what_one_sweep_gives(cli, tmp_path):
         ("--runs 1 --run 4", "use --runs"),
         ("--runs 1 --relays 1 --relays 2", "given twice"),
         ("--runs 1 --relays 1, 2", "unexpected argument '2'"),
-        ("--runs 1 --protocol none --sign-every 2", "add scp or sprite"),
+        ("--runs 1 --protocol none --sign-every 2", "add a protocol such as scp"),
         ("--runs 1 --nodes 5", "only the scenario manet has the option nodes"),
         ("--runs 0", "--runs"),
         ("--runs 1000000", "exceed the limit"),

@@ -68,7 +68,7 @@ def test_a_study_file_sweeps_options_and_attributes(cli, study_file):
         ("runs = 2", "", "--runs is missing"),
         ("[1, 2]", "[]", "relays has an empty list"),
         ("[1, 2]", "[1, 99]", "--relays must be"),
-        ("[options]", "[option]", "the only table is [options]"),
+        ("[options]", "[option]", "the only tables are [options] and"),
         ("relays =", "packets =", "packets is given twice"),
         ("relays =", "rellays =", "unknown option --rellays"),
     ],

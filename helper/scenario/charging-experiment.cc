@@ -273,7 +273,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     deployment.Install(m_charging, nodes, m_device);
     m_messages.Install(nodes, m_scheme, m_crypto, network.radius);
     deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
-    m_extras.Install(m_charging, nodes, GetStart(), duration + m_drain);
+    const auto series = m_extras.Install(m_charging, nodes, GetStart(), duration + m_drain);
     const auto relays = [](Ptr<Node> node) { return node->GetObject<Broadcaster>()->relays; };
     if (traffic.transport == "beacon" && !std::all_of(nodes.Begin(), nodes.End(), relays))
     {
@@ -293,7 +293,8 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         return;
     }
     deployment.Redirect(connections);
-    const Traffic applications(traffic, nodes, interfaces, connections, Seconds(duration));
+    Traffic applications(traffic, nodes, interfaces, connections, Seconds(duration));
+    applications.AddTo(series);
     const auto routes = Create<RouteCounter>();
     if (m_countsRoutes)
     {

@@ -22,12 +22,13 @@ ExtraMeasures::AddOptions(Options& options)
         .In("s");
 }
 
-void
+Ptr<Series>
 ExtraMeasures::Install(ChargingHelper& charging,
                        const NodeContainer& nodes,
                        Time start,
                        double seconds) const
 {
+    Ptr<Series> series;
     if (m_series)
     {
         if (seconds > *m_series * Series::MAX_INTERVALS || *m_series < 1e-6)
@@ -35,7 +36,7 @@ ExtraMeasures::Install(ChargingHelper& charging,
             throw ConfigError("--series may divide the --duration and the --drain into at most "
                               "10,000 intervals; choose longer ones");
         }
-        charging.EnableSeries(NanoSeconds(std::llround(*m_series * 1e9)), start);
+        series = charging.EnableSeries(NanoSeconds(std::llround(*m_series * 1e9)), start);
     }
     for (uint16_t i = 0; i < TypeId::GetRegisteredN(); ++i)
     {
@@ -52,6 +53,7 @@ ExtraMeasures::Install(ChargingHelper& charging,
                                [metric] { return metric->GetValue(); });
         }
     }
+    return series;
 }
 
 } // namespace ns3::charging

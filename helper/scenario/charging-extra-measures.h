@@ -22,10 +22,11 @@ class ExtraMeasures
     void AddOptions(Options& options);
 
     /// Let @p charging measure its @p nodes from @p start on, for at most so many @p seconds.
-    void Install(ChargingHelper& charging,
-                 const NodeContainer& nodes,
-                 Time start,
-                 double seconds) const;
+    /// @return The series, or null.
+    Ptr<Series> Install(ChargingHelper& charging,
+                        const NodeContainer& nodes,
+                        Time start,
+                        double seconds) const;
 
   private:
     std::optional<double> m_series; ///< --series

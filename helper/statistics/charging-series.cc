@@ -20,9 +20,9 @@ Series::Series(Time start, Time interval, Reader read)
                              "dropped",
                              "audience",
                              "receptions",
-                             "received_bytes",
+                             "delivered_bytes",
                              "delay_sum_ms",
-                             "cpu_ms",
+                             "all_cpu_ms",
                              "cpu_j",
                              "transmit_s",
                              "data_bytes_on_air",
@@ -77,7 +77,8 @@ Series::Add(std::string_view name, Time time, double amount)
     if (time >= m_start)
     {
         const size_t index = (time - m_start).GetTimeStep() / m_interval.GetTimeStep();
-        auto& sums = m_sums.find(name)->second;
+        const auto known = m_sums.find(name);
+        auto& sums = known == m_sums.end() ? m_sums[std::string(name)] : known->second;
         sums.resize(std::max(sums.size(), index + 1));
         sums[index] += amount;
     }
@@ -119,7 +120,12 @@ Series::OnReception(const Reception& reception)
 {
     Add("receptions", reception.time - reception.delay, 1);
     Add("delay_sum_ms", reception.time - reception.delay, ToMilliseconds(reception.delay));
-    Add("received_bytes", reception.time, reception.payloadBytes);
+    Add("delivered_bytes", reception.time, reception.payloadBytes);
+    if (delayBudgetMs)
+    {
+        const bool isLate = ToMilliseconds(reception.delay) > *delayBudgetMs;
+        Add("late", reception.time - reception.delay, isLate ? 1 : 0);
+    }
 }
 
 void
@@ -129,7 +135,7 @@ Series::OnSample(uint32_t /* node */, Quantity quantity, double amount, Time tim
     switch (quantity)
     {
     case Quantity::JOB:
-        Add("cpu_ms", now, ToMilliseconds(time));
+        Add("all_cpu_ms", now, ToMilliseconds(time));
         break;
     case Quantity::ENERGY:
         Add("cpu_j", now, amount);

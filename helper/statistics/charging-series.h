@@ -9,6 +9,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -43,10 +44,12 @@ class Series : public Sink
     void OnReception(const Reception& reception) override;
     void OnSample(uint32_t node, Quantity quantity, double amount, Time time) override;
 
-  private:
     /// Add @p amount to the sum @p name of the interval that has this @p time.
     void Add(std::string_view name, Time time, double amount);
 
+    std::optional<double> delayBudgetMs; ///< If set, the packets that take longer count as late
+
+  private:
     /// Note the present levels as those of the interval @p index.
     void Read(size_t index);
 

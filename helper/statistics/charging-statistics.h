@@ -204,7 +204,7 @@ struct Statistics
     uint64_t payloadBytesOnAir{0}; ///< Of dataBytesOnAir, the applications' bytes
     Usage overhead;                ///< Packets given to radios, and their bytes beside the payload
     std::optional<BroadcastStatistics> broadcast; ///< With such traffic
-    Usage routing; ///< Transmissions of the routing's messages; part of otherBytesOnAir
+    Usage routing; ///< The routing's transmissions during the traffic; part of otherBytesOnAir
     std::optional<double> fairness; ///< Jain's index of the earnings, without the access point
     std::optional<double> utility;  ///< The mean of the nodes', likewise
     std::map<std::string, double> metrics; ///< Those of the user

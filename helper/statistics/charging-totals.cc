@@ -5,6 +5,7 @@
 #include "ns3/simulator.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::charging
 {
@@ -37,6 +38,25 @@ Totals::GetNode(uint32_t id)
 }
 
 void
+Totals::NoteTraffic()
+{
+    if (!std::exchange(m_hasTraffic, true))
+    {
+        m_routing = {};
+    }
+    m_sums.routing = m_routing;
+}
+
+void
+Totals::OnStep(const Step& step)
+{
+    if (step.kind == Step::SENT)
+    {
+        NoteTraffic();
+    }
+}
+
+void
 Totals::OnHop(const Hop& hop)
 {
     const uint64_t bytes = hop.bytes;
@@ -46,13 +66,14 @@ Totals::OnHop(const Hop& hop)
         m_sums.otherBytesOnAir += bytes;
         if (hop.cargo == Hop::ROUTING)
         {
-            m_sums.routing.packets += packets;
-            m_sums.routing.bytes += bytes;
+            m_routing.packets += packets;
+            m_routing.bytes += bytes;
         }
         m_uploads.bytesOnAir += hop.cargo == Hop::UPLOAD ? bytes : 0;
         m_certificates.bytesOnAir += hop.cargo == Hop::CERTIFICATE ? bytes : 0;
         return;
     }
+    NoteTraffic();
     m_sums.dataBytesOnAir += bytes;
     m_sums.dataHops += packets;
     m_sums.payloadBytesOnAir += packets * hop.payloadBytes;

@@ -21,6 +21,7 @@ class Totals : public Sink
     /// @return The figures of the node @p id so far.
     const NodeStatistics& GetNode(uint32_t id);
 
+    void OnStep(const Step& step) override;
     void OnHop(const Hop& hop) override;
     void OnFate(const Fate& fate) override;
     void OnReception(const Reception& reception) override;
@@ -38,6 +39,12 @@ class Totals : public Sink
     /// @return Those of the node @p id.
     Row& GetRow(uint32_t id);
 
+    /// The traffic goes on. Routing counts from the first such moment to the last, so that neither
+    /// the warm-up nor a protocol's longer drain adds to its load.
+    void NoteTraffic();
+
+    bool m_hasTraffic{false};               ///< Whether that has begun
+    Usage m_routing;                        ///< Since then
     Statistics m_sums;                      ///< The total has only the delays of broadcasts
     std::vector<std::optional<Row>> m_rows; ///< By node id
     UploadStatistics m_uploads;             ///< Without the reports that wait

@@ -71,6 +71,12 @@ Operator::GetRefusedCount() const
     return m_refused;
 }
 
+MicroCredits
+Operator::GetFunds(uint32_t node) const
+{
+    return m_ledger->GetFunds(node);
+}
+
 Ledger&
 Operator::GetLedger()
 {

@@ -60,6 +60,9 @@ class Operator : public SimpleRefCount<Operator>
     /// @return The accounts, for nodes that pay each other without reports.
     Ledger& GetLedger();
 
+    /// @return What the @p node can still spend.
+    virtual MicroCredits GetFunds(uint32_t node) const;
+
     /// Count the traffic @p usage as paid for, likewise.
     void AddBilled(const Usage& usage);
 

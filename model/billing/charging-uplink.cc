@@ -222,9 +222,7 @@ Uplink::CountWaiting() const
 MicroCredits
 Uplink::GetFunds() const
 {
-    return m_station->HasRemoteOperator()
-               ? m_funds
-               : m_operator->GetLedger().GetFunds(m_station->self->nodeId);
+    return m_station->HasRemoteOperator() ? m_funds : m_operator->GetFunds(m_station->self->nodeId);
 }
 
 } // namespace ns3::charging

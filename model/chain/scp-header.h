@@ -11,8 +11,7 @@ namespace ns3::charging
 /**
  * @ingroup charging
  * SCP's header in a data packet, on which that of Salem's protocol builds. Each relay changes it,
- so the operator checks it and the sender's
- * signature does not cover it.
+ * so the operator checks it and the sender's signature does not cover it.
  *
  * @verbatim
    chain value (16) | relay count (1) | relay addresses (4 each)

@@ -4,6 +4,9 @@
 
 #include "ns3/charging-protocol.h"
 #include "ns3/double.h"
+#include "ns3/tcp-l4-protocol.h"
+
+#include <map>
 
 namespace ns3::charging
 {
@@ -22,6 +25,11 @@ struct Refuse : Behaviour
     bool RelaysUnpaid() const override
     {
         return false;
+    }
+
+    bool MayRefuse() const override
+    {
+        return true;
     }
 
     bool IsWorthRelaying(const Datagram& /* datagram */) override
@@ -52,17 +60,34 @@ struct Rational : Refuse
     bool IsWorthRelaying(const Datagram& datagram) override
     {
         const RelayPay pay = GetProtocol().GetRelayPay().value();
-        if (datagram.payloadBytes == 0 && pay.perByte > 0)
-        {
-            return m_isWilling; // TCP's bare segments earn nothing, but no data would come without.
-        }
         const double cost = GetNode().GetObject<Cpu>()->GetEnergyPrice() *
                             GetProtocol().ExpectRelayJoules(datagram);
-        m_isWilling = ToCredits(pay.perPacket + pay.perByte * datagram.payloadBytes) >= cost;
-        return m_isWilling;
+        const double gain = ToCredits(pay.perPacket + pay.perByte * datagram.payloadBytes) - cost;
+        if (datagram.header.content != TcpL4Protocol::PROT_NUMBER)
+        {
+            return gain >= 0;
+        }
+        // No data comes without handshake and acknowledgements, so all are weighed together.
+        const auto [a, b] = datagram.flow;
+        Venture& venture = m_ventures[a < b ? Flow{a, b} : Flow{b, a}];
+        venture.stake = std::max(venture.stake, STAKED_SEGMENTS * cost);
+        if (venture.gain < -venture.stake)
+        {
+            return false;
+        }
+        venture.gain += gain;
+        return true;
     }
 
-    bool m_isWilling{true}; ///< Whether it relayed the latest packet that had a pay
+    /// The TCP traffic between two nodes, in credits.
+    struct Venture
+    {
+        double gain{0};  ///< So far
+        double stake{0}; ///< The loss at which it gives up
+    };
+
+    static constexpr double STAKED_SEGMENTS = 5; ///< A handshake alone takes three.
+    std::map<Flow, Venture> m_ventures;          ///< By their ends, the lower address first
 };
 
 const TypeId g_rational = RegisterCheat<Rational>("rational", "Rational");
@@ -89,6 +114,11 @@ struct Selfish : Refuse
         return true;
     }
 
+    bool MayRefuse() const override
+    {
+        return false;
+    }
+
     bool IsWorthRelaying(const Datagram& /* datagram */) override
     {
         return true; // It decides when the packet's turn comes, on what it has by then.
@@ -105,8 +135,9 @@ struct Selfish : Refuse
         const auto cpu = GetNode().GetObject<Cpu>();
         const Cost& cost =
             cpu->GetCostTable()->GetSignatureCost(protocol.GetRegistry().GetScheme().name);
-        const double signJoules =
-            protocol.UsesSignatures() ? cpu->Expect(Operation::SIGN, cost, 0).joules : 0;
+        const double signJoules = cpu->ExpectJoules([&] {
+            return protocol.UsesSignatures() ? cpu->Draw(Operation::SIGN, cost, 0) : Effort{};
+        });
         const double packetJoules =
             m_joulesPerByte * datagram.segment->GetSize() + signJoules / protocol.GetSignEvery();
         const double affordable = static_cast<double>(protocol.GetFunds()) / price;

@@ -329,16 +329,13 @@ Cpu::Conclude(const Work& work, Account& account)
     }
 }
 
-Effort
-Cpu::Draw(Operation operation, const Cost& cost, uint32_t bytes)
+double
+Cpu::ExpectJoules(const std::function<Effort()>& draw)
 {
-    return LookUp(operation, cost, bytes, PeekPointer(m_spread));
-}
-
-Effort
-Cpu::Expect(Operation operation, const Cost& cost, uint32_t bytes) const
-{
-    return LookUp(operation, cost, bytes, nullptr);
+    const auto spread = std::exchange(m_spread, nullptr);
+    const double joules = draw().joules;
+    m_spread = spread;
+    return joules;
 }
 
 double
@@ -354,10 +351,7 @@ Cpu::GetEnergyPrice() const
 }
 
 Effort
-Cpu::LookUp(Operation operation,
-            const Cost& cost,
-            uint32_t bytes,
-            GammaRandomVariable* spread) const
+Cpu::Draw(Operation operation, const Cost& cost, uint32_t bytes)
 {
     const Cost* row = operation == Operation::KEYED_HASH ? m_keyedHashCost : &cost;
     if (!row)
@@ -368,9 +362,9 @@ Cpu::LookUp(Operation operation,
     double ms = (verifies ? row->verifyMs : row->signMs).value();
     const double sdMs = (verifies ? row->verifySdMs : row->signSdMs).value_or(0);
     // A gamma law keeps the table's mean and is never negative; a clipped normal would do neither.
-    if (const double variance = sdMs * sdMs; spread && variance > 0 && ms > 0)
+    if (const double variance = sdMs * sdMs; m_spread && variance > 0 && ms > 0)
     {
-        ms = spread->GetValue(ms * ms / variance, variance / ms);
+        ms = m_spread->GetValue(ms * ms / variance, variance / ms);
     }
     const Time time =
         NanoSeconds(std::llround(m_scale * (ms * 1e6 + row->perByteUs.value_or(0) * bytes * 1e3)));

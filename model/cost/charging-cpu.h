@@ -199,9 +199,8 @@ class Cpu : public Object
     /// keyed hash has its own row, and is free without one.
     Effort Draw(Operation operation, const Cost& cost, uint32_t bytes);
 
-    /// @copydoc Draw
-    /// It is the mean, and draws nothing.
-    Effort Expect(Operation operation, const Cost& cost, uint32_t bytes) const;
+    /// @return The mean energy of the effort that @p draw gives. No random number is used up.
+    double ExpectJoules(const std::function<Effort()>& draw);
 
     /// @return The attribute CpuScale.
     double GetScale() const;
@@ -236,12 +235,6 @@ class Cpu : public Object
 
     /// @return The row of @p scheme, with both times and the energy that a battery needs.
     const Cost& GetSignatureCost(const std::string& scheme) const;
-
-    /// @return The same as Draw(), with a time that @p spread varies unless it is null.
-    Effort LookUp(Operation operation,
-                  const Cost& cost,
-                  uint32_t bytes,
-                  GammaRandomVariable* spread) const;
 
     /// @return The account of the label @p name.
     Account* FindAccount(std::string_view name);

@@ -9,6 +9,7 @@
 #include "ns3/charging-broadcaster.h"
 #include "ns3/charging-compat.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-listener.h"
 #include "ns3/charging-radio-traces.h"
 #include "ns3/charging-segment.h"
 #include "ns3/charging-timeout.h"
@@ -111,15 +112,30 @@ Layer::GetSlowdown() const
     return m_slowdown;
 }
 
-Time
-Layer::ExpectAirTime(const Datagram& datagram) const
+Ptr<NetDevice>
+Layer::GetDevice() const
+{
+    return m_ipv4->GetNetDevice(m_ipv4->GetInterfaceForAddress(m_self->address));
+}
+
+uint32_t
+Layer::CountPieces(uint32_t bytes) const
+{
+    return 1 +
+           (std::max(bytes, 1U) - 1) / (GetDevice()->GetMtu() - Ipv4Header().GetSerializedSize());
+}
+
+double
+Layer::ExpectPassingJoules(const Datagram& datagram) const
 {
     const uint32_t bytes = datagram.header.GetSerializedSize() +
                            datagram.extension->GetSerializedSize() + datagram.segment->GetSize();
-    return charging::ExpectAirTime(
-        m_ipv4->GetNetDevice(m_ipv4->GetInterfaceForAddress(m_self->address)),
-        bytes,
-        Ipv4Header().GetSerializedSize() + m_router->CountHeaderBytes(*datagram.segment));
+    const Time onAir = ExpectAirTime(GetDevice(),
+                                     bytes,
+                                     Ipv4Header().GetSerializedSize() +
+                                         m_router->CountHeaderBytes(*datagram.segment));
+    return TRANSMIT_WATTS * onAir.GetSeconds() +
+           m_cpu->GetEffort(m_packetCost * CountPieces(bytes)).joules;
 }
 
 Cpu&
@@ -284,20 +300,21 @@ Layer::Drop(Ptr<const Packet> packet, DropReason reason)
 
 template <typename Step>
 void
-Layer::Handle(Ptr<const Packet> packet, Step next)
+Layer::Handle(Ptr<const Packet> packet, Step next, uint32_t pieces)
 {
     if (m_packetCost.IsZero())
     {
         next();
         return;
     }
+    const Time cost = m_packetCost * pieces;
     Spend(packet,
-          m_cpu->GetEffort(m_packetCost),
+          m_cpu->GetEffort(cost),
           Urgency::IN_TURN,
-          [this, packet, next](bool isSpent) {
+          [this, packet, next, cost](bool isSpent) {
               if (isSpent)
               {
-                  m_handleTrace(packet, m_packetCost);
+                  m_handleTrace(packet, cost);
                   next();
               }
           });
@@ -510,10 +527,25 @@ Layer::Relay(Ptr<const Packet> packet, const Ptr<Passage>& passage)
     if (Owns(passage->header.GetSource()))
     {
         Drop(packet, drop::ROUTING_LOOP); // AODV, OLSR and DSDV would discard it without a trace.
+        return;
     }
-    else if (IsRunning(packet))
+    if (!IsRunning(packet))
+    {
+        return;
+    }
+    if (m_packetCost.IsZero() || !m_behaviour->MayRefuse())
     {
         Handle(packet, [this, packet, passage] { m_transit->Inspect(packet, passage); });
+    }
+    else // It pays for the packet only once it passes that on.
+    {
+        passage->forward = MakeListener([this,
+                                         forward = passage->forward](Ptr<Ipv4Route> route,
+                                                                     Ptr<const Packet> onward,
+                                                                     const Ipv4Header& header) {
+            Handle(onward, [=] { forward(route, onward, header); }, CountPieces(onward->GetSize()));
+        });
+        m_transit->Inspect(packet, passage);
     }
 }
 

@@ -115,7 +115,7 @@ class Layer : public IpL4Protocol, public Host
     Cpu& GetCpu() const override;
     bool IsPresent() const override;
     double GetSlowdown() const override;
-    Time ExpectAirTime(const Datagram& datagram) const override;
+    double ExpectPassingJoules(const Datagram& datagram) const override;
     void SendMessage(Ptr<Packet> message, Ipv4Address destination) override;
     void SendToNeighbour(Ptr<Packet> message, Ipv4Address neighbour) override;
     Path FindPath(Ipv4Address destination) override;
@@ -153,9 +153,15 @@ class Layer : public IpL4Protocol, public Host
               uint8_t ipProtocol,
               Ptr<Ipv4Route> route);
 
-    /// Spend the fixed cost of @p packet, if there is one, and then take the @p next step.
+    /// Spend any fixed cost of @p packet, in so many @p pieces, and then take the @p next step.
     template <typename Step>
-    void Handle(Ptr<const Packet> packet, Step next);
+    void Handle(Ptr<const Packet> packet, Step next, uint32_t pieces = 1);
+
+    /// @return The device that has the node's first address.
+    Ptr<NetDevice> GetDevice() const;
+
+    /// @return The fragments in which that sends so many @p bytes above IP.
+    uint32_t CountPieces(uint32_t bytes) const;
 
     /// As the access point, send @p datagram, which came under @p header, on to its destination.
     void SendDown(const Datagram& datagram, const Ipv4Header& header);

@@ -36,10 +36,10 @@ Host::GetSlowdown() const
     return 1;
 }
 
-Time
-Host::ExpectAirTime(const Datagram& /* datagram */) const
+double
+Host::ExpectPassingJoules(const Datagram& /* datagram */) const
 {
-    return {};
+    return 0;
 }
 
 bool

@@ -64,9 +64,8 @@ class Host
     /// @return How many times as long as usual the node waits for others, since its link is slow.
     virtual double GetSlowdown() const;
 
-    /// @return How long its radio would send to pass @p datagram on as it has come, without
-    /// retries.
-    virtual Time ExpectAirTime(const Datagram& datagram) const;
+    /// @return The energy of handling @p datagram and of sending it on once, as it has come.
+    virtual double ExpectPassingJoules(const Datagram& datagram) const;
 
     /// @return Whether the node is present and has energy; @p packet has been dropped if not.
     bool IsRunning(Ptr<const Packet> packet);

@@ -32,6 +32,19 @@ struct PayPerForward::Tabs : Operator
 {
     using Operator::Operator;
 
+    MicroCredits GetFunds(uint32_t node) const override
+    {
+        MicroCredits funds = Operator::GetFunds(node);
+        if (const auto tabs = byDebtor.find(node); tabs != byDebtor.end())
+        {
+            for (const auto& entry : tabs->second)
+            {
+                funds -= entry.second.credits - entry.second.passedOn;
+            }
+        }
+        return funds;
+    }
+
     std::map<uint32_t, std::map<uint32_t, Tab>> byDebtor; ///< And then by creditor
 };
 
@@ -154,6 +167,10 @@ PayPerForward::GetTabs(uint32_t debtor) const
 DropReason
 PayPerForward::Originate(Datagram& datagram)
 {
+    if (!IsOwn(datagram.flow.source))
+    {
+        return drop::UNREGISTERED; // A link's tunnel takes only the addresses of its end.
+    }
     const Path path = FindPath(datagram.flow.destination);
     if (path.failure)
     {

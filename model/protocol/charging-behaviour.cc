@@ -147,6 +147,12 @@ Behaviour::RequireReady() const
 }
 
 bool
+Behaviour::MayRefuse() const
+{
+    return false;
+}
+
+bool
 Behaviour::IsWorthRelaying(const Datagram& /* datagram */)
 {
     return true;

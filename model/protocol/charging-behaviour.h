@@ -63,6 +63,9 @@ class Behaviour : public Object
     /// @return Whether, as a relay, it takes @p datagram up at all. That costs it nothing yet.
     virtual bool IsWorthRelaying(const Datagram& datagram);
 
+    /// @return Whether IsWorthRelaying() may say no, and so must come before the PacketCost.
+    virtual bool MayRefuse() const;
+
     /// As a relay it is about to check @p datagram.
     /// @return Null to go on.
     virtual DropReason Consider(Datagram& datagram);

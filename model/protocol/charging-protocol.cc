@@ -4,7 +4,6 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-membership.h"
-#include "ns3/charging-radio-traces.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/charging-uplink.h"
 #include "ns3/integer.h"
@@ -368,7 +367,7 @@ double
 Protocol::ExpectRelayJoules(const Datagram& datagram) const
 {
     return m_authenticator->ExpectJoules(datagram, GetDemands(datagram)) +
-           TRANSMIT_WATTS * m_station.host->ExpectAirTime(datagram).GetSeconds();
+           m_station.host->ExpectPassingJoules(datagram);
 }
 
 Operator&

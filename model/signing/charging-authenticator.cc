@@ -265,15 +265,14 @@ Authenticator::DrawKeyedHash(const Demands& demands) const
 double
 Authenticator::ExpectJoules(const Datagram& datagram, const Demands& demands) const
 {
-    const auto expect = [this](Operation operation, uint32_t bytes) {
-        return m_station->cpu->Expect(operation, *m_station->cost, bytes).joules;
-    };
-    double joules = demands.hashes * expect(Operation::KEYED_HASH,
-                                            demands.hashedBytes / std::max(1U, demands.hashes));
+    Cpu& cpu = *m_station->cpu;
+    double joules = cpu.ExpectJoules([&] { return DrawKeyedHash(demands); });
     if (demands.usesSignatures && Verifies(true))
     {
-        joules += expect(Operation::VERIFY, datagram.segment->GetSize()) / m_settings->signEvery +
-                  m_policy->DrawFor(Operation::VERIFY, datagram).joules;
+        joules += cpu.ExpectJoules([&] { return m_policy->DrawFor(Operation::VERIFY, datagram); });
+        joules += cpu.ExpectJoules([&] {
+            return m_station->signer->Draw(Operation::VERIFY, datagram.segment->GetSize());
+        }) / m_settings->signEvery;
     }
     return joules;
 }

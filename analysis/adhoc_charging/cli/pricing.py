@@ -108,7 +108,7 @@ def prices(folder: Path, confirm: bool, jobs: int | None, as_json: bool) -> Repl
     economies = list_economies(runs)
     if not economies:
         raise UserError(
-            f"{folder} has no charged runs; add scp or sprite to the sweep's --protocol"
+            f"{folder} has no charged runs; add a protocol such as scp to the sweep's --protocol"
         )
     failures = (
         break_even.confirm(economies, folder, runs, Means(jobs or count_cores())) if confirm else 0

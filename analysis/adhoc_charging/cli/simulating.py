@@ -134,7 +134,12 @@ def sweep_command(words: tuple[str, ...], **given: Any) -> None:
     schema = read_schema(program)
     changes = parse_grid(words[1:] if has_file else words, schema)
     grids = {how["out"] / part: grid | changes for part, grid in file.resolve_grids(schema).items()}
-    plans = {out: plan.plan_sweep(program, g, how["runs"], how["jobs"]) for out, g in grids.items()}
+    plans = {}
+    for out, grid in grids.items():
+        try:
+            plans[out] = plan.plan_sweep(program, grid, how["runs"], how["jobs"])
+        except UserError as error:
+            raise UserError(f"[parts.{out.name}]: " * bool(file.parts) + str(error)) from error
     failures = {}
     for out, settings in plans.items():
         # A study file may change or be missing later, so its options are noted instead.

@@ -67,6 +67,8 @@ class Track:
         sized = {cost.scheme for cost in self.network.costs if cost.signature_bytes}
         new = [key for key in set(keys) - self.settings.keys() if key[0] in sized]
         new.sort(key=lambda key: key[::-1])
+        if "scheme" not in self.network.config:  # Nothing is signed, so all would run alike.
+            new = new[: 0 if self.settings else 1]
         self.settings.update(zip(new, self.plan(new), strict=True))
         return bool(new)
 

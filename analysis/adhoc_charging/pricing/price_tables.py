@@ -85,14 +85,16 @@ def list_cells(economy: Economy, group: Group) -> list[str]:
 
 def list_tables(economies: Sequence[Economy]) -> dict[str, Table]:
     """By the stem of their files."""
-    ((scheme, _),) = Counter(economy.config["scheme"] for economy in economies).most_common(1)
-    examples = [economy for economy in economies if economy.config["scheme"] == scheme]
+    schemes = Counter(filter(None, (economy.config.get("scheme") for economy in economies)))
+    scheme = max(schemes, key=schemes.__getitem__, default=None)
+    examples = [economy for economy in economies if economy.config.get("scheme", scheme) == scheme]
     return {
         "operator": tabulate_operator(economies),
         "relay-earnings": tabulate_relays(economies),
         "earnings-by-position": Table(
             "Who earns, and who runs out",
-            f"Packets and credits for each node in a run, under {scheme}. A large network is split "
+            f"Packets and credits for each node in a run{f', under {scheme}' * bool(scheme)}. "
+            "A large network is split "
             "into fifths, from its middle to its edge. A node is out of credit if the credit limit "
             "stopped it, or if its opening balance does not cover what it owes.",
             ["Setting", "Position", *GROUP_HEADINGS],
@@ -186,7 +188,7 @@ def economy_json(economy: Economy, folder: Path) -> Json:
     entry: Json = {
         "setting": economy.title,
         "protocol": economy.config["protocol"],
-        "scheme": economy.config["scheme"],
+        "scheme": economy.config.get("scheme"),
         **{name: economy.config[name] for name in ("radius", "relays") if name in economy.config},
         "prices": economy.prices,
         "runs": len(economy.runs),

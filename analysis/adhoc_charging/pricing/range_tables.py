@@ -25,11 +25,11 @@ def name_cheats(found: RewardRange, verdict: str) -> str:
 def state_range(found: RewardRange) -> str:
     least, most, unit = found.least, found.economy.break_even_reward, name_unit(found)
     if found.verdict == reward_range.NO_RELAYS:
-        return "no relay earns anything, so there is no least reward."
+        return "there is no least reward, as no relay earns anything, or none of one device."
     pays = f"relaying pays from {least.format_significant()} {unit}"
     loses = f"the operator loses above {most.format_significant()}"
     if not most.runs:
-        said = f"{pays}, and no operator loses by more."
+        said = f"{pays}. There is no upper end, since no operator pays the relays."
     elif found.verdict == reward_range.OPEN:
         said = f"{pays}, and {loses}."
     elif found.verdict == reward_range.EMPTY:
@@ -78,7 +78,15 @@ def list_tables(ranges: Sequence[RewardRange]) -> dict[str, Table]:
         for found in ranges
     ]
     cheats = [
-        [found.economy.title, c.role, c.behaviour, str(c.gain.runs), c.gain.format(0), c.verdict]
+        [
+            found.economy.title,
+            c.role,
+            c.behaviour,
+            str(c.gain.runs),
+            f"{c.gain.mean:.0f}",
+            c.share.format(1, 100),
+            c.verdict,
+        ]
         for found in ranges
         for c in found.cheats
         if c.verdict != reward_range.LOSES or len(ranges) == 1
@@ -95,10 +103,11 @@ def list_tables(ranges: Sequence[RewardRange]) -> dict[str, Table]:
         "cheats-in-range": Table(
             "Cheats inside the range",
             "The gain in utility of one node that cheats among honest ones, in credits a run and "
-            "at the end of the range that suits it best."
+            "at the end of the range that suits it best. Its turnover is what it earns, pays and "
+            "spends on energy when it is honest. A cheat pays if the interval lies above 1%."
             + " Those that do not pay are left out."
             * (len(ranges) > 1),
-            ["Setting", "Role", "Cheat", "Runs", "Gain", "Verdict"],
+            ["Setting", "Role", "Cheat", "Runs", "Gain", "Of its turnover (%)", "Verdict"],
             cheats,
         ),
     }

@@ -49,6 +49,8 @@ class Cheat(NamedTuple):
     behaviour: str
     gain: Estimate
     """In utility, at the end of the range where it is higher."""
+    share: Estimate
+    """That gain over its turnover, with the interval by which it is judged."""
     verdict: str
 
 
@@ -74,8 +76,8 @@ class RewardRange:
                 saved = np.array([-gains[n].energy if n in gains else 0 for n in numbers])
                 lost = np.array([-gains[n].earned if n in gains else 0 for n in numbers])
                 found.append(self.economy.config[self.option] * spread_ratio(saved, lost))
-        known = [values for values in found if np.isfinite(values).all()]
-        return max(known, key=average, default=np.full(len(numbers), math.nan))
+        is_known = found and np.isfinite(found).all()
+        return max(found, key=average) if is_known else np.full(len(numbers), math.nan)
 
     @property
     def least(self) -> Estimate:
@@ -107,16 +109,17 @@ class RewardRange:
         scales = [reward / self.economy.config[self.option] for reward in ends]
         pays_fixed_prices = self.economy.has_operator
         gains = [s * earned - (1 if pays_fixed_prices else s) * paid - energy for s in scales]
-        margins = [bound(gain / turnover - NEGLIGIBLE_GAIN) for gain in gains]
-        if all(margin.high < 0 for margin in margins):
+        gain = max(gains, key=lambda gain: average(gain / turnover))
+        share = bound(gain / turnover)
+        if share.high < NEGLIGIBLE_GAIN:
             verdict = LOSES
         elif bound(own + NEGLIGIBLE_LOSS).high < 0:
             verdict = HURTS_ITSELF  # A node that gets less through pays less, which is no gain.
-        elif any(margin.low > 0 for margin in margins) and not average(own) < -NEGLIGIBLE_LOSS:
+        elif share.low > NEGLIGIBLE_GAIN and not average(own) < -NEGLIGIBLE_LOSS:
             verdict = PAYS
         else:
             verdict = MAY_PAY
-        return Cheat(role, behaviour, estimate(max(gains, key=average)), verdict)
+        return Cheat(role, behaviour, estimate(gain), share, verdict)
 
     @cached_property
     def cheats(self) -> list[Cheat]:
@@ -154,6 +157,8 @@ def find_obstacle(config: Json) -> str | None:
         return (
             "nodes that do the same at any reward, so no --credit-limit and no selfish or rational"
         )
+    if config.get("battery"):
+        return "no --battery, since a node that runs empty either way saves nothing by refusing"
     if config.get("reward_spread") or not config[protocol.rewards[0]]:
         return "one reward above 0 for all relays to start from"
     return None

@@ -61,7 +61,7 @@ def plan_report(folder: Path, runs: Runs) -> Report:
         answer.state_answers(found, folder),
         answer.list_notes(found, cells, folder) if found else [],
     )
-    is_raced = bool(load_questions(folder))
+    is_about_schemes = load_questions(folder) or runs.frame["scheme"].nunique() > 1
     rewards, comparison = describe_ranges(folder, runs), compare_protocols(runs)
     if rewards.items:
         first, rest = rewards, [prices, swept, schemes, ranking]
@@ -69,7 +69,7 @@ def plan_report(folder: Path, runs: Runs) -> Report:
         items = take_figures([swept], ["operator"], 1) | {"operator": prices.items.pop("operator")}
         first = Section("What do these prices do?", PRICE_TERMS, items, prices.sentences)
         rest = [replace(prices, introduction="", sentences=[]), swept, schemes, ranking]
-    elif comparison and not is_raced:
+    elif comparison and not is_about_schemes:
         first, rest = comparison, [schemes, ranking, swept, prices]
     else:
         aim = found[0][0].question.minimize if found else "cpu"

@@ -13,6 +13,7 @@ from adhoc_charging.results import profiles
 from adhoc_charging.results.compare import FOLLOWERS, find_metric, list_varied, matches, name_column
 from adhoc_charging.results.intervals import COLUMNS, estimate, find_range
 from adhoc_charging.results.measures import OWN_METRIC
+from adhoc_charging.results.paired_options import LOAD_FACTORS, OFFERED_LOAD
 from adhoc_charging.results.runs import PATH, Runs
 from adhoc_charging.results.setups import follows, is_signed, show_value, spell_out_settings
 from adhoc_charging.toolchain.programs import BROADCASTS, Json
@@ -127,6 +128,15 @@ def order_text(text: str) -> tuple[bool, list[str | float]]:
     return text != "none", [float(part) if i % 2 else part for i, part in enumerate(parts)]
 
 
+def suit_label(metric: Metric, frame: pd.DataFrame) -> Metric:
+    label = metric.label
+    if "traffic" in frame and frame["traffic"].isin(BROADCASTS).all():
+        label = label.replace("delivered packet", "reception").replace("Delivered", "Reach")
+    if "traffic" in frame and frame["traffic"].eq("tcp").all():
+        label = label.replace("Delivered (", "Offered rate carried (")
+    return metric._replace(label=label)
+
+
 def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Sequence[str]) -> Curves:
     """`frame` has the runs to use. Those that lack `x`, as uncharged ones lack l, are left out."""
     frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
@@ -156,14 +166,9 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
         if name not in (*keys, "run") and shared[name].nunique() == 1
     }
     everywhere = list_swept(spell_out_settings(runs), runs.settings)
-    if "traffic" in frame and frame["traffic"].isin(BROADCASTS).all():
-        label = metric.label.replace("delivered packet", "reception").replace("Delivered", "Reach")
-        metric = metric._replace(label=label)
-    if "traffic" in frame and frame["traffic"].eq("tcp").all():
-        metric = metric._replace(label=metric.label.replace("Delivered", "Offered rate carried"))
     return Curves(
         x,
-        metric,
+        suit_label(metric, frame),
         list(by),
         pd.DataFrame(rows, columns=[*keys, *COLUMNS]),
         fixed,
@@ -171,7 +176,7 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
         [
             name
             for name in list_varied(frame, runs.settings)
-            if name not in (*keys, *FOLLOWERS)
+            if name not in (*keys, *FOLLOWERS, *LOAD_FACTORS * (x == OFFERED_LOAD))
             and not name.endswith("_digest")
             and shared[name].nunique() > 1
         ],
@@ -222,7 +227,10 @@ def summarize_profiles(runs: Runs, frame: pd.DataFrame, x: str, y: str, by: list
         if (mean := estimate(values, find_range(metric.column))).runs
     ]
     by = [*by, *[ACCOUNT] * (y == profiles.BALANCE)]
-    return replace(whole, metric=metric, by=by, data=pd.DataFrame(rows, columns=[x, *by, *COLUMNS]))
+    data = pd.DataFrame(rows, columns=[x, *by, *COLUMNS])
+    return replace(
+        whole, metric=suit_label(metric, frame) if y != "cdf" else metric, by=by, data=data
+    )
 
 
 def find_curves(runs: Runs, x: str, y: str, by: Sequence[str], where: Mapping[str, Any]) -> Curves:

@@ -5,6 +5,7 @@ import pandas as pd
 
 PARTS = {"area": ["side"], "speed": ["min_speed", "max_speed"]}
 OFFERED_LOAD = "offered_load"
+LOAD_FACTORS = ("rate", "packet_size", "flows")
 SEPARATORS = {"area": "x", "speed": ":"}
 
 
@@ -18,13 +19,12 @@ def split_pair(option: str, value: object) -> tuple[float, ...]:
 
 
 def add_offered_load(frame: pd.DataFrame, settings: list[str]) -> tuple[pd.DataFrame, list[str]]:
-    """The payload that all flows offer, in kb/s and in the place of the rate."""
+    """The payload that all flows offer, in kb/s. Its factors stay, and follow it."""
     if not {"rate", "packet_size"} <= set(settings) or "program_options" in settings:
         return frame, settings
     flows = frame["flows"].fillna(1) if "flows" in settings else 1
     load = (frame["rate"] * frame["packet_size"] * flows / 125).round(9)
-    names = [OFFERED_LOAD if name == "rate" else name for name in settings]
-    return frame.assign(**{OFFERED_LOAD: load}).drop(columns="rate"), names
+    return frame.assign(**{OFFERED_LOAD: load}), list(dict.fromkeys([*settings, OFFERED_LOAD]))
 
 
 def join_parts(

@@ -11,6 +11,7 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.results.compare import NEEDS, NEWER
 from adhoc_charging.results.measures import OWN_METRIC, TRANSMIT_WATTS
 from adhoc_charging.results.store import read_result
+from adhoc_charging.toolchain.programs import BROADCASTS
 
 TIME, DELAY = "time_s", "delay_ms"
 BALANCE = "balance"
@@ -27,14 +28,18 @@ def read_series(path: Path) -> pd.DataFrame:
         frame[name].replace(0, np.nan) for name in ("sent", "audience", "hops", "receptions")
     )
     joules = frame.get("cpu_j", np.nan) + TRANSMIT_WATTS * frame["transmit_s"]
+    traffic = result["config"].get("traffic")
+    received = frame.get("received_bytes", np.nan if traffic in (None, *BROADCASTS) else 0)
     derived = frame.assign(
-        useful_ratio=frame["receptions"] / audience,
+        useful_ratio=(received / frame["offered_bytes"].replace(0, np.nan)).clip(upper=1)
+        if traffic == "tcp" and "offered_bytes" in frame
+        else (frame["receptions"] - frame.get("late", 0)) / audience,
         delivery_ratio=frame["delivered"] / sent,
         delay_mean_ms=frame["delay_sum_ms"] / receptions,
-        goodput_kbps=frame["received_bytes"] / 125 / frame.index[0],
+        goodput_kbps=received / 125 / frame.index[0],
         overhead_bytes=frame["overhead_sum_bytes"] / hops,
         routing_load=frame["routing_packets"] / receptions,
-        cpu_ms_per_delivered=frame["cpu_ms"] / receptions,
+        cpu_ms_per_delivered=frame["all_cpu_ms"] / receptions,
         airtime_ms_per_delivered=1000 * frame["transmit_s"] / receptions,
         energy_mj_per_delivered=1000 * joules / receptions,
     )

@@ -160,5 +160,7 @@ def load_runs(folder: Path) -> Runs:
 def require_runs(folder: Path) -> Runs:
     runs = load_runs(folder)
     if runs.frame.empty:
-        raise UserError(f"{folder} has no results; make some with: sweep --runs N --out DIR")
+        inner = ", ".join(str(path.parent) for path in sorted(folder.glob("*/runs.csv")))
+        advice = f"choose one of {inner}" if inner else "make some with: sweep --runs N --out DIR"
+        raise UserError(f"{folder} has no results; {advice}")
     return runs

@@ -122,7 +122,7 @@ def check_lost_options(grid: Grid, schema: Schema) -> list[str]:
     """Warn of the options that need charging if the sweep has none, and return their names."""
     if grid.get("protocol") != ["none"]:
         return []
-    advice = "would be lost on uncharged runs; add scp or sprite to --protocol"
+    advice = "would be lost on uncharged runs; add a protocol such as scp to --protocol"
     if "sign-every" in grid:  # The report would price the schemes for another l, unnoticed.
         raise UserError(f"--sign-every {advice}")
     useless = schema.only_with_charging - ({"scheme", "crypto"} if signs_messages(grid) else set())

@@ -208,6 +208,7 @@ class Traffic::Sender : public SimpleRefCount<Sender>
     void Tick()
     {
         ++m_backlog;
+        m_traffic->Count("offered_bytes", m_settings.messageBytes);
         if (++m_produced < m_connection.messages)
         {
             const Time next =
@@ -342,8 +343,28 @@ Traffic::Traffic(TrafficSettings settings,
 Traffic::~Traffic() = default;
 
 void
+Traffic::AddTo(Ptr<Series> series)
+{
+    m_series = series;
+    if (series && m_settings.transport == "voip")
+    {
+        series->delayBudgetMs = m_settings.delayBudgetMs;
+    }
+}
+
+void
+Traffic::Count(std::string_view name, uint32_t bytes)
+{
+    if (m_series)
+    {
+        m_series->Add(name, Simulator::Now(), bytes);
+    }
+}
+
+void
 Traffic::OnReceived(Ptr<const Packet> packet, const Address& from)
 {
+    Count("received_bytes", packet->GetSize());
     m_goodput.Add(packet->GetSize());
     if (const auto transfer = m_transfers.find(from); transfer != m_transfers.end())
     {

@@ -5,6 +5,7 @@
 
 #include "charging-goodput.h"
 
+#include "ns3/charging-series.h"
 #include "ns3/ipv4-interface-container.h"
 #include "ns3/node-container.h"
 #include "ns3/nstime.h"
@@ -90,6 +91,9 @@ class Traffic
     Traffic(const Traffic&) = delete;
     Traffic& operator=(const Traffic&) = delete;
 
+    /// Let the @p series, unless it is null, count what the applications offer and receive.
+    void AddTo(Ptr<Series> series);
+
     /// @return Whether every message is sent, and under TCP acknowledged or given up.
     bool IsFinished() const;
 
@@ -108,6 +112,9 @@ class Traffic
     /// An application receives @p packet, which comes @p from there.
     void OnReceived(Ptr<const Packet> packet, const Address& from);
 
+    /// Add so many @p bytes to the series' sum @p name, if there is a series.
+    void Count(std::string_view name, uint32_t bytes);
+
     /// An echo has come back to @p socket.
     void OnEcho(Ptr<Socket> socket);
 
@@ -116,6 +123,7 @@ class Traffic
     std::vector<Ptr<Sender>> m_senders;      ///< One per connection
     std::map<Address, Goodput*> m_transfers; ///< Of TCP, by the sender's socket
     Goodput m_goodput;                       ///< Of all applications
+    Ptr<Series> m_series;                    ///< Or null
 };
 
 } // namespace ns3::charging

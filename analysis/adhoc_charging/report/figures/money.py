@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
@@ -42,7 +43,8 @@ WORKS: dict[str, Any] = {"color": "#009E73", "alpha": 0.25, "linewidth": 0}
 
 
 def example_runs(setup: Setup) -> pd.DataFrame:
-    return setup.charged[setup.charged["scheme"].isin(setup.choose_examples(1))]
+    schemes = setup.charged["scheme"]
+    return setup.charged[schemes.isna() | schemes.isin(setup.choose_examples(1))]
 
 
 def group_balances(accounts: Accounts, by_node: bool) -> list[float]:
@@ -86,7 +88,8 @@ def plot_balances(setup: Setup) -> Plot:
         rows,
         columns=[setup.axis, "protocol", "node" if by_node else "fifth", *COLUMNS],
     ).assign(unit="1000 credits")
-    stamp_setup(figure, setup, shorten(runs["scheme"].iloc[0]), count_runs(list(data["runs"])))
+    schemes = map(shorten, runs["scheme"].dropna()[:1])
+    stamp_setup(figure, setup, *schemes, count_runs(list(data["runs"])))
     return Plot(
         "Who earns and who pays",
         "The change of the accounts over a run."
@@ -112,11 +115,23 @@ def tabulate_ranges(ranges: Sequence[RewardRange], axis: str) -> pd.DataFrame:
             ("least", found.least),
             ("break-even", found.economy.break_even_reward),
         ):
-            names = (line or config["scheme"], config["protocol"], config["scheme"], config[axis])
+            protocol, scheme = config["protocol"], config.get("scheme")
+            names = (line or scheme or protocol, protocol, scheme, config[axis])
             rows += [(*names, end, *reward.list_figures(), name_unit(found))] * bool(reward.runs)
     return pd.DataFrame(
         rows, columns=["setting", "protocol", "scheme", axis, "end", *COLUMNS, "unit"]
     )
+
+
+def shade_range(panel: Axes, ends: pd.DataFrame, top: float) -> None:
+    """Without a break-even, up to the panel's top. At a single size the band is a bar."""
+    if len(ends) == 1:
+        size = ends.index[0]
+        panel.set_xlim(size - 2, size + 2)
+        ends = pd.concat([ends, ends]).set_axis([size - 0.5, size + 0.5])
+    least, most = ends["least"], ends.get("break-even", top)
+    panel.fill_between(ends.index, least, most, least < most, interpolate=True, **WORKS)
+    panel.set_ylim(0, top)
 
 
 def plot_reward_ranges(ranges: Sequence[RewardRange]) -> Plot:
@@ -146,18 +161,15 @@ def plot_reward_ranges(ranges: Sequence[RewardRange]) -> Plot:
                     capsize=2,
                     linewidth=1,
                 )
-        both = rows.pivot_table("mean", axis, "end").reindex(columns=["least", "break-even"])
-        least, most = both["least"], both["break-even"]
-        panel.fill_between(both.index, least, most, least < most, interpolate=True, **WORKS)
         unit = "" if has_one_unit else f"\n({rows['unit'].iloc[0]})"
         panel.set_title(fold(str(title), 24) + unit)
         sizes = sorted(set(rows[axis]))
         if len(sizes) <= 5:
             panel.set_xticks(sizes, list(map(show_value, sizes)))
-    for panel in panels:
-        panel.set_ylim(0, panel.get_ylim()[1])
-    keys = [*handles.values(), *[Patch(label="Rewards that work", **WORKS)] * (len(handles) > 1)]
-    add_legend(figure, keys)
+    for panel, (_, rows) in zip(panels, shown, strict=True):
+        highest = (data if has_one_unit else rows)[["mean", "high"]].max(axis=None)
+        shade_range(panel, rows.pivot_table("mean", axis, "end"), 1.3 * highest)
+    add_legend(figure, [*handles.values(), Patch(label="Rewards that work", **WORKS)])
     panels[0].figure.supxlabel("Relays" if axis == "relays" else "Radius (m)")
     panels[0].figure.supylabel("Reward" + f" ({data['unit'].iloc[0]})" * has_one_unit)
     shared = {

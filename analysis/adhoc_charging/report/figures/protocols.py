@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from adhoc_charging.protocols import name_protocol
+from adhoc_charging.protocols import KEYED_HASHES, name_protocol
 from adhoc_charging.report.figures.curves import describe_setting, scale_data
 from adhoc_charging.report.figures.style import (
     MARKERS,
@@ -62,9 +62,13 @@ def measure(setup: Setup) -> pd.DataFrame:
 
 def list_differences(setup: Setup, protocol: str, baseline: str) -> pd.DataFrame:
     runs = measure(setup)
-    keys = [setup.axis, "run"] + ([] if baseline == "none" else ["scheme"])
-    theirs = runs[runs["protocol"] == baseline][[*keys, *METRICS]]
-    pairs = runs[runs["protocol"] == protocol].merge(theirs, on=keys, suffixes=("", "_base"))
+    own, theirs = (runs[runs["protocol"] == name] for name in (protocol, baseline))
+    both_sign = baseline != "none" and all(part["scheme"].notna().all() for part in (own, theirs))
+    pairs = own.merge(
+        theirs, on=[setup.axis, "run", *["scheme"] * both_sign], suffixes=("", "_base")
+    )
+    if not both_sign:
+        pairs["scheme"] = pairs["scheme"].fillna(pairs["scheme_base"]).fillna(KEYED_HASHES)
     rows = [
         (
             size,
@@ -95,7 +99,7 @@ def describe_energy(setup: Setup) -> str:
 def plot_protocols(setup: Setup, colours: Mapping[str, str]) -> Plot:
     names = sorted(setup.charged["protocol"].unique())
     data = pd.concat([list_differences(setup, name, "none") for name in names])
-    schemes = setup.choose_examples(2)
+    schemes = [*setup.choose_examples(2), KEYED_HASHES]
     ran = set(zip(data["scheme"], data["protocol"], strict=True))
     series = [(s, p) for s, p in itertools.product(schemes, enumerate(names)) if (s, p[1]) in ran]
     figure, panels = make_panels(len(METRICS), 2, 0.9 + 0.08 * len(series) * len(setup.sizes))
@@ -113,7 +117,7 @@ def plot_protocols(setup: Setup, colours: Mapping[str, str]) -> Plot:
                 places,
                 xerr=find_bars(rows),
                 linestyle="",
-                color=colours[scheme],
+                color=colours.get(scheme, "black"),
                 marker=MARKERS[number % len(MARKERS)],
                 fillstyle="none" if number % 2 else "full",
                 markersize=4.5,

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from adhoc_charging.protocols import name_protocol
+from adhoc_charging.protocols import KEYED_HASHES, name_protocol
 from adhoc_charging.report.figures.equation_3 import find_data_cpu_ms, predict_cpu_ms
 from adhoc_charging.report.figures.style import (
     MARKERS,
@@ -79,7 +79,9 @@ METRICS = [
 
 def summarize(setup: Setup, metric: Metric) -> pd.DataFrame:
     # Uncharged runs beyond the charged ones' numbers would meet other networks.
-    runs = setup.frame[setup.frame["run"].isin(setup.charged["run"])].fillna({"scheme": ""})
+    runs = setup.frame[setup.frame["run"].isin(setup.charged["run"])]
+    absent = runs["protocol"].map(lambda name: "" if name == "none" else KEYED_HASHES)
+    runs = runs.assign(scheme=runs["scheme"].fillna(absent))
     if metric.column not in runs:
         runs[metric.column] = find_data_cpu_ms(runs) / predict_cpu_ms(setup, runs)
     groups = runs.groupby([setup.axis, "protocol", "scheme"])[metric.column]
@@ -110,14 +112,23 @@ def format_value_axis(panel: Axes, metric: Metric, means: "pd.Series[float]") ->
 
 def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plot:
     data = summarize(setup, metric)
+    data = data[(data["scheme"] != KEYED_HASHES) | (data["runs"] > 0)]  # Eq. 3 has none for them.
     by_strength = sorted(setup.costs, key=lambda cost: (cost.security_bits or 0, cost.scheme))
-    schemes = [cost.scheme for cost in by_strength if cost.scheme in set(data["scheme"])]
-    markers = dict(zip(sorted(setup.charged["protocol"].unique()), itertools.cycle(MARKERS)))
-    offsets = {name: 0.32 * (index - (len(markers) - 1) / 2) for index, name in enumerate(markers)}
+    names = [*(cost.scheme for cost in by_strength), KEYED_HASHES]
+    schemes = [name for name in names if name in set(data["scheme"])]
+    markers = dict(zip(sorted(set(data["protocol"]) - {"none"}), itertools.cycle(MARKERS)))
+    hashing = set(data["protocol"][data["scheme"] == KEYED_HASHES])
+    offsets = {
+        name: min(0.32, 0.8 / len(names)) * (index - (len(names) - 1) / 2)
+        for names in (hashing, markers.keys() - hashing)
+        for index, name in enumerate(sorted(names))
+    }
     fills = {name: "none" if index % 2 else "full" for index, name in enumerate(markers)}
     baseline = data[(data["protocol"] == "none") & (data["mean"] > 0)]
 
-    figure, panels = make_panels(len(setup.sizes), 2, 0.5 + 0.2 * len(schemes), share=True)
+    figure, panels = make_panels(
+        len(setup.sizes), 2, 0.5 + (0.2 + 0.05 * len(hashing)) * len(schemes), share=True
+    )
     for panel, size in zip(panels, setup.sizes, strict=True):
         for row in data[(data[setup.axis] == size) & (data["protocol"] != "none")].to_dict(
             "records"
@@ -127,7 +138,7 @@ def plot_metric(setup: Setup, metric: Metric, colours: Mapping[str, str]) -> Plo
                 row["mean"],
                 schemes.index(row["scheme"]) + offsets[protocol],
                 xerr=find_bars(pd.DataFrame([row])),
-                color=colours[row["scheme"]],
+                color=colours.get(row["scheme"], "black"),
                 marker=markers[protocol],
                 fillstyle=fills[protocol],
                 markersize=4.5,

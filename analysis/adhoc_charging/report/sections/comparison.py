@@ -55,6 +55,8 @@ def compare_protocols(runs: Runs) -> Section | None:
     frame, network = choose_network(runs)
     if len(set(frame["protocol"]) - {"none"}) < 2 or frame.duplicated(["protocol", "run"]).any():
         return None
+    if not frame["delivered"].any():
+        return None
     metrics = [METRICS[name] for name in COMPARED if METRICS[name].column in frame]
     rows, sentences = [], []
     for name in sorted(set(frame["protocol"])):
@@ -68,7 +70,8 @@ def compare_protocols(runs: Runs) -> Section | None:
         money = [estimate(paid).format(0), estimate(part["operator_balance"]).format(1, 1e-3)]
         rows.append([name_protocol(name), str(len(part)), *cells, payer, *money])
         under = "Without charging" if name == "none" else f"Under {name_protocol(name)}"
-        sentences.append(f"{under}, {cells[0]}% of packets arrive, in a median of {cells[1]} ms.")
+        outcome = f"{cells[0]}% of packets arrive, in a median of {cells[1]} ms"
+        sentences.append(f"{under}, {outcome if part['delivered'].any() else 'nothing arrives'}.")
     headings = ["Protocol", "Runs", *(metric.label for metric in metrics), "Who pays"]
     table = Table(
         "The protocols side by side",

@@ -49,13 +49,14 @@ def compare_protocols(one: Answer) -> list[str]:
     for sibling in network.siblings:
         own, other = (name_protocol(n.conditions.protocol) for n in (network, sibling))
         shared = [key for key in network.signed if key in sibling.signed]
+        if sibling.signs_nothing and not shared:
+            continue  # The comparison of protocols has it.
         if not shared:
             sentences.append(f"At {network.title}, {other} and {own} have no scheme in common.")
             continue
         key = one.choice.key if one.choice and one.choice.key in shared else shared[0]
         first, second = (measure(n.signed[key].set_index("run")) for n in (sibling, network))
         differences = state_differences(first, second) or "has no run number in common"
-        sentences.append(
-            f"At {network.title} with {key[0]}, {other} in place of {own} {differences}."
-        )
+        place = network.title + f" with {key[0]}" * bool(key[0])
+        sentences.append(f"At {place}, {other} in place of {own} {differences}.")
     return sentences
