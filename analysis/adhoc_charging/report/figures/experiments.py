@@ -251,7 +251,7 @@ def plot_selfish(data: pd.DataFrame) -> Plot:
         [(*keys, *estimate(values, SHARE).list_figures(100)) for keys, values in groups],
         columns=["case", "battery_j", *COLUMNS],
     ).assign(unit="% delivered")
-    colours = ["#000000", "#999999", *OTHER_COLOURS]
+    colours = ["#000000", "#999999", *OTHER_COLOURS[:4], "#D55E00"]
     for index, (case, rows) in enumerate(means.groupby("case", sort=False)):
         panel.errorbar(
             rows["battery_j"] * math.pow(1.025, index - 2),

@@ -167,7 +167,7 @@ def plot_reward_ranges(ranges: Sequence[RewardRange]) -> Plot:
         if len(sizes) <= 5:
             panel.set_xticks(sizes, list(map(show_value, sizes)))
     for panel, (_, rows) in zip(panels, shown, strict=True):
-        highest = (data if has_one_unit else rows)[["mean", "high"]].max(axis=None)
+        highest = np.nanmax((data if has_one_unit else rows)[["mean", "high"]].to_numpy(float))
         shade_range(panel, rows.pivot_table("mean", axis, "end"), 1.3 * highest)
     add_legend(figure, [*handles.values(), Patch(label="Rewards that work", **WORKS)])
     panels[0].figure.supxlabel("Relays" if axis == "relays" else "Radius (m)")
