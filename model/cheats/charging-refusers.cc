@@ -2,6 +2,7 @@
 
 #include "charging-cheats.h"
 
+#include "ns3/charging-error.h"
 #include "ns3/charging-protocol.h"
 #include "ns3/double.h"
 #include "ns3/tcp-l4-protocol.h"
