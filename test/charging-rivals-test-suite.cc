@@ -69,12 +69,13 @@ CHARGING_TEST(SalemTakesTheDetourBetweenNeighboursAndSignsNothing)
 
 CHARGING_TEST(SalemSettlesEachLegByItself)
 {
-    const std::string firstLegOnly = "-400 200 0 0 0 0 | 200";
+    using namespace std::string_literals;
+    const char* const firstLegOnly = "-400 200 0 0 0 0 | 200";
     EXPECT_EQ(PlaySalem(2, "1:drop"), NOTHING + " cheat=10");
-    EXPECT_EQ(PlaySalem(2, "3:drop"), firstLegOnly + " cheat=10");
+    EXPECT_EQ(PlaySalem(2, "3:drop"), firstLegOnly + " cheat=10"s);
     EXPECT_EQ(PlaySalem(2, "5:withhold"), firstLegOnly);
     EXPECT_EQ(PlaySalem(2, "1:tamper"), NOTHING + " bad-signature=10");
-    EXPECT_EQ(PlaySalem(2, "3:tamper"), firstLegOnly + " bad-signature=10");
+    EXPECT_EQ(PlaySalem(2, "3:tamper"), firstLegOnly + " bad-signature=10"s);
     EXPECT_EQ(PlaySalem(2, "3:pad-route:Partner=4"), firstLegOnly);
     EXPECT_EQ(PlaySalem(2, "1:replay+5:replay"), "-400 200 0 200 0 0 | 0");
     EXPECT_EQ(PlaySalem(2, "3:share-keys:Partner=4"), "-400 200 0 200 200 0 | -200");

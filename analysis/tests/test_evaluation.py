@@ -104,8 +104,9 @@ def test_python_does_what_the_commands_do(cli, study):
     assert list(ac.prices(folder)["operator_balance_mean"]) == [
         setting["operator_balance"]["mean"] for setting in cli.json("prices", folder)["settings"]
     ]
-    answer = cli.json("recommend --relays 9 --security 80")["networks"][0]["choice"]["scheme"]
-    assert list(ac.recommend(relays=9, security=80)["choice_scheme"]) == [answer] == ["rsa-1024"]
+    answer = cli.json("recommend --relays 9 --security-bits 80")["networks"][0]["choice"]["scheme"]
+    (choice,) = ac.recommend(relays=9, security_bits=80)["choice_scheme"]
+    assert choice == answer == "rsa-1024"
     with pytest.raises(ac.UserError, match="relay"):
         ac.recommend(relay=9)
 

@@ -36,6 +36,7 @@ def test_the_report_holds_every_figure_and_needs_no_other_file(study):
         "delivery",
         "delay",
         "protocols",
+        "comparison",
         "balances",
         "lengths",
         *(f"{metric}-by-radius" for metric in SWEPT_METRICS),
