@@ -92,6 +92,12 @@ def test_a_report_on_several_protocols_leads_with_their_comparison(cli, study):
     assert "Who pays" in page
 
 
+def test_the_comparison_leads_several_schemes_if_a_protocol_signs_nothing(cli, tmp_path):
+    swept = "--protocol scp,nuglets --scheme ecdsa-163,rsa-1024"
+    cli(f"sweep --scenario line --radio disk --routing source {swept} --runs 2 --out", tmp_path)
+    assert "Under Nuglets, " in cli("report", tmp_path).stdout
+
+
 def test_python_does_what_the_commands_do(cli, study):
     folder = study / "protocols"
     nodes = ac.load_nodes(folder)

@@ -61,7 +61,8 @@ def plan_report(folder: Path, runs: Runs) -> Report:
         answer.state_answers(found, folder),
         answer.list_notes(found, cells, folder) if found else [],
     )
-    is_about_schemes = load_questions(folder) or runs.frame["scheme"].nunique() > 1
+    signed = runs.frame["scheme"][runs.frame["protocol"] != "none"]
+    is_about_schemes = load_questions(folder) or (signed.nunique() > 1 and signed.notna().all())
     rewards, comparison = describe_ranges(folder, runs), compare_protocols(runs)
     if rewards.items:
         first, rest = rewards, [prices, swept, schemes, ranking]
