@@ -15,8 +15,8 @@ namespace ns3::charging
 namespace
 {
 
-/// Relays nothing, and spends nothing on the packets of others.
-struct Refuse : Behaviour
+/// Relays nothing without pay, under any protocol or none.
+struct Unwilling : Behaviour
 {
     bool AppliesTo(const Protocol* /* protocol */) const override
     {
@@ -27,7 +27,11 @@ struct Refuse : Behaviour
     {
         return false;
     }
+};
 
+/// Relays nothing, and spends nothing on the packets of others.
+struct Refuse : Unwilling
+{
     bool MayRefuse() const override
     {
         return true;
@@ -97,7 +101,7 @@ const TypeId g_rational = RegisterCheat<Rational>("rational", "Rational");
  * Forwards only while its funds would pay for fewer packets than its battery could still send, and
  * so never without charging. It takes the packet at hand for a sample of its own.
  */
-struct Selfish : Refuse
+struct Selfish : Unwilling
 {
     void RequireReady() const override
     {
@@ -113,16 +117,6 @@ struct Selfish : Refuse
     bool WatchesBalance() const override
     {
         return true;
-    }
-
-    bool MayRefuse() const override
-    {
-        return false;
-    }
-
-    bool IsWorthRelaying(const Datagram& /* datagram */) override
-    {
-        return true; // It decides when the packet's turn comes, on what it has by then.
     }
 
     DropReason Consider(Datagram& datagram) override

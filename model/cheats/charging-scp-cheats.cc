@@ -8,8 +8,6 @@
 #include "ns3/scp-header.h"
 #include "ns3/scp.h"
 
-#include <algorithm>
-
 namespace ns3::charging
 {
 
@@ -31,13 +29,12 @@ struct PadRoute : Under<Partnered, Scp, Salem>
     /// @return False if it is on the route already.
     bool Pad(Datagram& datagram, Ipv4Address address) const
     {
-        auto& relays = datagram.GetExtension<ScpHeader>().relays;
+        auto& header = datagram.GetExtension<ScpHeader>();
         const bool fits = address != datagram.flow.source && address != datagram.flow.destination &&
-                          std::count(relays.begin(), relays.end(), address) == 0 &&
-                          relays.size() + 2 < UINT8_MAX;
+                          !header.HasPassed(address) && header.relays.size() + 2 < UINT8_MAX;
         if (fits)
         {
-            relays.push_back(address);
+            header.relays.push_back(address);
         }
         return fits;
     }
