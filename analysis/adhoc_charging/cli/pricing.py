@@ -68,7 +68,7 @@ def search_command(
     """
     from adhoc_charging.pricing import search
     from adhoc_charging.pricing.reward_range import list_ranges
-    from adhoc_charging.report.figures.money import plot_reward_ranges
+    from adhoc_charging.report.figures.rewards import plot_reward_ranges
     from adhoc_charging.report.figures.style import make_drawing, name_files
 
     scenario, jobs = scenario or guess_scenario(words), how["jobs"] or count_cores()

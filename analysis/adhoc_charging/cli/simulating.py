@@ -16,7 +16,7 @@ import click
 from adhoc_charging.cli.drawing import claim_report, show_report
 from adhoc_charging.cli.options import POSITIVE, Ratios, combine, jobs_option
 from adhoc_charging.cli.racing import run_race
-from adhoc_charging.cli.replies import exit_if_runs_failed
+from adhoc_charging.cli.replies import exit_if_runs_failed, spell_command
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.arguments import prepare_single_run
 from adhoc_charging.questions.question import Question
@@ -106,7 +106,7 @@ def run_sweep(
         click.echo(summary)
         return None
     means = Means(how["jobs"], how["timeout"], how["scheduler"])
-    return sweeps.sweep(settings, out, means, command or programs.as_typed(sys.argv[1:]))
+    return sweeps.sweep(settings, out, means, command or spell_command())
 
 
 @click.command("sweep", context_settings=WITH_SCENARIO_OPTIONS)
@@ -242,7 +242,7 @@ def experiment(names: tuple[str, ...], out: Path, jobs: int | None) -> None:
         experiments.run_experiments(
             names or list(experiments.EXPERIMENTS), out, Means(jobs or count_cores())
         )
-        Store(out).note_command(programs.as_typed(sys.argv[1:]))
+        Store(out).note_command(spell_command())
     show_report(out, load_runs(out), jobs)
 
 

@@ -199,7 +199,7 @@ class Economy:
 def list_economies(runs: Runs) -> list[Economy]:
     if runs.frame.empty:
         return []
-    frame = spell_out_defaults(runs).drop_duplicates([n for n in runs.settings if n != "crypto"])
+    frame = runs.drop_crypto_twins(spell_out_defaults(runs))
     charged = frame[frame["protocol"] != "none"]
     swept = list_swept(charged, runs.settings)
     # Where a setting was spelled out as text, the stored frame still has its number.

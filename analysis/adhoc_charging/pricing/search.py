@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Simulating, round by round, the runs that the range of rewards needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,30 +70,28 @@ class Search:
                     ranges = self._advance(keys, min(count, most_runs))
                     keys = [key for key, found in ranges.items() if not is_settled(found)]
                     keys, count = keys * (count < most_runs), 2 * count
-                self._try(
-                    [w for found in self._read_ranges().values() for w in self._confirm(found)]
-                )
+                ranges = self._read_ranges(self._settings)
+                self._try([w for found in ranges.values() for w in self._confirm(found)])
                 write_csv_files(self._folder, self._reader.read())
-        return list(self._read_economies().values())
+        return list(self._read_economies(self._settings).values())
 
-    def _read_economies(self) -> dict[str, Economy]:
+    def _read_economies(self, keys: Collection[str]) -> dict[str, Economy]:
         economies = {e.runs[KEY].iloc[0]: e for e in list_economies(self._reader.read())}
-        return {key: economy for key, economy in economies.items() if key in self._settings}
+        return {key: economy for key, economy in economies.items() if key in keys}
 
-    def _read_ranges(self) -> dict[str, RewardRange]:
-        ranges = {key: read_range(e, self._folder) for key, e in self._read_economies().items()}
+    def _read_ranges(self, keys: Collection[str]) -> dict[str, RewardRange]:
+        ranges = {key: read_range(e, self._folder) for key, e in self._read_economies(keys).items()}
         return {key: found for key, found in ranges.items() if found}
 
     def _advance(self, keys: Sequence[str], count: int) -> dict[str, RewardRange]:
         say(f"Run numbers 1 to {count} of {len(keys)} setting{'s' * (len(keys) > 1)}")
         settings = [replace(self._settings[key], runs=count) for key in keys]
         self._run(find_missing(settings, self._folder, self._reader.read())[0], self._folder)
-        economies = {key: e for key, e in self._read_economies().items() if key in keys}
+        economies = self._read_economies(keys)
         self._try([w for e in economies.values() for w in self._list_trials(e, count, None)])
-        ranges = {key: found for key, found in self._read_ranges().items() if key in keys}
-        inside = [found for found in ranges.values() if found.ends]
+        inside = [found for found in self._read_ranges(keys).values() if found.ends]
         self._try([w for found in inside for w in self._list_trials(found.economy, count, found)])
-        return {key: found for key, found in self._read_ranges().items() if key in keys}
+        return self._read_ranges(keys)
 
     def _list_trials(
         self, economy: Economy, count: int, found: RewardRange | None

@@ -139,7 +139,7 @@ def suit_label(metric: Metric, frame: pd.DataFrame) -> Metric:
 
 def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Sequence[str]) -> Curves:
     """`frame` has the runs to use. Those that lack `x`, as uncharged ones lack l, are left out."""
-    frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
+    frame = runs.drop_crypto_twins(frame)
     frame = frame if x == "scheme" else frame[frame[x].notna()]
     keys = [x, *by]
     mixed = [n for n in list_swept(frame, runs.settings) if not follows(frame, n, keys)]
@@ -217,7 +217,7 @@ def tabulate_profiles(
 
 
 def summarize_profiles(runs: Runs, frame: pd.DataFrame, x: str, y: str, by: list[str]) -> Curves:
-    frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
+    frame = runs.drop_crypto_twins(frame)
     whole = summarize(runs, frame, x, Metric("sent", ""), by)  # It refuses what is unlike.
     metric, lines = tabulate_profiles(frame, x, y, by)
     rows = [

@@ -41,6 +41,10 @@ class Runs:
             columns=[ROUTE_LENGTHS, ACCOUNTS, DEVICE_USES, UNSET, KEY, PATH], errors="ignore"
         )
 
+    def drop_crypto_twins(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Real and modelled cryptography give the same run, which must count once."""
+        return frame.drop_duplicates([name for name in self.settings if name != "crypto"])
+
     def with_options(self, names: Iterable[str]) -> "Runs":
         """With `area`, `speed` and `offered_load` as settings, if they are among the names."""
         frame, settings = self.frame, self.settings

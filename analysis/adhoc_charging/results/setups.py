@@ -258,7 +258,7 @@ def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
             "a report needs one SignEvery for all nodes and the whole run, and some runs vary it; "
             "use runs.csv"
         )
-    frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
+    frame = runs.drop_crypto_twins(frame)
     varying = [name for name in runs.settings if name not in AXES and frame[name].nunique() > 1]
     if not by_sign_every and "signing" in varying:
         varying.remove("signing")

@@ -27,8 +27,7 @@ TERMS = (
 
 def choose_network(runs: Runs) -> tuple[pd.DataFrame, str]:
     """The runs of the first setting under which most protocols ran, and what sets that apart."""
-    frame = spell_out_settings(runs)
-    frame = frame.drop_duplicates([name for name in runs.settings if name != "crypto"])
+    frame = runs.drop_crypto_twins(spell_out_settings(runs))
     names = [name for name in list_swept(frame, runs.settings) if name != "protocol"]
     for name in names:
         # A setting that a protocol lacks goes with each value.

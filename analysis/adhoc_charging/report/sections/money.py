@@ -9,7 +9,8 @@ from adhoc_charging.pricing import break_even, price_tables, range_tables, trial
 from adhoc_charging.pricing.economy import list_economies
 from adhoc_charging.pricing.reward_range import list_ranges
 from adhoc_charging.protocols import name_protocol
-from adhoc_charging.report.figures.money import example_runs, plot_reward_ranges
+from adhoc_charging.report.figures.balances import example_runs
+from adhoc_charging.report.figures.rewards import plot_reward_ranges
 from adhoc_charging.report.figures.style import Item
 from adhoc_charging.report.sections.section import Section
 from adhoc_charging.results.compare import label, list_varied

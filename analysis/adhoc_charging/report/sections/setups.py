@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from adhoc_charging.report.figures import protocols
+from adhoc_charging.report.figures.balances import plot_balances
 from adhoc_charging.report.figures.density import plot_density
 from adhoc_charging.report.figures.equation_3 import list_pairs, plot_break_even, plot_equation_3
-from adhoc_charging.report.figures.money import plot_balances
 from adhoc_charging.report.figures.routes import plot_route_lengths
 from adhoc_charging.report.figures.schemes import METRICS, plot_metric
 from adhoc_charging.report.figures.style import Item, scheme_colours
