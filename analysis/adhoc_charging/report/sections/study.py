@@ -10,7 +10,7 @@ from adhoc_charging import key_sizes, membership
 from adhoc_charging.columns import Table
 from adhoc_charging.errors import UserError
 from adhoc_charging.key_sizes import LEVELS, STUDY_CERTIFICATE_BYTES
-from adhoc_charging.report.figures.experiments import (
+from adhoc_charging.report.figures.study.experiments import (
     name_ratio,
     plot_cheats,
     plot_demonstrator,
@@ -18,7 +18,7 @@ from adhoc_charging.report.figures.experiments import (
     plot_selfish,
     plot_signing,
 )
-from adhoc_charging.report.figures.lengths import plot_lengths
+from adhoc_charging.report.figures.study.lengths import plot_lengths
 from adhoc_charging.report.figures.style import (
     Item,
 )
