@@ -25,6 +25,7 @@ build_lib(
     helper/broadcast-helper.cc
     helper/charging-helper.cc
     helper/charging-install-checks.cc
+    helper/charging-nearest-node.cc
     helper/charging-network-description.cc
     helper/charging-network-statistics.cc
     helper/charging-network.cc
@@ -42,12 +43,8 @@ build_lib(
     helper/scenario/charging-device-mix.cc
     helper/scenario/charging-experiment.cc
     helper/scenario/charging-extra-measures.cc
-    helper/scenario/charging-frame-sizes.cc
     helper/scenario/charging-message-signing.cc
-    helper/scenario/charging-network-builder.cc
-    helper/scenario/charging-slow-stack.cc
     helper/scenario/charging-summary.cc
-    helper/scenario/charging-wifi-radio.cc
     helper/scenario/coding-grid.cc
     helper/scenario/movement/charging-degrees.cc
     helper/scenario/movement/charging-itinerary.cc
@@ -57,6 +54,12 @@ build_lib(
     helper/scenario/movement/charging-movement.cc
     helper/scenario/movement/charging-trace-checks.cc
     helper/scenario/movement/charging-traveller.cc
+    helper/scenario/network/charging-frame-sizes.cc
+    helper/scenario/network/charging-link-list.cc
+    helper/scenario/network/charging-network-builder.cc
+    helper/scenario/network/charging-radio-options.cc
+    helper/scenario/network/charging-slow-stack.cc
+    helper/scenario/network/charging-wifi-radio.cc
     helper/scenario/options/charging-abort-guard.cc
     helper/scenario/options/charging-attribute-options.cc
     helper/scenario/options/charging-cheat-list.cc
@@ -67,6 +70,7 @@ build_lib(
     helper/scenario/options/charging-options.cc
     helper/scenario/traffic/charging-broadcast-traffic.cc
     helper/scenario/traffic/charging-goodput.cc
+    helper/scenario/traffic/charging-hotspot.cc
     helper/scenario/traffic/charging-service-quality.cc
     helper/scenario/traffic/charging-traffic.cc
     helper/shortest-routing-helper.cc
@@ -138,10 +142,18 @@ build_lib(
     model/ipv4/charging-transit.cc
     model/ledger/charging-ledger.cc
     model/ledger/charging-sequence-set.cc
+    model/link/charging-link-loss.cc
+    model/link/charging-link-meter.cc
+    model/link/charging-link-model.cc
     model/link/charging-locator.cc
     model/link/charging-neighbour-index.cc
+    model/link/charging-topology.cc
+    model/link/charging-variation.cc
+    model/messages/charging-audience.cc
     model/messages/charging-broadcaster.cc
     model/messages/charging-message-splitter.cc
+    model/messages/charging-relay-queue.cc
+    model/messages/charging-trust-store.cc
     model/nuglets/nuglets.cc
     model/packet/charging-datagram.cc
     model/packet/charging-header.cc
@@ -160,6 +172,7 @@ build_lib(
     model/radio/disk-net-device.cc
     model/radio/disk-phy.cc
     model/radio/disk-transmission.cc
+    model/radio/lora-net-device.cc
     model/routing/charging-aodv-signer.cc
     model/routing/charging-route-signer.cc
     model/routing/charging-router.cc
@@ -200,6 +213,7 @@ build_lib(
     helper/broadcast-helper.h
     helper/charging-helper.h
     helper/charging-install-checks.h
+    helper/charging-nearest-node.h
     helper/charging-network-design.h
     helper/charging-network.h
     helper/charging-warnings.h
@@ -216,12 +230,8 @@ build_lib(
     helper/scenario/charging-device-mix.h
     helper/scenario/charging-experiment.h
     helper/scenario/charging-extra-measures.h
-    helper/scenario/charging-frame-sizes.h
     helper/scenario/charging-message-signing.h
-    helper/scenario/charging-network-builder.h
-    helper/scenario/charging-slow-stack.h
     helper/scenario/charging-summary.h
-    helper/scenario/charging-wifi-radio.h
     helper/scenario/coding-grid.h
     helper/scenario/movement/charging-degrees.h
     helper/scenario/movement/charging-itinerary.h
@@ -231,6 +241,12 @@ build_lib(
     helper/scenario/movement/charging-movement.h
     helper/scenario/movement/charging-trace-checks.h
     helper/scenario/movement/charging-traveller.h
+    helper/scenario/network/charging-frame-sizes.h
+    helper/scenario/network/charging-link-list.h
+    helper/scenario/network/charging-network-builder.h
+    helper/scenario/network/charging-radio-options.h
+    helper/scenario/network/charging-slow-stack.h
+    helper/scenario/network/charging-wifi-radio.h
     helper/scenario/options/charging-abort-guard.h
     helper/scenario/options/charging-attribute-options.h
     helper/scenario/options/charging-cheat-list.h
@@ -241,6 +257,7 @@ build_lib(
     helper/scenario/options/charging-streams.h
     helper/scenario/traffic/charging-broadcast-traffic.h
     helper/scenario/traffic/charging-goodput.h
+    helper/scenario/traffic/charging-hotspot.h
     helper/scenario/traffic/charging-service-quality.h
     helper/scenario/traffic/charging-traffic.h
     helper/shortest-routing-helper.h
@@ -316,15 +333,23 @@ build_lib(
     model/ipv4/charging-transit.h
     model/ledger/charging-ledger.h
     model/ledger/charging-sequence-set.h
+    model/link/charging-link-loss.h
+    model/link/charging-link-meter.h
     model/link/charging-link-model.h
     model/link/charging-locator.h
     model/link/charging-neighbour-index.h
     model/link/charging-path.h
     model/link/charging-place-grid.h
+    model/link/charging-topology.h
+    model/link/charging-variation.h
+    model/link/charging-vicinity.h
+    model/messages/charging-audience.h
     model/messages/charging-broadcaster.h
     model/messages/charging-duplicate-filter.h
     model/messages/charging-flooder.h
     model/messages/charging-message-splitter.h
+    model/messages/charging-relay-queue.h
+    model/messages/charging-trust-store.h
     model/nuglets/nuglets.h
     model/packet/charging-datagram.h
     model/packet/charging-drop-reason.h
@@ -346,6 +371,9 @@ build_lib(
     model/radio/disk-phy.h
     model/radio/disk-timing.h
     model/radio/disk-transmission.h
+    model/radio/lora-duty-cycle.h
+    model/radio/lora-modem.h
+    model/radio/lora-net-device.h
     model/routing/charging-aodv-signer.h
     model/routing/charging-route-signer.h
     model/routing/charging-router.h

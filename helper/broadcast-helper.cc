@@ -5,38 +5,12 @@
 #include "charging-install-checks.h"
 
 #include "ns3/charging-error.h"
-#include "ns3/charging-neighbour-index.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/ipv4.h"
 
 namespace ns3::charging
 {
-
-struct BroadcastHelper::Audience
-{
-    /// @return For how many nodes a message of this @p kind is, if it is sent on @p radio now.
-    uint32_t Count(Broadcaster::Kind kind, const NetDevice& radio)
-    {
-        if (kind == Broadcaster::FLOOD)
-        {
-            return std::count_if(members.begin(),
-                                 members.end(),
-                                 [](const Broadcaster* member) { return member->isPresent; }) -
-                   1;
-        }
-        const auto disk = DynamicCast<DiskChannel>(radio.GetChannel());
-        const auto near = places.Find(radio.GetNode()->GetObject<MobilityModel>()->GetPosition(),
-                                      disk ? disk->GetLinks() : links);
-        return std::count_if(near.begin(),
-                             near.end(),
-                             [this](const auto& node) { return members[node.index]->isPresent; }) -
-               1;
-    }
-
-    LinkModel links;                         ///< Of radios that have none
-    NeighbourIndex places;                   ///< The members by place
-    std::vector<const Broadcaster*> members; ///< In the same order
-};
 
 BroadcastHelper::BroadcastHelper()
     : m_audience(std::make_shared<Audience>())
@@ -52,7 +26,7 @@ BroadcastHelper::Set(const std::string& name, const AttributeValue& value)
 void
 BroadcastHelper::SetRange(double metres)
 {
-    m_audience->links.range = metres;
+    m_audience->assumed.range = metres;
 }
 
 void
@@ -62,7 +36,7 @@ BroadcastHelper::Install(const NodeContainer& nodes)
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         const bool knowsRange =
-            m_audience->links.range > 0 || DynamicCast<DiskNetDevice>(FindFirstDevice(**node));
+            m_audience->assumed.range > 0 || FindLinkModel(*FindFirstDevice(**node));
         const char* obstacle =
             (*node)->GetObject<Broadcaster>()      ? " has a Broadcaster already"
             : !(*node)->GetObject<MobilityModel>() ? " has no mobility model; install that first"
@@ -73,11 +47,7 @@ BroadcastHelper::Install(const NodeContainer& nodes)
             throw ConfigError("node " + std::to_string((*node)->GetId()) + obstacle);
         }
     }
-    const auto isMember = [&members = m_audience->members](const Node& node) {
-        return std::count(members.begin(),
-                          members.end(),
-                          PeekPointer(node.GetObject<Broadcaster>())) > 0;
-    };
+    const auto isMember = [this](const Node& node) { return m_audience->Has(node); };
     RequireOneBroadcastGroup(nodes, isMember, "has another BroadcastHelper; use one for all");
     const bool signs = m_scheme != "none";
     InstallSigners(signs ? nodes : NodeContainer());
@@ -86,14 +56,12 @@ BroadcastHelper::Install(const NodeContainer& nodes)
         const auto radio = FindFirstDevice(**node);
         const auto broadcaster = m_factory.Create<Broadcaster>();
         StretchTimeouts(*broadcaster, GetSlowdown(**node), m_factory);
-        broadcaster->Attach(
-            radio,
-            ListAddresses(**node).front(),
-            signs ? PeekPointer((*node)->GetObject<Signer>()) : nullptr,
-            [audience = m_audience, radio](auto kind) { return audience->Count(kind, *radio); });
+        broadcaster->Attach(radio,
+                            ListAddresses(**node).front(),
+                            signs ? PeekPointer((*node)->GetObject<Signer>()) : nullptr,
+                            m_audience);
         (*node)->AggregateObject(broadcaster);
-        m_audience->members.push_back(PeekPointer(broadcaster));
-        m_audience->places.Add((*node)->GetObject<MobilityModel>());
+        m_audience->Add(**node, &broadcaster->isPresent, FindLinkModel(*radio));
         m_hasInstalled = true;
     }
 }

@@ -40,8 +40,6 @@ class BroadcastHelper : public SigningHelper
     static int64_t AssignStreams(const NodeContainer& nodes, int64_t stream);
 
   private:
-    struct Audience;
-
     ObjectFactory m_factory{"ns3::charging::Broadcaster"}; ///< Makes the broadcasters
     std::shared_ptr<Audience> m_audience;                  ///< The nodes that it has installed
 };

@@ -3,6 +3,7 @@
 #include "charging-helper.h"
 
 #include "charging-install-checks.h"
+#include "charging-nearest-node.h"
 #include "charging-network.h"
 
 #include "ns3/charging-bundle-policy.h"
@@ -274,11 +275,30 @@ ChargingHelper::DrawNodes(const NodeContainer& nodes, double share, int64_t stre
 }
 
 void
-ChargingHelper::SetAccessPoint(Ptr<Node> node)
+ChargingHelper::SetAccessPoint(const NodeContainer& nodes)
 {
     Network& network = GetUnstartedNetwork("SetAccessPoint");
-    network.Find(node, "SetAccessPoint");
-    network.registry->accessPoint = &network.registry->GetMember(node->GetId());
+    std::vector<uint32_t> ids;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        network.Find(*node, "SetAccessPoint");
+        ids.push_back((*node)->GetId());
+    }
+    if (ids.empty())
+    {
+        throw ConfigError("SetAccessPoint needs a node");
+    }
+    Registry& registry = *network.registry;
+    for (const auto& entry : network.nodes)
+    {
+        registry.GetMember(entry.first).isAccessPoint =
+            std::count(ids.begin(), ids.end(), entry.first) > 0;
+    }
+    registry.accessPoint = &registry.GetMember(ids.front());
+    registry.findAccessPoint =
+        [&registry, nearest = NearestNode(ids)](const Member& member) mutable -> const Member& {
+        return registry.GetMember(nearest.Find(member.nodeId));
+    };
     if (network.networkOperator)
     {
         network.networkOperator->ExpectLateReports();

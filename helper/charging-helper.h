@@ -115,8 +115,9 @@ class ChargingHelper
     /// @return The @p share of @p nodes, rounded to the nearest node and drawn from @p stream.
     static NodeContainer DrawNodes(const NodeContainer& nodes, double share, int64_t stream);
 
-    /// Put the operator at the installed @p node, so that reports travel as packets.
-    void SetAccessPoint(Ptr<Node> node);
+    /// Put the operator at one or more installed @p nodes, so that reports travel as packets to the
+    /// nearest.
+    void SetAccessPoint(const NodeContainer& nodes);
 
     /// Let the installed @p node join at @p time, and take no part before. Certificates must be
     /// "exchanged".

@@ -4,6 +4,7 @@
 
 #include "charging-network.h"
 
+#include "ns3/charging-broadcaster.h"
 #include "ns3/charging-build-info.h"
 #include "ns3/charging-certificate.h"
 #include "ns3/charging-layer.h"
@@ -43,7 +44,17 @@ Network::DescribeCharging(const NetworkDesign& design) const
     config.Merge(AttributesToJson(*first.node->GetObject<SigningPolicy>()));
     config["opening_balance"] = design.openingBalance;
     config["credit_limit"] = design.creditLimit;
-    config["access_point"] = registry->accessPoint ? Json(registry->accessPoint->nodeId) : Json();
+    std::vector<std::string> accessPoints;
+    for (const auto& [id, member] : registry->GetMembers())
+    {
+        if (member.isAccessPoint)
+        {
+            accessPoints.push_back(std::to_string(id));
+        }
+    }
+    config["access_point"] = accessPoints.size() > 1 ? Json(JoinNames(accessPoints, "+"))
+                             : registry->accessPoint ? Json(registry->accessPoint->nodeId)
+                                                     : Json();
     if (registry->accessPoint)
     {
         config.Merge(AttributesToJson(*first.node->GetObject<Uplink>()));
@@ -79,6 +90,11 @@ Network::DescribeSigners(const Node& node, const Json& chargingScheme)
     else if (chargingScheme != Json(scheme.name))
     {
         config[routing ? "routing_scheme" : "broadcast_scheme"] = scheme.name;
+    }
+    if (const auto broadcaster = node.GetObject<Broadcaster>();
+        broadcaster && broadcaster->SendsCertificates())
+    {
+        config["certificate_bytes"] = Certificate::GetSize(scheme);
     }
     if (routing)
     {

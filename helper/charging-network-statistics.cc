@@ -49,7 +49,7 @@ Network::FindUtility(const Entry& entry) const
     }
     const NodeStatistics& node = m_totals->GetNode(entry.node->GetId());
     const double joules =
-        node.cpuJoules.value_or(0) + TRANSMIT_WATTS * node.transmitTime.GetSeconds();
+        node.cpuJoules.value_or(0) + GetTransmitWatts(*entry.node) * node.transmitTime.GetSeconds();
     return ToCredits(ledger->GetBalance(entry.node->GetId())) - price * joules;
 }
 
@@ -74,7 +74,7 @@ Network::ReadLevels() const
         {
             levels["balance_node_" + std::to_string(id)] = balance;
         }
-        if (registry->accessPoint && registry->accessPoint->nodeId == id)
+        if (registry->GetMember(id).isAccessPoint)
         {
             continue; // It is the operator's.
         }
@@ -181,6 +181,11 @@ Network::GetStatistics() const
     {
         statistics.certificates.reset();
     }
+    for (auto& [id, node] : statistics.nodes)
+    {
+        node.isAccessPoint = registry->GetMember(id).isAccessPoint;
+    }
+    statistics.transmitWatts = GetTransmitWatts(*nodes.begin()->second.node);
     const auto levels = ReadLevels();
     statistics.fairness = IfKnown(levels.at("fairness"));
     statistics.utility = IfKnown(levels.at("utility"));

@@ -23,6 +23,11 @@ Ignore(Ptr<NetDevice>,
 
 } // namespace
 
+DiskRadioHelper::DiskRadioHelper(const std::string& type)
+    : m_device(type)
+{
+}
+
 void
 DiskRadioHelper::SetChannelAttribute(const std::string& name, const AttributeValue& value)
 {
@@ -44,6 +49,7 @@ DiskRadioHelper::Install(const NodeContainer& nodes) const
     {
         const auto device = m_device.Create<DiskNetDevice>();
         device->SetAddress(Mac48Address::Allocate());
+        device->SetNode(*node);
         device->SetChannel(channel);
         (*node)->AddDevice(device);
         devices.Add(device);

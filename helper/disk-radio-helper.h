@@ -14,10 +14,16 @@ namespace ns3::charging
 /**
  * @ingroup charging
  * Gives nodes a DiskNetDevice each, on one DiskChannel. Captures show frames as Ethernet.
+ * The nodes of a Topology get its links.
  */
 class DiskRadioHelper : public PcapHelperForDevice
 {
   public:
+    /// @param type That of the devices: "ns3::charging::DiskNetDevice", or
+    /// "ns3::charging::LoraNetDevice".
+    explicit DiskRadioHelper(const std::string& type);
+    DiskRadioHelper() = default;
+
     /// Set the attribute @p name of the channels made from now on to @p value.
     void SetChannelAttribute(const std::string& name, const AttributeValue& value);
 

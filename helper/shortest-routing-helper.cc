@@ -11,8 +11,13 @@
 namespace ns3::charging
 {
 
+ShortestRoutingHelper::ShortestRoutingHelper()
+    : m_map(ns3::Create<ShortestRouteMap>(std::nullopt))
+{
+}
+
 ShortestRoutingHelper::ShortestRoutingHelper(double range)
-    : m_map(ns3::Create<ShortestRouteMap>(LinkModel{range}))
+    : m_map(ns3::Create<ShortestRouteMap>(range))
 {
     if (!std::isfinite(range) || range <= 0)
     {

@@ -17,6 +17,9 @@ namespace ns3::charging
 class ShortestRoutingHelper : public Ipv4RoutingHelper
 {
   public:
+    /// Go by the links of the nodes' disk radios.
+    ShortestRoutingHelper();
+
     /// @param range Metres up to which the nodes' radios reach.
     /// @throws ConfigError unless that is a finite number above zero.
     explicit ShortestRoutingHelper(double range);

@@ -264,7 +264,7 @@ CHARGING_TEST(TheIndexFindsExactlyTheNodesInRangeHoweverTheyMove)
         }
         const Vector place = draw(200);
         std::set<uint32_t> found;
-        for (const auto& neighbour : index.Find(place, {100}))
+        for (const auto& neighbour : index.Find(place, 100))
         {
             found.insert(neighbour.index);
         }

@@ -42,7 +42,7 @@ CPP_ORDER = [
     *(f"model/{name}" for name in ("packet", "identity", "signing", "billing", "protocol", "ipv4")),
     *(f"model/{name}" for name in ("chain", *PROTOCOLS, "cheats")),
     *("helper/statistics", "helper/results", "helper"),
-    *(f"helper/scenario/{name}" for name in ("options", "movement", "traffic")),
+    *(f"helper/scenario/{name}" for name in ("options", "movement", "traffic", "network")),
     *("helper/scenario", "examples", "examples/extensions", "test"),
 ]
 FORBIDDEN = {

@@ -113,6 +113,10 @@ NodeToJson(uint32_t id, const NodeStatistics& node)
         json["battery_j"] = node.batteryJoules;
         json["empty_at_s"] = node.emptyAt ? Json(ToMilliseconds(*node.emptyAt) / 1e3) : Json();
     }
+    if (node.isAccessPoint)
+    {
+        json["access_point"] = true;
+    }
     if (node.utility)
     {
         json["utility"] = node.utility;
@@ -150,6 +154,15 @@ BroadcastToJson(const BroadcastStatistics& broadcast)
     json["audience"] = broadcast.audience;
     json["receptions"] = broadcast.receptions;
     json["reach"] = broadcast.GetReach();
+    json["beyond_radius"] = broadcast.beyondRadius;
+    if (const auto& trust = broadcast.trust)
+    {
+        json["senders_met"] = trust->met;
+        json["senders_trusted"] = trust->trusted;
+        json["trust_mean_ms"] = trust->GetMeanWaitMs();
+        json["trust_max_ms"] =
+            trust->trusted > 0 ? Json(ToMilliseconds(trust->longestWait)) : Json();
+    }
     json["transmissions"] = broadcast.transmissions;
     json["copies"] = broadcast.copies;
     json["refused"] = Json::Object(broadcast.refused);
@@ -172,6 +185,7 @@ EnergyToJson(const Statistics& statistics)
     json["cpu_j"] = statistics.GetCpuJoules();
     json["cpu_j_is_derived"] = statistics.cpuEnergyIsDerived;
     json["transmit_s"] = ToMilliseconds(transmitTime) / 1e3;
+    json["transmit_w"] = statistics.transmitWatts;
     json["battery_j"] = statistics.GetBatteryJoules();
     json["empty_nodes"] = statistics.CountEmptyNodes();
     return json;

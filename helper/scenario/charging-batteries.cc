@@ -8,6 +8,7 @@
 #include "ns3/charging-listener.h"
 #include "ns3/disk-energy-model.h"
 #include "ns3/double.h"
+#include "ns3/lora-net-device.h"
 #include "ns3/pointer.h"
 #include "ns3/wifi-net-device.h"
 #include "ns3/wifi-phy.h"
@@ -74,6 +75,12 @@ InstallBatteries(ChargingHelper& charging,
         else
         {
             device->GetChannel()->SetAttribute("Overhearing", BooleanValue(true));
+        }
+        if (DynamicCast<LoraNetDevice>(device))
+        { // It draws as much to listen as to receive.
+            load->SetAttribute("RxCurrentA", DoubleValue(idleCurrent));
+            load->SetAttribute("TxCurrentA",
+                               DoubleValue(std::max(idleCurrent, LoraModem::TX_AMPERES)));
         }
         const auto restWhileAbsent =
             [&battery = *sources.Get(i), &load = *load, idleCurrent](bool, bool isPresent) {

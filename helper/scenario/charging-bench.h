@@ -3,9 +3,8 @@
 #ifndef CHARGING_BENCH_H
 #define CHARGING_BENCH_H
 
-#include "charging-network-builder.h"
-
 #include "ns3/charging-helper.h"
+#include "ns3/charging-network-builder.h"
 #include "ns3/charging-service-quality.h"
 #include "ns3/vector.h"
 

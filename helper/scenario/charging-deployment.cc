@@ -8,7 +8,9 @@
 #include "ns3/charging-cheat-list.h"
 #include "ns3/charging-protocol.h"
 #include "ns3/charging-streams.h"
+#include "ns3/charging-trace-checks.h"
 #include "ns3/charging-traveller.h"
+#include "ns3/lora-net-device.h"
 #include "ns3/pay-per-forward.h"
 #include "ns3/random-variable-stream.h"
 
@@ -21,7 +23,6 @@ namespace ns3::charging
 namespace
 {
 
-constexpr int64_t REDIRECT_STREAM = streams::DEPLOYMENT;
 constexpr int64_t JOIN_STREAM = streams::DEPLOYMENT + 1;
 constexpr int64_t FIRST_CHEAT_STREAM = streams::DEPLOYMENT + 2;
 constexpr int64_t FIRST_DEVICE_STREAM = streams::DEPLOYMENT + 100000;
@@ -30,14 +31,6 @@ std::string
 Join(const std::vector<std::string>& entries)
 {
     return entries.empty() ? "none" : JoinNames(entries, "+");
-}
-
-Ptr<UniformRandomVariable>
-MakeUniform(int64_t stream)
-{
-    const auto random = CreateObject<UniformRandomVariable>();
-    random->SetStream(stream);
-    return random;
 }
 
 /// Give @p nodes the prices of their layout, or warn if these or a spread that @p wasGiven are
@@ -92,17 +85,13 @@ Deployment::AddOptions(Options& options)
             "NODE:DEVICE for nodes that are no --device, such as 10%:cortex-m4; may be repeated",
             m_deviceMix)
         .JoinedBy("+");
-    add("access-point",
-        "The node where the operator is, so that reports travel as packets",
-        m_accessPoint,
-        1e6,
-        true);
+    hotspot.AddOptions(options);
     options
         .AddFile("access-point-device",
-                 "Its cost table, if it is not --device",
+                 "Their cost table, if it is not --device",
                  m_accessPointDevice)
         .Unrecorded();
-    add("access-point-share", "The share of the flows that go to it", m_accessPointShare, 0.0, 1.0);
+
     add("certificates", "Certificates", m_certificates, Choices{"pre-installed", "exchanged"})
         .OnlyWithCharging();
     options.AddAttribute("certificate-lifetime", "ns3::charging::Membership", "CertificateLifetime")
@@ -126,17 +115,17 @@ Deployment::AddOptions(Options& options)
         .OnlyWithCharging();
     add("battery", "Joules in each node but the access point", m_battery, 1e6).In("J");
     add("idle-power-mw",
-        "What a radio on a battery draws while it only listens",
+        "What a radio on a battery draws while it only listens; under lora by default 33.6",
         m_idlePowerMw,
         1.0,
         939.0)
         .In("mW");
 }
 
-std::optional<uint32_t>
+std::vector<uint32_t>
 Deployment::GetAccessPoint() const
 {
-    return m_accessPoint ? std::optional(static_cast<uint32_t>(*m_accessPoint)) : std::nullopt;
+    return hotspot.ListNumbers();
 }
 
 void
@@ -148,11 +137,10 @@ Deployment::Check(uint32_t nodes) const
             throw ConfigError(message);
         }
     };
-    require(m_accessPoint.value_or(0) < nodes,
-            "--access-point must be a node from 0 to " + std::to_string(nodes - 1));
-    require(m_accessPoint || (m_accessPointShare == 0 && m_accessPointDevice.empty()),
-            "--access-point-share and --access-point-device need --access-point");
-    require(m_newcomers <= nodes - (m_accessPoint ? 1 : 0),
+    const uint32_t accessPoints = hotspot.GetNodes().GetN();
+    require(accessPoints > 0 || m_accessPointDevice.empty(),
+            "--access-point-device needs --access-point");
+    require(m_newcomers <= nodes - accessPoints,
             "--newcomers is more than the nodes that can join");
     require(m_certificates == "exchanged" ||
                 (m_newcomers == 0 && !m_options->WasGiven("certificate-lifetime")),
@@ -160,31 +148,37 @@ Deployment::Check(uint32_t nodes) const
     require(m_battery.value_or(1) > 0, "--battery must be above 0, or none");
 }
 
-std::pair<Ptr<Node>, NodeContainer>
-Deployment::SetApart(const NodeContainer& nodes) const
+NodeContainer
+Deployment::ListOthers(const NodeContainer& nodes) const
 {
-    const Ptr<Node> accessPoint = m_accessPoint ? nodes.Get(*GetAccessPoint()) : nullptr;
+    const std::set<Ptr<Node>> accessPoints(hotspot.GetNodes().Begin(), hotspot.GetNodes().End());
     NodeContainer others;
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
-        if (*node != accessPoint)
+        if (accessPoints.count(*node) == 0)
         {
             others.Add(*node);
         }
     }
-    return {accessPoint, others};
+    return others;
 }
 
 void
 Deployment::Install(ChargingHelper& charging, const NodeContainer& nodes, const std::string& device)
 {
     Check(nodes.GetN());
-    const auto [accessPoint, others] = SetApart(nodes);
-    m_deviceMix = InstallDeviceMix(nodes, accessPoint, Join(m_deviceMix), FIRST_DEVICE_STREAM);
+    if (!hotspot.ListNumbers().empty() || m_options->WasGiven("cheat"))
+    {
+        WarnOfOtherLabels(nodes);
+    }
+    const NodeContainer& accessPoints = hotspot.GetNodes();
+    const NodeContainer others = ListOthers(nodes);
+    m_deviceMix = InstallDeviceMix(nodes, accessPoints, Join(m_deviceMix), FIRST_DEVICE_STREAM);
     const bool isDeviceUsed = std::any_of(others.Begin(), others.End(), [](Ptr<Node> node) {
         return !node->GetObject<Cpu>();
     });
-    if (isDeviceUsed || m_options->WasGiven("device")) // Or the helper would warn of the default.
+    if (isDeviceUsed || others.GetN() == 0 ||
+        m_options->WasGiven("device")) // Or the helper would warn of the default.
     {
         charging.SetDevice(device);
     }
@@ -192,18 +186,20 @@ Deployment::Install(ChargingHelper& charging, const NodeContainer& nodes, const 
     charging.SetCertificates(m_certificates);
     charging.SetCredit(m_openingBalance, m_creditLimit);
     charging.Install(others);
-    if (accessPoint)
+    if (accessPoints.GetN() > 0)
     {
         if (!m_accessPointDevice.empty())
         {
-            if (accessPoint->GetObject<Cpu>())
+            if (std::any_of(accessPoints.Begin(), accessPoints.End(), [](Ptr<Node> node) {
+                    return node->GetObject<Cpu>();
+                }))
             {
                 throw ConfigError("--access-point-device would give its node a second device");
             }
             charging.SetDevice(m_accessPointDevice);
         }
-        charging.Install(accessPoint);
-        charging.SetAccessPoint(accessPoint);
+        charging.Install(accessPoints);
+        charging.SetAccessPoint(accessPoints);
     }
     charging.AssignStreams(nodes, streams::CHARGING);
     SetOwnPrices(charging, nodes, m_options->WasGiven("reward-spread"));
@@ -221,15 +217,21 @@ Deployment::Install(ChargingHelper& charging, const NodeContainer& nodes, const 
 void
 Deployment::Complete(ChargingHelper& charging, const NodeContainer& nodes, Time from, Time until)
 {
-    const auto [accessPoint, others] = SetApart(nodes);
+    const NodeContainer others = ListOthers(nodes);
     m_joinWithin = m_joinWithin.value_or((until - from).GetSeconds() / 2);
-    const auto random = MakeUniform(JOIN_STREAM);
+    const auto random = CreateObject<UniformRandomVariable>();
+    random->SetStream(JOIN_STREAM);
     for (uint32_t i = 0; i < m_newcomers; ++i)
     {
         charging.SetJoinTime(others.Get(i), from + Seconds(random->GetValue(0, *m_joinWithin)));
     }
     if (m_battery)
     {
+        if (DynamicCast<LoraNetDevice>(nodes.Get(0)->GetDevice(0)) &&
+            !m_options->WasGiven("idle-power-mw"))
+        {
+            m_idlePowerMw = 3e3 * LoraModem::RX_AMPERES;
+        }
         InstallBatteries(charging, others, *m_battery, m_idlePowerMw);
         if (const double idleJoules = from.GetSeconds() * m_idlePowerMw / 1e3;
             idleJoules > *m_battery / 2)
@@ -239,23 +241,8 @@ Deployment::Complete(ChargingHelper& charging, const NodeContainer& nodes, Time 
                 << " J of --battery before traffic starts; see --warm-up and --idle-power-mw\n";
         }
     }
-    InstallCheats(charging, nodes, accessPoint, Join(m_cheats), FIRST_CHEAT_STREAM);
+    InstallCheats(charging, nodes, hotspot.GetNodes(), Join(m_cheats), FIRST_CHEAT_STREAM);
     charging.RequireReady();
-}
-
-void
-Deployment::Redirect(std::vector<Connection>& connections) const
-{
-    const auto random = MakeUniform(REDIRECT_STREAM);
-    for (auto& connection : connections)
-    {
-        if (random->GetValue() < m_accessPointShare)
-        {
-            connection.source =
-                connection.source == GetAccessPoint() ? connection.destination : connection.source;
-            connection.destination = GetAccessPoint().value();
-        }
-    }
 }
 
 Json
@@ -265,11 +252,7 @@ Deployment::Describe() const
     settings["device"] = m_device;
     settings["device_mix"] = Join(m_deviceMix);
     settings["cheat"] = Join(m_cheats);
-    settings["access_point"] = m_accessPoint;
-    if (m_accessPoint)
-    {
-        settings["access_point_share"] = m_accessPointShare;
-    }
+    settings.Merge(hotspot.Describe());
     if (!m_accessPointDevice.empty())
     {
         settings["access_point_device"] = CostTable::Load(m_accessPointDevice)->GetName();

@@ -4,16 +4,16 @@
 #define CHARGING_DEPLOYMENT_H
 
 #include "ns3/charging-helper.h"
+#include "ns3/charging-hotspot.h"
 #include "ns3/charging-options.h"
-#include "ns3/charging-traffic.h"
 
 namespace ns3::charging
 {
 
 /**
  * @ingroup charging
- * What a scenario's options add to plain charging: the signing policy, mixed devices, an access
- * point, newcomers, credit, batteries and cheats.
+ * What a scenario's options add to plain charging: the signing policy, mixed devices, access
+ * points, newcomers, credit, batteries and cheats.
  */
 class Deployment
 {
@@ -21,8 +21,8 @@ class Deployment
     /// Add its options to @p options.
     void AddOptions(Options& options);
 
-    /// @return The number of the operator's node, if it is in the network.
-    std::optional<uint32_t> GetAccessPoint() const;
+    /// @return The nodes that --access-point names by their numbers.
+    std::vector<uint32_t> GetAccessPoint() const;
 
     /// Give @p nodes their devices and @p charging. Those for which none is named are a @p device.
     void Install(ChargingHelper& charging, const NodeContainer& nodes, const std::string& device);
@@ -31,24 +31,21 @@ class Deployment
     /// @p until.
     void Complete(ChargingHelper& charging, const NodeContainer& nodes, Time from, Time until);
 
-    /// Send the chosen share of @p connections to the access point.
-    void Redirect(std::vector<Connection>& connections) const;
-
     /// @return The settings that the helper's own description lacks.
     Json Describe() const;
+
+    Hotspot hotspot; ///< The access points, which must be resolved before Install()
 
   private:
     /// @throws ConfigError if the options contradict each other, or a network of @p nodes.
     void Check(uint32_t nodes) const;
 
-    /// @return The access point among @p nodes, or null, and the other nodes.
-    std::pair<Ptr<Node>, NodeContainer> SetApart(const NodeContainer& nodes) const;
+    /// @return Those of @p nodes that are no access points.
+    NodeContainer ListOthers(const NodeContainer& nodes) const;
 
     const Options* m_options{nullptr};           ///< The program's options
     std::string m_signing{"every"};              ///< --signing
-    std::optional<double> m_accessPoint;         ///< --access-point
     std::string m_accessPointDevice;             ///< --access-point-device
-    double m_accessPointShare{0};                ///< --access-point-share
     std::string m_certificates{"pre-installed"}; ///< --certificates
     uint32_t m_newcomers{0};                     ///< --newcomers
     std::optional<double> m_joinWithin;          ///< --join-within

@@ -47,7 +47,7 @@ InstallDevice(const NodeContainer& nodes, const std::string& device)
 
 std::vector<std::string>
 InstallDeviceMix(const NodeContainer& nodes,
-                 Ptr<Node> accessPoint,
+                 const NodeContainer& accessPoints,
                  const std::string& list,
                  int64_t stream)
 {
@@ -72,7 +72,7 @@ InstallDeviceMix(const NodeContainer& nodes,
     {
         throw ConfigError("the layout has a column device, which takes the place of --device-mix");
     }
-    NodePicker picker(nodes, accessPoint, stream);
+    NodePicker picker(nodes, accessPoints, stream);
     std::vector<std::string> entries = SplitEntries(list);
     for (std::string& entry : entries)
     {

@@ -3,14 +3,16 @@
 #include "charging-experiment.h"
 
 #include "charging-bench.h"
-#include "charging-frame-sizes.h"
 #include "charging-summary.h"
 
 #include "ns3/charging-attribute-options.h"
 #include "ns3/charging-broadcast-traffic.h"
 #include "ns3/charging-broadcaster.h"
+#include "ns3/charging-frame-sizes.h"
+#include "ns3/charging-link-list.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-route-counter.h"
 #include "ns3/charging-scheduler.h"
@@ -103,16 +105,7 @@ Experiment::Experiment(std::string scenario,
         .OneOf(std::vector<std::string>{"real", "modelled"})
         .OnlyWithCharging();
     options.AddExtension();
-    options.Add("radio", "Radio", network.radio, {"wifi", "disk"});
-    options
-        .Add("link-rate",
-             "Data rate in Mb/s: one of 802.11b's or 802.11g's, or on the disk radio any below 1",
-             network.linkRateMbps,
-             0.001,
-             54)
-        .In("Mb/s");
-    options.Add("mtu", "The most bytes in a frame, from IP upwards", network.mtu, 128, 2296)
-        .In("bytes");
+    m_radio.AddOptions(options, network);
     options.AddText("routing",
                     "Routing: " + JoinNames(routings) +
                         ", or a TypeId; shortest is ideal, and knows all positions",
@@ -120,14 +113,14 @@ Experiment::Experiment(std::string scenario,
     options.Add("route-metric",
                 "What source and shortest routing minimise",
                 network.routeMetric,
-                {"hops", "price"});
+                {"hops", "etx", "price"});
     options.Add("traffic",
                 "Traffic",
                 traffic.transport,
                 {"udp", "echo", "tcp", "voip", "beacon", "flood"});
     options.Add("packet-size", "Application bytes in a packet", traffic.messageBytes, 1, 60000)
         .In("bytes");
-    options.Add("rate", "Packets a second in each flow", traffic.rate, 0.001, 100000)
+    options.Add("rate", "Packets a second in each flow", traffic.rate, 1e-5, 100000)
         .In("packets/s");
     options
         .Add("delay-budget",
@@ -167,9 +160,10 @@ Experiment::Experiment(std::string scenario,
     options.AddText("result", "Also write the result as JSON to this file", m_resultFile)
         .NotForSweeps("every result is stored under --out");
     options
-        .AddSwitch("routes",
-                   "Add the routes of the delivered packets to the result",
-                   m_countsRoutes)
+        .AddSwitch(
+            "routes",
+            "Add the routes of the delivered packets to the result, and links that are not perfect",
+            m_countsRoutes)
         .NotForSweeps("use simulate");
     options.AddSwitch("json", "Print the result as JSON instead of a summary", m_json)
         .NotForSweeps("every result is stored as JSON");
@@ -181,6 +175,7 @@ void
 Experiment::Parse(int argc, char* argv[])
 {
     m_options.Parse(argc, argv);
+    m_radio.Apply();
     if (traffic.transport == "voip")
     {
         traffic.messageBytes =
@@ -191,12 +186,13 @@ Experiment::Parse(int argc, char* argv[])
     {
         network.broadcastsAtLinkRate = true;
         m_protocol = m_options.WasGiven("protocol") ? m_protocol : "none";
-        if (!m_options.WasGiven("routing") && network.routing == "aodv")
-        {
-            network.routing = "source"; // Which is silent while no one asks for a route.
-        }
     }
-    const double slowdown = DiskTiming(network.GetBitRate()).GetSlowdown();
+    if (!m_options.WasGiven("routing") && network.routing == "aodv" &&
+        (traffic.IsBroadcast() || network.radio == "lora" || network.routeMetric == "etx"))
+    { // It is silent while no one asks for a route, has no fixed timers, and knows ETX.
+        network.routing = "source";
+    }
+    const double slowdown = network.GetTiming().GetSlowdown();
     m_drain = m_options.WasGiven("drain") ? m_drain : m_drain * slowdown;
     const bool isOwn = std::count(m_routings.begin(), m_routings.end(), network.routing) == 0;
     // ns-3's and the module's own classes need the settings that go with their short names.
@@ -266,12 +262,14 @@ Experiment::GetEnd() const
 void
 Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
 {
-    CheckTrace(nodes, m_options, deployment.GetAccessPoint(), GetStart(), GetEnd());
-    Traveller::KeepApart(nodes, network.radius);
+    deployment.hotspot.Resolve(nodes, !traffic.IsBroadcast());
+    CheckTrace(nodes, m_options, deployment.hotspot.GetNodes(), GetStart(), GetEnd());
     network.mayBypassStack = network.mayBypassStack && !m_options.WasGiven("extension");
     const auto interfaces = BuildNetwork(nodes, network);
+    Traveller::KeepApart(nodes,
+                         FindLinkModel(*nodes.Get(0)->GetDevice(0))->GetHorizon(network.radius));
     deployment.Install(m_charging, nodes, m_device);
-    m_messages.Install(nodes, m_scheme, m_crypto, network.radius);
+    m_messages.Install(nodes, m_scheme, m_crypto);
     deployment.Complete(m_charging, nodes, GetStart(), GetEnd());
     const auto series = m_extras.Install(m_charging, nodes, GetStart(), duration + m_drain);
     const auto relays = [](Ptr<Node> node) { return node->GetObject<Broadcaster>()->relays; };
@@ -292,8 +290,9 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
         settings.Write(std::cout);
         return;
     }
-    deployment.Redirect(connections);
+    deployment.hotspot.Redirect(connections);
     Traffic applications(traffic, nodes, interfaces, connections, Seconds(duration));
+    deployment.hotspot.Connect(connections, applications);
     applications.AddTo(series);
     const auto routes = Create<RouteCounter>();
     if (m_countsRoutes)
@@ -310,6 +309,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     const auto startPositions = GetPositions(nodes);
     RunFor(GetEnd());
     const auto endPositions = GetPositions(nodes);
+    const Json links = m_countsRoutes ? ListLinks(nodes) : Json();
     const auto loads = MeasureCpuLoads(nodes, GetStart());
     Drain(m_charging, applications, Seconds(m_drain));
     m_charging.Settle();
@@ -323,8 +323,17 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     AddSettings(result);
     for (uint32_t i = 0; i < nodes.GetN(); ++i)
     {
-        result["nodes"].At(i)["start_position"] = startPositions[i];
-        result["nodes"].At(i)["end_position"] = endPositions[i];
+        Json& row = result["nodes"].At(i);
+        const auto topology = Topology::Of(*nodes.Get(i));
+        if (!topology || topology->GetSite(i).place)
+        {
+            row["start_position"] = startPositions[i];
+            row["end_position"] = endPositions[i];
+        }
+        if (topology)
+        {
+            row["label"] = topology->GetSite(i).name;
+        }
         const auto disk = DynamicCast<DiskNetDevice>(nodes.Get(i)->GetDevice(0));
         frames += disk ? disk->CountReceived() : 0;
     }
@@ -333,6 +342,7 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     if (m_countsRoutes)
     {
         result["routes"] = routes->ToJson();
+        result["links"] = links;
     }
     result["frames_received"] = frames;
     result["received_bytes"] = statistics.broadcast
@@ -360,7 +370,8 @@ Experiment::DescribeSignatures(const Statistics& statistics) const
     std::set<std::string> devices;
     for (const auto& entry : statistics.nodes)
     {
-        if (entry.first != deployment.GetAccessPoint())
+        if (!entry.second.isAccessPoint ||
+            deployment.hotspot.GetNodes().GetN() == statistics.nodes.size())
         {
             devices.insert(
                 NodeList::GetNode(entry.first)->GetObject<Cpu>()->GetCostTable()->GetName());
@@ -382,6 +393,7 @@ Experiment::AddSettings(Json& result) const
     result["config"]["scenario"] = m_scenario;
     result["config"].Merge(m_options.GetSettings());
     result["config"]["routing"] = network.routing;
+    result["config"].Merge(m_radio.Describe());
     result["config"].Merge(ownSettings);
     result["config"].Merge(deployment.Describe());
     result["config"].Merge(m_messages.Describe());

@@ -6,10 +6,11 @@
 #include "charging-deployment.h"
 #include "charging-extra-measures.h"
 #include "charging-message-signing.h"
-#include "charging-network-builder.h"
 
 #include "ns3/charging-helper.h"
+#include "ns3/charging-network-builder.h"
 #include "ns3/charging-options.h"
+#include "ns3/charging-radio-options.h"
 #include "ns3/charging-service-quality.h"
 #include "ns3/charging-traffic.h"
 
@@ -75,6 +76,7 @@ class Experiment
     std::string m_scenario;              ///< Its name in results
     Options& m_options;                  ///< The program's options
     std::vector<std::string> m_routings; ///< The short names that it allows
+    RadioOptions m_radio;                ///< Choose the radio
     ChargingHelper m_charging;           ///< Installs and measures
     MessageSigning m_messages;           ///< Signs routing and broadcasts
     ExtraMeasures m_extras;              ///< The series, and an extension's metrics

@@ -6,7 +6,11 @@
 #include "ns3/broadcast-helper.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-layer.h"
+#include "ns3/integer.h"
 #include "ns3/signed-routing-helper.h"
+#include "ns3/uinteger.h"
+
+#include <cmath>
 
 namespace ns3::charging
 {
@@ -23,6 +27,28 @@ MessageSigning::AddOptions(Options& options, TrafficSettings& traffic)
     options.AddSwitch("verify-duplicates",
                       "flood: verify before the duplicate filter instead of after it",
                       traffic.verifiesDuplicates);
+    options
+        .Add("hop-limit",
+             "flood: how often a message is passed on at most",
+             m_hopLimit,
+             UINT8_MAX,
+             true)
+        .Unrecorded();
+    options
+        .Add("flooding",
+             "flood: whether every node passes a message on, or only one that has heard no other "
+             "do so",
+             m_flooding,
+             {"plain", "managed"})
+        .Unrecorded();
+    options
+        .Add("certificate-every",
+             "beacon, flood: every so many messages carry their sender's certificate; with none, "
+             "all keys are known",
+             m_certificateEvery,
+             1e6,
+             true)
+        .Unrecorded();
 }
 
 void
@@ -31,6 +57,19 @@ MessageSigning::Check(const NetworkSettings& network, const std::string& protoco
     if (m_traffic->verifiesDuplicates && m_traffic->transport != "flood")
     {
         throw ConfigError("--verify-duplicates needs --traffic flood");
+    }
+    if ((m_hopLimit || m_flooding != "plain") && m_traffic->transport != "flood")
+    {
+        throw ConfigError("--hop-limit and --flooding need --traffic flood");
+    }
+    if (m_certificateEvery == 0.0)
+    {
+        throw ConfigError("--certificate-every must be a whole number from 1 on, or none");
+    }
+    if (m_certificateEvery && !m_traffic->IsBroadcast())
+    {
+        throw ConfigError("--certificate-every needs --traffic beacon or flood; for flows, use "
+                          "--certificates exchanged");
     }
     if (!m_traffic->IsBroadcast())
     {
@@ -81,15 +120,17 @@ MessageSigning::IsWanted() const
 void
 MessageSigning::Install(const NodeContainer& nodes,
                         const std::string& scheme,
-                        const std::string& crypto,
-                        double radius) const
+                        const std::string& crypto) const
 {
     if (m_traffic->IsBroadcast())
     {
         BroadcastHelper broadcasts;
         broadcasts.SetScheme(scheme);
         broadcasts.SetCrypto(crypto);
-        broadcasts.SetRange(radius);
+        broadcasts.Set("HopLimit", IntegerValue(std::lround(m_hopLimit.value_or(-1))));
+        broadcasts.Set("ManagedFlooding", BooleanValue(m_flooding == "managed"));
+        broadcasts.Set("CertificateEvery",
+                       UintegerValue(std::lround(m_certificateEvery.value_or(0))));
         broadcasts.Set("VerifyDuplicates", BooleanValue(m_traffic->verifiesDuplicates));
         broadcasts.Install(nodes);
         BroadcastHelper::AssignStreams(nodes, streams::FLOODS);
@@ -111,6 +152,12 @@ MessageSigning::Describe() const
     if (m_traffic->transport == "flood")
     {
         settings["verify_duplicates"] = m_traffic->verifiesDuplicates;
+        settings["hop_limit"] = m_hopLimit;
+        settings["flooding"] = m_flooding;
+    }
+    if (m_traffic->IsBroadcast())
+    {
+        settings["certificate_every"] = m_certificateEvery;
     }
     return settings;
 }

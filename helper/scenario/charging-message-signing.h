@@ -3,8 +3,7 @@
 #ifndef CHARGING_MESSAGE_SIGNING_H
 #define CHARGING_MESSAGE_SIGNING_H
 
-#include "charging-network-builder.h"
-
+#include "ns3/charging-network-builder.h"
 #include "ns3/charging-options.h"
 #include "ns3/charging-traffic.h"
 
@@ -27,12 +26,10 @@ class MessageSigning
     /// @return Whether the run has routing messages or broadcasts to sign.
     bool IsWanted() const;
 
-    /// Let @p nodes, which have their CPUs, sign them with @p scheme in the mode @p crypto. Their
-    /// radios have this @p radius.
+    /// Let @p nodes, which have their CPUs, sign them with @p scheme in the mode @p crypto.
     void Install(const NodeContainer& nodes,
                  const std::string& scheme,
-                 const std::string& crypto,
-                 double radius) const;
+                 const std::string& crypto) const;
 
     /// @return The settings that the options do not record.
     Json Describe() const;
@@ -41,6 +38,9 @@ class MessageSigning
     const Options* m_options{nullptr};         ///< The program's options
     const TrafficSettings* m_traffic{nullptr}; ///< What is sent
     std::string m_signRouting{"none"};         ///< --sign-routing
+    std::optional<double> m_hopLimit;          ///< --hop-limit
+    std::string m_flooding{"plain"};           ///< --flooding
+    std::optional<double> m_certificateEvery;  ///< --certificate-every
 };
 
 } // namespace ns3::charging

@@ -2,6 +2,9 @@
 
 #include "charging-summary.h"
 
+#include "ns3/charging-topology.h"
+#include "ns3/node-list.h"
+
 #include <algorithm>
 #include <iomanip>
 #include <sstream>
@@ -49,9 +52,23 @@ PrintBroadcast(std::ostream& os, const BroadcastStatistics& broadcast)
     {
         os << "Reach     unknown: the senders were absent or alone\n";
     }
+    if (broadcast.beyondRadius > 0)
+    {
+        os << "          " << broadcast.beyondRadius << " more receptions beyond the radius\n";
+    }
     for (const auto& [reason, count] : broadcast.refused)
     {
         os << "          " << count << " copies refused: " << reason << "\n";
+    }
+    if (const auto& trust = broadcast.trust)
+    {
+        os << "Trust     " << trust->trusted << " of " << trust->met << " new senders";
+        if (trust->trusted > 0)
+        {
+            os << ", after " << trust->GetMeanWaitMs().value_or(0) << " ms on average and at most "
+               << ToMilliseconds(trust->longestWait);
+        }
+        os << "\n";
     }
     if (broadcast.maxSenders)
     {
@@ -89,6 +106,13 @@ PrintRouting(std::ostream& os, const Statistics& statistics)
     }
 }
 
+std::string
+NameNode(uint32_t id)
+{
+    const auto topology = Topology::Of(*NodeList::GetNode(id));
+    return topology ? "  " + topology->GetSite(id).name : "";
+}
+
 void
 PrintNodes(std::ostream& os, const Statistics& statistics)
 {
@@ -107,7 +131,7 @@ PrintNodes(std::ostream& os, const Statistics& statistics)
     {
         os << std::setw(8) << id << std::setw(10) << node.signs << std::setw(10) << node.verifies
            << std::setw(14) << ToMilliseconds(node.cpuTime) << std::setw(15) << node.longestQueue
-           << std::setw(19) << ToCredits(node.balance)
+           << std::setw(19) << ToCredits(node.balance) << NameNode(id)
            << (node.behaviour.empty() ? "" : "  " + node.behaviour) << "\n";
     }
     os << "Operator" << std::setw(68) << ToCredits(statistics.operatorBalance) << "\n";

@@ -67,12 +67,27 @@ BroadcastProbe::Watch(Ptr<Node> node)
                        Find(copy.journey) ? 1 : 0,
                        Time());
     });
-    Listen(broadcaster, "Accept", [this, id](Copy copy) { OnAccept(id, copy.journey); });
+    Listen(broadcaster, "Accept", [this, id](Copy copy) {
+        copy.isDue ? OnAccept(id, copy.journey)
+                   : m_stream->Emit(&Sink::OnSample, id, Quantity::STRAY_BEACON, 1, Time());
+    });
+    Listen(broadcaster, "Meet", [this, id] {
+        m_stream->Emit(&Sink::OnSample, id, Quantity::MEETING, 1, Time());
+    });
+    Listen(broadcaster, "Trust", [this, id](Time wait) {
+        m_stream->Emit(&Sink::OnSample, id, Quantity::TRUST, 1, wait);
+    });
+    if (broadcaster->SendsCertificates())
+    {
+        m_stream->Emit(&Sink::OnSample, id, Quantity::MEETING, 0, Time());
+    }
     Listen(broadcaster, "Drop", [this, id](Copy copy, const char* reason) {
+        const std::string_view text = reason;
         OnDrop(id,
                copy.journey,
                reason,
-               reason == std::string_view(drop::ABSENT) ? Refused::UNSENT : Refused::COPY);
+               text == drop::ABSENT || text == drop::MAC_QUEUE_TIMEOUT ? Refused::UNSENT
+                                                                       : Refused::COPY);
     });
     WatchLosses(radio, [self = Ptr<BroadcastProbe>(this), id](const Loss& loss) {
         self->OnLoss(id, loss);

@@ -78,11 +78,12 @@ ReportOutsideWork(const Node& node, const Stream& stream)
     work.erase(label::CHARGING);
     for (const auto& [name, total] : work)
     {
-        const Quantity quantity = name == label::SIGN     ? Quantity::SIGNING
-                                  : name == label::VERIFY ? Quantity::VERIFYING
-                                  : name == label::ROUTE_SIGN || name == label::ROUTE_VERIFY
-                                      ? Quantity::CONTROL_WORK
-                                      : Quantity::OTHER_WORK;
+        const Quantity quantity =
+            name == label::SIGN     ? Quantity::SIGNING
+            : name == label::VERIFY ? Quantity::VERIFYING
+            : name == label::ROUTE_SIGN || name == label::ROUTE_VERIFY || name == label::CERTIFICATE
+                ? Quantity::CONTROL_WORK
+                : Quantity::OTHER_WORK;
         stream.Emit(&Sink::OnSample,
                     node.GetId(),
                     quantity,

@@ -104,6 +104,9 @@ enum class Quantity : uint8_t
     LOST_REPORT,     ///< One finds no room
     CERTIFICATE,     ///< The node gets one
     CHECK,           ///< It has checked another's, and rejected so many
+    STRAY_BEACON,    ///< It accepts one from beyond the radius
+    MEETING,         ///< It hears of so many new senders, whose certificates it needs
+    TRUST,           ///< It has verified one, so long after the meeting
     BROADCASTS       ///< It takes part in them, and hears so many copies
 };
 

@@ -147,4 +147,10 @@ NodeStatistics::IsSaturated() const
     return longestBusy >= Seconds(5);
 }
 
+std::optional<double>
+TrustStatistics::GetMeanWaitMs() const
+{
+    return trusted > 0 ? std::optional(ToMilliseconds(waitSum) / trusted) : std::nullopt;
+}
+
 } // namespace ns3::charging

@@ -106,6 +106,7 @@ struct NodeStatistics
     std::optional<double> cpuJoules;         ///< For all its work, if the energy is known
     std::optional<double> batteryJoules;     ///< Drawn from its battery, if it has one
     std::optional<Time> emptyAt;             ///< When that first ran empty
+    bool isAccessPoint{false};               ///< Whether the operator is there
     uint64_t relayed{0};                     ///< Packets of others' flows that it passed on
     uint64_t relayedBytes{0};                ///< Their bytes on air
     Time relayCpuTime;                       ///< Of cpuTime, that for others' flows
@@ -154,6 +155,21 @@ struct CertificateStatistics
 
 /**
  * @ingroup charging
+ * How long hearers wait for the certificates of new senders. Each pair of them counts once.
+ */
+struct TrustStatistics
+{
+    uint64_t met{0};     ///< Pairs whose hearer has got a frame of the sender
+    uint64_t trusted{0}; ///< Of those, how many have verified its certificate
+    Time waitSum;        ///< From the making of that frame's message until then
+    Time longestWait;    ///< Likewise
+
+    /// @return The mean wait in milliseconds, if any sender is trusted.
+    std::optional<double> GetMeanWaitMs() const;
+};
+
+/**
+ * @ingroup charging
  * Beacons or floods. In the run's total, a packet is a message, which is delivered once any node
  * accepts it, and the delays are those of all receptions. Only a scenario knows the last four
  * figures.
@@ -162,6 +178,8 @@ struct BroadcastStatistics
 {
     uint64_t audience{0};                    ///< Over all messages, the nodes that each was for
     uint64_t receptions{0};                  ///< Of those, how many accepted it
+    uint64_t beyondRadius{0};                ///< Beacons accepted by nodes that they were not for
+    std::optional<TrustStatistics> trust;    ///< Where certificates travel
     uint64_t transmissions{0};               ///< How often a message was sent or passed on
     uint64_t copies{0};                      ///< How often one was heard, duplicates included
     std::map<std::string, uint64_t> refused; ///< Copies that their hearers dropped, by reason
@@ -196,6 +214,7 @@ struct Statistics
     uint64_t reports{0};                          ///< Uploaded to the operator
     uint64_t refusedReports{0};                   ///< Of those, how many failed a check
     MicroCredits operatorBalance{0};              ///< As of the last settlement
+    double transmitWatts{0};                      ///< What the radios draw while they send
     bool isCharged{false};                        ///< Whether there is a protocol
     bool cpuEnergyIsDerived{false}; ///< Whether any comes from CpuPowerMw, not from a table
     std::optional<UploadStatistics> uploads;           ///< With an access point

@@ -226,6 +226,22 @@ Totals::OnSample(uint32_t id, Quantity quantity, double amount, Time time)
         ++m_certificates.verified;
         m_certificates.rejected += count;
         break;
+    case Quantity::STRAY_BEACON:
+        ++*node.receptions;
+        ++m_sums.broadcast->beyondRadius;
+        break;
+    case Quantity::MEETING: {
+        auto& trust = m_sums.broadcast->trust;
+        (trust ? *trust : trust.emplace()).met += count;
+        break;
+    }
+    case Quantity::TRUST: {
+        TrustStatistics& trust = *m_sums.broadcast->trust;
+        ++trust.trusted;
+        trust.waitSum += time;
+        trust.longestWait = Max(trust.longestWait, time);
+        break;
+    }
     case Quantity::BROADCASTS:
         node.receptions = node.receptions.value_or(0);
         (m_sums.broadcast ? *m_sums.broadcast : m_sums.broadcast.emplace()).copies += count;

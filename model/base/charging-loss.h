@@ -23,6 +23,7 @@ constexpr DropReason BATTERY_EMPTY = "battery-empty";     ///< The node has stop
 constexpr DropReason ABSENT = "absent";                   ///< The node has left, or not yet come
 constexpr DropReason MALFORMED = "malformed";             ///< Headers cannot be read
 constexpr DropReason BAD_SIGNATURE = "bad-signature";     ///< Altered or forged
+constexpr DropReason NO_CERTIFICATE = "no-certificate";   ///< It could not be had in time
 constexpr DropReason NO_AUDIENCE = "no-audience";         ///< A broadcast with no node to reach
 constexpr DropReason UNHEARD = "unheard";                 ///< A broadcast that no node received
 constexpr DropReason NO_ROUTE = "no-route";               ///< Routing found none
@@ -38,6 +39,7 @@ constexpr DropReason QUEUE_DISC = "queue-disc";                 ///< By traffic 
 constexpr DropReason MAC_QUEUE_FULL = "mac-queue-full";         ///< The device had no room
 constexpr DropReason MAC_QUEUE_TIMEOUT = "mac-queue-timeout";   ///< It waited there too long
 constexpr DropReason MAC_RETRY_LIMIT = "mac-retry-limit";       ///< No attempt was answered
+constexpr DropReason DUTY_CYCLE = "duty-cycle";                 ///< The radio had no air time left
 constexpr DropReason LINK_ERROR = "link-error";                 ///< By a device's error model
 constexpr DropReason UNTRACED = "untraced";                     ///< Lost where ns-3 reports nothing
 } // namespace drop

@@ -28,9 +28,8 @@ AccessPoint::ReceiveUpload(const Member& reporter,
     {
         return drop::MALFORMED;
     }
-    if (uint32_t& last = m_lastBatch[reporter.nodeId]; message.number > last)
+    if (networkOperator.TakeBatch(reporter, message.number))
     {
-        last = message.number;
         for (const Bytes& report : reports)
         {
             networkOperator.Receive(reporter, report);

@@ -12,7 +12,7 @@ namespace ns3::charging
 
 /**
  * @ingroup charging
- * The operator's end of the uplinks, on the node that is the access point.
+ * The operator's end of the uplinks, on a node that is an access point.
  */
 class AccessPoint
 {
@@ -28,8 +28,7 @@ class AccessPoint
                              Operator& networkOperator);
 
   private:
-    const Station* m_station;                 ///< The node
-    std::map<uint32_t, uint32_t> m_lastBatch; ///< By the reporter's node id
+    const Station* m_station; ///< The node
 };
 
 } // namespace ns3::charging

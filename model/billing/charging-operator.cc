@@ -4,6 +4,9 @@
 
 #include "ns3/log.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace ns3::charging
 {
 
@@ -100,6 +103,13 @@ Ptr<Report>
 Operator::ReadReport(FieldReader& /* in */) const
 {
     return nullptr;
+}
+
+bool
+Operator::TakeBatch(const Member& reporter, uint32_t number)
+{
+    uint32_t& last = m_lastBatch[reporter.nodeId];
+    return std::exchange(last, std::max(last, number)) < number;
 }
 
 } // namespace ns3::charging

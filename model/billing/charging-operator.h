@@ -51,6 +51,10 @@ class Operator : public SimpleRefCount<Operator>
     /// Likewise for the report of @p reporter that came as @p bytes.
     void Receive(const Member& reporter, const Bytes& bytes);
 
+    /// @return Whether the batch @p number of @p reporter is new. A repeat may come to another
+    /// access point.
+    bool TakeBatch(const Member& reporter, uint32_t number);
+
     /// From now on reports cross the network, and so may be late by any time.
     virtual void ExpectLateReports();
 
@@ -87,8 +91,9 @@ class Operator : public SimpleRefCount<Operator>
     /// @return The report that Report::Write() left in @p in, or null if it is not valid.
     virtual Ptr<Report> ReadReport(FieldReader& in) const;
 
-    uint64_t m_reports{0}; ///< Uploaded
-    uint64_t m_refused{0}; ///< Refused
+    std::map<uint32_t, uint32_t> m_lastBatch; ///< By the reporter's node id
+    uint64_t m_reports{0};                    ///< Uploaded
+    uint64_t m_refused{0};                    ///< Refused
 };
 
 } // namespace ns3::charging

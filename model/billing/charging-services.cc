@@ -58,8 +58,7 @@ Services::AwaitCertificate(const Member& subject,
 DropReason
 Services::Receive(const Member& source, const ServiceMessage& message, bool isFlooded)
 {
-    if (message.type == ServiceMessage::UPLOAD &&
-        m_station->registry->accessPoint == m_station->self)
+    if (message.type == ServiceMessage::UPLOAD && m_station->self->isAccessPoint)
     {
         return m_accessPoint.ReceiveUpload(source, message, *m_operator);
     }

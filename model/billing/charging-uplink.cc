@@ -172,7 +172,7 @@ Uplink::Transmit(Time timeout, bool isRepeat)
         m_uploadTrace(m_batch->body.size(), isRepeat);
         m_station->SendAuthentic(*m_batch,
                                  *m_station->self,
-                                 m_station->registry->accessPoint->address);
+                                 m_station->registry->findAccessPoint(*m_station->self).address);
     }
     m_next = Simulator::Schedule(timeout,
                                  &Uplink::Transmit,

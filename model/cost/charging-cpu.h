@@ -61,6 +61,7 @@ constexpr const char* SIGN = "sign";                 ///< Cpu::Sign(), and broad
 constexpr const char* VERIFY = "verify";             ///< Cpu::Verify(), and broadcasts
 constexpr const char* ROUTE_SIGN = "route-sign";     ///< Route requests and replies
 constexpr const char* ROUTE_VERIFY = "route-verify"; ///< Likewise
+constexpr const char* CERTIFICATE = "certificate";   ///< Verifying one that came with a broadcast
 constexpr const char* CHARGING = "charging";         ///< All that a ChargingHelper has installed
 constexpr const char* OTHER = "other";               ///< Cpu::Submit() without a label
 } // namespace label

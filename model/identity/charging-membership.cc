@@ -144,7 +144,7 @@ Membership::Apply()
     {
         m_station->SendAuthentic({ServiceMessage::RENEWAL_REQUEST, 0, {}, {}},
                                  self,
-                                 m_station->registry->accessPoint->address);
+                                 m_station->registry->findAccessPoint(self).address);
     }
     else if (const auto certificate = Certify(self))
     {
@@ -205,7 +205,7 @@ Membership::Receive(const Member& source, const ServiceMessage& message, bool is
         }
         answer = m_own;
     }
-    else if (message.type == ServiceMessage::RENEWAL_REQUEST && registry.accessPoint == &self &&
+    else if (message.type == ServiceMessage::RENEWAL_REQUEST && self.isAccessPoint &&
              message.authenticator == message.Authenticate(source.operatorKey))
     {
         answer = Certify(source);

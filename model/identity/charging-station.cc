@@ -8,7 +8,7 @@ namespace ns3::charging
 bool
 Station::HasRemoteOperator() const
 {
-    return reportsToOperator && registry->accessPoint && registry->accessPoint != self;
+    return reportsToOperator && registry->accessPoint && !self->isAccessPoint;
 }
 
 bool

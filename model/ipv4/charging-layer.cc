@@ -134,7 +134,7 @@ Layer::ExpectPassingJoules(const Datagram& datagram) const
                                      bytes,
                                      Ipv4Header().GetSerializedSize() +
                                          m_router->CountHeaderBytes(*datagram.segment));
-    return TRANSMIT_WATTS * onAir.GetSeconds() +
+    return GetTransmitWatts(*GetObject<Node>()) * onAir.GetSeconds() +
            m_cpu->GetEffort(m_packetCost * CountPieces(bytes)).joules;
 }
 
@@ -389,10 +389,10 @@ Layer::Send(Ptr<Packet> segment,
     {
         return;
     }
-    const Member* hub = m_registry->accessPoint;
-    if (hub && receiver && hub != receiver && hub != m_self && treatment == Treatment::CHARGED &&
-        m_protocol->RoutesThroughAccessPoint())
+    if (m_registry->accessPoint && receiver && !receiver->isAccessPoint && !m_self->isAccessPoint &&
+        treatment == Treatment::CHARGED && m_protocol->RoutesThroughAccessPoint())
     {
+        const Member* hub = &m_registry->findAccessPoint(*m_self);
         Handle(segment, [=, &outbound = *m_outbound] {
             outbound.SendLeg(segment, {source, hub->address}, ipProtocol, {source, destination});
         });

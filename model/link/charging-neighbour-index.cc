@@ -99,15 +99,15 @@ NeighbourIndex::ListNear(uint32_t index)
 }
 
 std::vector<NeighbourIndex::Neighbour>
-NeighbourIndex::Find(const Vector& place, const LinkModel& links)
+NeighbourIndex::Find(const Vector& place, double metres)
 {
     const Nanos now = NowInNanos();
-    Refresh(links.GetReach(), now);
+    Refresh(metres, now);
     std::vector<Neighbour> neighbours;
     neighbours.reserve(32);
     ForEachNear(place, [&](uint32_t index) {
         if (const Vector theirs = GetPlace(index, now);
-            links.IsHeard(SquaredDistance(place, theirs)))
+            SquaredDistance(place, theirs) <= metres * metres)
         {
             neighbours.push_back({index, theirs});
         }

@@ -3,7 +3,6 @@
 #ifndef CHARGING_NEIGHBOUR_INDEX_H
 #define CHARGING_NEIGHBOUR_INDEX_H
 
-#include "charging-link-model.h"
 #include "charging-locator.h"
 #include "charging-place-grid.h"
 
@@ -55,8 +54,8 @@ class NeighbourIndex
     /// @return After Refresh(), all nodes that may be in range of the node @p index, and itself.
     const std::vector<uint32_t>& ListNear(uint32_t index);
 
-    /// @return The nodes that hear @p place by the @p links.
-    std::vector<Neighbour> Find(const Vector& place, const LinkModel& links);
+    /// @return The nodes within so many @p metres of @p place.
+    std::vector<Neighbour> Find(const Vector& place, double metres);
 
   private:
     static constexpr double MARGIN_SHARE = 0.1; ///< Of the range

@@ -7,12 +7,43 @@
 #include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
 #include "ns3/disk-net-device.h"
+#include "ns3/integer.h"
 #include "ns3/node.h"
+#include "ns3/uinteger.h"
 
 namespace ns3::charging
 {
 
 NS_OBJECT_ENSURE_REGISTERED(Broadcaster);
+
+namespace
+{
+
+constexpr uint8_t HAS_HOP_LIMIT = 16;
+constexpr uint8_t HAS_CREDENTIAL = 32;
+
+/// Read @p copy from @p bytes, which are used up.
+bool
+ParseBroadcast(Bytes& bytes, Broadcaster::Message& copy)
+{
+    size_t payloadBytes = 0;
+    const bool isValid = ReadWhole(bytes, [&](FieldReader& in) {
+        const uint8_t first = in.U8();
+        copy.kind = static_cast<Broadcaster::Kind>(first & ~(HAS_HOP_LIMIT | HAS_CREDENTIAL));
+        copy.signer = in.Address();
+        copy.number = in.U32();
+        payloadBytes = in.Block().size();
+        copy.signature = in.Block();
+        copy.hopsLeft = first & HAS_HOP_LIMIT ? std::optional(in.U8()) : std::nullopt;
+        copy.credential = first & HAS_CREDENTIAL ? in.Block() : Bytes();
+        return copy.kind == Broadcaster::BEACON || copy.kind == Broadcaster::FLOOD;
+    });
+    bytes.resize(Broadcaster::SIGNED_HEADER_BYTES + payloadBytes);
+    copy.message = std::move(bytes);
+    return isValid;
+}
+
+} // namespace
 
 TypeId
 Broadcaster::GetTypeId()
@@ -32,6 +63,32 @@ Broadcaster::GetTypeId()
                           BooleanValue(false),
                           MakeBooleanAccessor(&Broadcaster::m_verifiesDuplicates),
                           MakeBooleanChecker())
+            .AddAttribute(
+                "HopLimit",
+                "How often a flood of this node is passed on at most, or -1 for no limit.",
+                IntegerValue(-1),
+                MakeIntegerAccessor(&Broadcaster::m_hopLimit),
+                MakeIntegerChecker<int32_t>(-1, UINT8_MAX))
+            .AddAttribute("ManagedFlooding",
+                          "Whether the node drops its copy of a flood if it hears another first.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Broadcaster::m_isManaged),
+                          MakeBooleanChecker())
+            .AddAttribute("CertificateEvery",
+                          "Every so many messages carry the node's certificate, and the others its "
+                          "digest. With zero, it knows all keys beforehand.",
+                          TypeId::ATTR_GET | TypeId::ATTR_CONSTRUCT,
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Broadcaster::m_certificateEvery),
+                          MakeUintegerChecker<uint32_t>())
+            .AddTraceSource("Meet",
+                            "Where certificates travel, a first frame of a sender has come.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_meetTrace),
+                            "ns3::TracedValueCallback::Void")
+            .AddTraceSource("Trust",
+                            "Its certificate has held, so long after that message was made.",
+                            MakeTraceSourceAccessor(&Broadcaster::m_trustTrace),
+                            "ns3::Time::TracedCallback")
             .AddTraceSource("Send",
                             "A message is made, for so many nodes.",
                             MakeTraceSourceAccessor(&Broadcaster::m_sendTrace),
@@ -69,12 +126,17 @@ void
 Broadcaster::Attach(Ptr<NetDevice> radio,
                     Ipv4Address address,
                     Signer* signer,
-                    std::function<uint32_t(Kind)> countAudience)
+                    std::shared_ptr<Audience> audience)
 {
     m_radio = radio;
     m_address = address;
     m_signer = signer;
-    m_countAudience = std::move(countAudience);
+    m_audience = std::move(audience);
+    m_nodeId = radio->GetNode()->GetId();
+    if (signer && m_certificateEvery > 0)
+    {
+        m_trust.emplace(signer, &m_meetTrace, &m_trustTrace);
+    }
     m_slowdown = GetSlowdown(*radio->GetNode());
     const auto receive = [this](Ptr<NetDevice>,
                                 Ptr<const Packet> frame,
@@ -89,8 +151,23 @@ void
 Broadcaster::DoDispose()
 {
     m_radio = nullptr;
-    m_countAudience = nullptr;
+    m_audience = nullptr;
+    m_relaying.reset();
+    m_trust.reset();
     Object::DoDispose();
+}
+
+void
+Broadcaster::Conclude(Message& copy, DropReason failure, Time spent) const
+{
+    Journey& journey = copy.journey;
+    const Nanos since = std::exchange(journey.ready, NowInNanos());
+    journey.cpu += spent.GetNanoSeconds();
+    journey.cpuWait += journey.ready - since - spent.GetNanoSeconds();
+    if (failure)
+    {
+        m_dropTrace(copy, failure);
+    }
 }
 
 template <typename Done>
@@ -105,17 +182,29 @@ Broadcaster::Process(Operation operation, const Ptr<Message>& copy, Done done)
     m_holdTrace(*copy, 1);
     const char* name = operation == Operation::SIGN ? label::SIGN : label::VERIFY;
     m_signer->Submit(name, operation, copy, [this, copy, done](DropReason failure, Time spent) {
-        Journey& journey = copy->journey;
-        const Nanos since = std::exchange(journey.ready, NowInNanos());
-        journey.cpu += spent.GetNanoSeconds();
-        journey.cpuWait += journey.ready - since - spent.GetNanoSeconds();
-        if (failure)
-        {
-            m_dropTrace(*copy, failure);
-        }
+        Conclude(*copy, failure, spent);
         done(!failure);
         m_holdTrace(*copy, -1);
     });
+}
+
+template <typename Done>
+void
+Broadcaster::Verify(const Ptr<Message>& copy, Done done)
+{
+    if (!m_trust)
+    {
+        Process(Operation::VERIFY, copy, done);
+        return;
+    }
+    m_holdTrace(*copy, 1);
+    m_trust->Require(copy->signer,
+                     copy->credential,
+                     [this, copy, done](DropReason failure, Time spent) {
+                         Conclude(*copy, failure, spent);
+                         failure ? done(false) : Process(Operation::VERIFY, copy, done);
+                         m_holdTrace(*copy, -1);
+                     });
 }
 
 void
@@ -132,15 +221,28 @@ Broadcaster::Send(Kind kind, const Bytes& payload)
     const auto copy = Create<Message>();
     copy->kind = kind;
     copy->signer = m_address;
-    copy->message = {kind};
+    if (kind == FLOOD && m_hopLimit >= 0)
+    {
+        copy->hopsLeft = m_hopLimit;
+    }
+    if (m_trust)
+    { // The nodes take turns, or all their long messages would fall into one period.
+        copy->credential =
+            m_trust->GetCredential((m_lastNumber + m_nodeId) % m_certificateEvery == 0);
+    }
+    copy->message = {static_cast<uint8_t>(kind | (copy->hopsLeft ? HAS_HOP_LIMIT : 0) |
+                                          (m_trust ? HAS_CREDENTIAL : 0))};
     AppendInteger(copy->message, m_address.Get());
     AppendInteger(copy->message, ++m_lastNumber);
     AppendBlock(copy->message, payload);
-    copy->journey.sender = m_radio->GetNode()->GetId();
+    copy->journey.sender = m_nodeId;
     copy->number = copy->journey.number = m_lastNumber;
     copy->journey.payloadBytes = payload.size();
+    copy->journey.isFlood = kind == FLOOD;
     copy->journey.created = copy->journey.ready = NowInNanos();
-    m_sendTrace(*copy, static_cast<int32_t>(m_countAudience(kind)));
+    m_sendTrace(*copy,
+                static_cast<int32_t>(kind == FLOOD ? m_audience->CountOthers()
+                                                   : m_audience->CountNeighbours(m_nodeId)));
     Process(Operation::SIGN, copy, [this, copy](bool isSigned) {
         // Neighbours that queued behind the same message would finish, and collide, in lockstep.
         constexpr double jitterShare = 0.1; // It need only outlast the time to notice a signal.
@@ -170,6 +272,15 @@ Broadcaster::Transmit(const Ptr<Message>& copy, Time longestWait)
     }
     Bytes bytes = copy->message;
     AppendBlock(bytes, copy->signature);
+    if (copy->hopsLeft)
+    {
+        bytes.push_back(*copy->hopsLeft);
+    }
+    if (!copy->credential.empty())
+    {
+        AppendBlock(bytes, copy->credential);
+    }
+    copy->journey.lastNode = m_nodeId;
     uint32_t size = 0;
     for (const auto& frame : m_splitter.Split(bytes, m_radio->GetMtu()))
     {
@@ -185,37 +296,36 @@ Broadcaster::Receive(const Packet& frame, const Address& address)
 {
     Bytes bytes = m_splitter.Join(address, frame);
     const auto copy = Create<Message>();
-    const auto read = [&copy](FieldReader& in) {
-        copy->kind = static_cast<Kind>(in.U8());
-        copy->signer = in.Address();
-        copy->number = in.U32();
-        in.Block();
-        copy->signature = in.Block();
-        return copy->kind == BEACON || copy->kind == FLOOD;
-    };
-    if (bytes.empty() || !isPresent || !frame.FindFirstMatchingByteTag(copy->journey) ||
-        !ReadWhole(bytes, read))
+    if (!isPresent || !frame.FindFirstMatchingByteTag(copy->journey))
     {
         return;
     }
-    bytes.resize(bytes.size() - sizeof(uint16_t) - copy->signature.size());
-    copy->message = std::move(bytes);
+    const uint32_t sender = copy->journey.sender;
+    copy->isDue = copy->journey.isFlood || m_audience->IsFor(sender, m_nodeId);
+    if (m_trust && copy->isDue && sender != m_nodeId)
+    { // With any piece, or a certificate that never comes whole would seem to take no time.
+        m_trust->Meet(sender, copy->journey.created);
+    }
+    if (bytes.empty() || !ParseBroadcast(bytes, *copy))
+    {
+        return;
+    }
     const Nanos since = std::exchange(copy->journey.ready, NowInNanos());
     copy->journey.network += copy->journey.ready - since;
     m_rxTrace(*copy);
 
-    const auto verify = [this, copy](auto done) { Process(Operation::VERIFY, copy, done); };
+    const auto verify = [this, copy](auto done) { Verify(copy, done); };
     if (copy->kind == FLOOD && !m_verifiesDuplicates)
     {
         m_flooder.Hear(
             uint64_t{copy->signer.Get()} << 32 | copy->number,
-            [this, copy] { return !IsDuplicate(*copy); },
+            [this, copy] { return !Filter(*copy); },
             verify,
             [this, copy] { Accept(copy); });
         return;
     }
     verify([this, copy](bool holds) {
-        if (holds && !IsDuplicate(*copy))
+        if (holds && !Filter(*copy))
         {
             Accept(copy);
         }
@@ -223,10 +333,15 @@ Broadcaster::Receive(const Packet& frame, const Address& address)
 }
 
 bool
-Broadcaster::IsDuplicate(const Message& copy) const
+Broadcaster::Filter(const Message& copy)
 {
-    return copy.kind == FLOOD &&
-           (copy.signer == m_address || m_floods.Contains(copy.signer, copy.number));
+    const bool isDuplicate = copy.kind == FLOOD && (copy.signer == m_address ||
+                                                    m_floods.Contains(copy.signer, copy.number));
+    if (isDuplicate && m_relaying)
+    {
+        m_relaying->Cancel(copy);
+    }
+    return isDuplicate;
 }
 
 void
@@ -236,12 +351,43 @@ Broadcaster::Accept(const Ptr<Message>& copy)
     if (copy->kind == FLOOD)
     {
         m_floods.Insert(copy->signer, copy->number, m_slowdown);
-        if (relays)
+        if (relays && (!copy->hopsLeft || (*copy->hopsLeft)-- > 0))
         {
             ++copy->journey.relays;
-            Transmit(copy, m_maxJitter);
+            m_isManaged ? Manage(copy) : Transmit(copy, m_maxJitter);
         }
     }
+}
+
+void
+Broadcaster::Manage(const Ptr<Message>& copy)
+{
+    if (!m_relaying)
+    {
+        m_relaying.emplace(PeekPointer(m_radio), random);
+    }
+    // 802.11 needs a DIFS more to start sending, so its own slot would be too short.
+    const auto disk = DynamicCast<DiskNetDevice>(m_radio);
+    const Time slot = disk && disk->mac.timing.lora
+                          ? NanoSeconds(disk->mac.timing.slot)
+                          : Max(Stretch(m_maxJitter, 1.0 / 64), MicroSeconds(1));
+    const Time longest = disk ? NanoSeconds(disk->mac.GetMaxDelay()) : MilliSeconds(500);
+    m_holdTrace(*copy, 1);
+    m_relaying->Add(copy,
+                    m_audience->FindMarginDb(copy->journey.lastNode, m_nodeId),
+                    slot,
+                    longest + 256 * slot,
+                    [this, copy](bool sends, DropReason failure) {
+                        m_holdTrace(*copy, -1);
+                        if (sends)
+                        {
+                            Transmit(copy, Time());
+                        }
+                        else if (failure)
+                        {
+                            m_dropTrace(*copy, failure);
+                        }
+                    });
 }
 
 } // namespace ns3::charging

@@ -3,14 +3,19 @@
 #ifndef CHARGING_BROADCASTER_H
 #define CHARGING_BROADCASTER_H
 
+#include "charging-audience.h"
 #include "charging-duplicate-filter.h"
 #include "charging-flooder.h"
 #include "charging-message-splitter.h"
+#include "charging-relay-queue.h"
+#include "charging-trust-store.h"
 
 #include "ns3/charging-plain-tag.h"
 #include "ns3/charging-signer.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/net-device.h"
+
+#include <memory>
 
 namespace ns3::charging
 {
@@ -27,6 +32,8 @@ struct Journey
     uint32_t number{0};       ///< That node's count, from 1
     uint32_t payloadBytes{0}; ///< Of the application
     uint32_t relays{0};       ///< The nodes that have passed it on
+    uint32_t lastNode{0};     ///< The id of the node that sent this copy
+    bool isFlood{false};      ///< Whether it is for all nodes
     Nanos created{0};         ///< When its sender made it
     Nanos ready{0};           ///< When the last node was done with it
     Nanos cpuWait{0};         ///< In the queues of CPUs
@@ -42,8 +49,11 @@ struct Journey
  *
  * @verbatim
    kind (1) | sender (4) | number (4) | payload length (2) | payload |
-   signature length (2) | signature of all that comes before
+   signature length (2) | signature of all that comes before |
+   with a hop limit: how often it may still be passed on (1) |
+   with certificates: length (2) | the certificate or its digest
    @endverbatim
+ * The kind has 16 added with a hop limit, and 32 with certificates.
  */
 class Broadcaster : public Object
 {
@@ -62,8 +72,12 @@ class Broadcaster : public Object
     /// One copy of a message, whose signer is its sender's address.
     struct Message : Claim
     {
-        Kind kind{BEACON};         ///< Whom it is for
-        uint32_t number{0};        ///< Its sender's count, from 1
+        Kind kind{BEACON};  ///< Whom it is for
+        uint32_t number{0}; ///< Its sender's count, from 1
+        std::optional<uint8_t>
+            hopsLeft;     ///< How often it may still be passed on, if that is limited
+        Bytes credential; ///< Its sender's certificate or the digest of that, if they travel
+        bool isDue{true}; ///< False for a beacon that has come from beyond the radius
         PlainTag<Journey> journey; ///< Its way so far
 
         /// @return What its sender gave to Send().
@@ -88,11 +102,17 @@ class Broadcaster : public Object
 
     /// @internal
     /// Listen on @p radio under the name @p address, and sign with @p signer unless that is null.
-    /// @p countAudience tells how many nodes a message is for.
+    /// The @p audience tells whom a message is for.
     void Attach(Ptr<NetDevice> radio,
                 Ipv4Address address,
                 Signer* signer,
-                std::function<uint32_t(Kind)> countAudience);
+                std::shared_ptr<Audience> audience);
+
+    /// @return Whether certificates travel with its messages.
+    bool SendsCertificates() const
+    {
+        return m_trust.has_value();
+    }
 
     /// @return The device on which it sends.
     Ptr<NetDevice> GetRadio() const
@@ -113,30 +133,48 @@ class Broadcaster : public Object
     /// A neighbour has broadcast @p frame from @p address.
     void Receive(const Packet& frame, const Address& address);
 
+    /// Add to the journey of @p copy, on which the CPU has @p spent some time, and report any @p
+    /// failure.
+    void Conclude(Message& copy, DropReason failure, Time spent) const;
+
+    /// Check the credential and the signature of @p copy, and tell @p done whether they hold.
+    template <typename Done>
+    void Verify(const Ptr<Message>& copy, Done done);
+
     /// Do an @p operation on the signature of @p copy, and tell @p done whether it goes on.
     template <typename Done>
     void Process(Operation operation, const Ptr<Message>& copy, Done done);
 
-    /// @return Whether @p copy belongs to a flood that this node has accepted or started.
-    bool IsDuplicate(const Message& copy) const;
+    /// @return Whether @p copy belongs to a flood that this node has accepted or started. Under
+    /// managed flooding, the node then keeps its own copy back.
+    bool Filter(const Message& copy);
 
     /// Take in @p copy, whose signature holds.
     void Accept(const Ptr<Message>& copy);
 
+    /// Pass @p copy on, unless another node does first.
+    void Manage(const Ptr<Message>& copy);
+
     /// Give @p copy to the radio after a random wait of at most @p longestWait.
     void Transmit(const Ptr<Message>& copy, Time longestWait);
 
-    Time m_maxJitter;                              ///< The longest wait before a flood is passed on
-    bool m_verifiesDuplicates{false};              ///< Whether the duplicate filter comes second
-    Ptr<NetDevice> m_radio;                        ///< Sends and receives
-    Ipv4Address m_address;                         ///< The node's name in messages
-    Signer* m_signer{nullptr};                     ///< Null for messages without signatures
-    double m_slowdown{1};                          ///< Of its link
-    std::function<uint32_t(Kind)> m_countAudience; ///< For a message that is made now
-    uint32_t m_lastNumber{0};                      ///< Of its own latest message
-    MessageSplitter m_splitter;                    ///< For messages that outgrow a frame
-    Flooder m_flooder;                             ///< Takes in floods
-    DuplicateFilter m_floods;                      ///< Those that it has accepted
+    Time m_maxJitter;                     ///< The longest wait before a flood is passed on
+    bool m_verifiesDuplicates{false};     ///< Whether the duplicate filter comes second
+    int32_t m_hopLimit{-1};               ///< For its own floods; negative for none
+    bool m_isManaged{false};              ///< Whether a duplicate cancels its copy
+    uint32_t m_certificateEvery{0};       ///< Zero if all have all certificates
+    std::optional<TrustStore> m_trust;    ///< Otherwise
+    std::optional<RelayQueue> m_relaying; ///< For managed flooding
+    Ptr<NetDevice> m_radio;               ///< Sends and receives
+    Ipv4Address m_address;                ///< The node's name in messages
+    Signer* m_signer{nullptr};            ///< Null for messages without signatures
+    double m_slowdown{1};                 ///< Of its link
+    std::shared_ptr<Audience> m_audience; ///< Whom messages are for
+    uint32_t m_nodeId{0};                 ///< Of its node
+    uint32_t m_lastNumber{0};             ///< Of its own latest message
+    MessageSplitter m_splitter;           ///< For messages that outgrow a frame
+    Flooder m_flooder;                    ///< Takes in floods
+    DuplicateFilter m_floods;             ///< Those that it has accepted
 
     TracedCallback<const Message&, int32_t> m_sendTrace;     ///< A message is made
     TracedCallback<const Message&, int32_t> m_txTrace;       ///< A copy goes to the radio
@@ -144,6 +182,8 @@ class Broadcaster : public Object
     TracedCallback<const Message&> m_rxTrace;                ///< It has arrived
     TracedCallback<const Message&> m_acceptTrace;            ///< It is new, and holds
     TracedCallback<const Message&, const char*> m_dropTrace; ///< It ends here
+    TracedCallback<> m_meetTrace;                            ///< A new neighbour is heard
+    TracedCallback<Time> m_trustTrace;                       ///< Its certificate has held
 };
 
 } // namespace ns3::charging

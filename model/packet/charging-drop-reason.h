@@ -11,12 +11,11 @@ namespace ns3::charging
 /// The reasons for which charging drops a packet. The rest are in charging-loss.h.
 namespace drop
 {
-constexpr DropReason FLOW_STOPPED = "flow-stopped";     ///< Unsigned, past the tolerance
-constexpr DropReason REPLAY = "replay";                 ///< Sequence number is not new
-constexpr DropReason UNREGISTERED = "unregistered";     ///< An end is not a member
-constexpr DropReason EXPIRED = "expired";               ///< The sender's certificate is too old
-constexpr DropReason NO_CERTIFICATE = "no-certificate"; ///< It could not be had in time
-constexpr DropReason UNPROVEN = "unproven";             ///< No verified signature vouches for it
+constexpr DropReason FLOW_STOPPED = "flow-stopped"; ///< Unsigned, past the tolerance
+constexpr DropReason REPLAY = "replay";             ///< Sequence number is not new
+constexpr DropReason UNREGISTERED = "unregistered"; ///< An end is not a member
+constexpr DropReason EXPIRED = "expired";           ///< The sender's certificate is too old
+constexpr DropReason UNPROVEN = "unproven";         ///< No verified signature vouches for it
 constexpr DropReason NO_PROOF = "no-proof";         ///< Its signature could not be fetched in time
 constexpr DropReason NO_CREDIT = "no-credit";       ///< The sender is at its limit
 constexpr DropReason CHEAT = "cheat";               ///< A relay would not forward it

@@ -2,9 +2,10 @@
 
 #include "charging-radio-traces.h"
 
-#include "disk-net-device.h"
+#include "lora-net-device.h"
 
 #include "ns3/charging-error.h"
+#include "ns3/charging-link-loss.h"
 #include "ns3/charging-listener.h"
 #include "ns3/llc-snap-header.h"
 #include "ns3/pointer.h"
@@ -59,6 +60,44 @@ FindBitRate(Ptr<NetDevice> radio)
 }
 
 } // namespace
+
+double
+GetTransmitWatts(const Node& node)
+{
+    for (uint32_t i = 0; i < node.GetNDevices(); ++i)
+    {
+        if (DynamicCast<LoraNetDevice>(node.GetDevice(i)))
+        {
+            return 3 * LoraModem::TX_AMPERES;
+        }
+    }
+    return 1.14;
+}
+
+const LinkModel*
+FindLinkModel(const NetDevice& device)
+{
+    if (const auto* disk = dynamic_cast<const DiskNetDevice*>(&device))
+    {
+        return &disk->phy.channel->GetLinks();
+    }
+    PointerValue model;
+    if (const auto channel = device.GetChannel())
+    {
+        channel->GetAttributeFailSafe("PropagationLossModel", model);
+    }
+    const auto loss = DynamicCast<LinkLoss>(model.GetObject());
+    return loss ? &loss->links : nullptr;
+}
+
+bool
+IsBusy(const NetDevice& device)
+{
+    const auto* disk = dynamic_cast<const DiskNetDevice*>(&device);
+    const auto* wifi = dynamic_cast<const WifiNetDevice*>(&device);
+    return disk ? disk->mac.IsBusy()
+                : wifi && !wifi->GetPhy()->IsStateIdle() && !wifi->GetPhy()->IsStateOff();
+}
 
 void
 WatchLosses(Ptr<NetDevice> device, const LossCallback& lost)
@@ -172,9 +211,10 @@ ExpectAirTime(Ptr<NetDevice> device, uint32_t bytes, uint32_t headerBytes)
         return {};
     }
     const uint64_t rate = FindBitRate(device);
-    const DiskTiming timing(rate);
+    const auto disk = DynamicCast<DiskNetDevice>(device);
+    const DiskTiming timing = disk ? disk->mac.timing : DiskTiming(rate);
     const auto frame = [&](uint32_t piece) {
-        return timing.GetAirTime(piece + headerBytes + dot11b::FRAMING_BYTES, rate);
+        return timing.GetAirTime(piece + headerBytes + timing.GetFramingBytes(), rate);
     };
     const uint32_t room = device->GetMtu() - headerBytes;
     const uint32_t step = std::max(room / 8, 1U) * 8; // As IP cuts.

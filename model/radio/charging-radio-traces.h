@@ -3,6 +3,7 @@
 #ifndef CHARGING_RADIO_TRACES_H
 #define CHARGING_RADIO_TRACES_H
 
+#include "ns3/charging-link-model.h"
 #include "ns3/charging-loss.h"
 #include "ns3/net-device.h"
 #include "ns3/nstime.h"
@@ -29,8 +30,16 @@ struct Frame
     uint16_t etherType;   ///< Of that
 };
 
-/// What a radio draws while it sends: ns-3's default of 380 mA at 3 V.
-constexpr double TRANSMIT_WATTS = 1.14;
+/// @return What the radio of @p node draws at 3 V while it sends. Unless it is LoRa, that is ns-3's
+/// default of 380 mA.
+double GetTransmitWatts(const Node& node);
+
+/// @return Who hears whom on the channel of @p device; null unless that is a disk radio, or wifi
+/// with a LinkLoss.
+const LinkModel* FindLinkModel(const NetDevice& device);
+
+/// @return Whether a frame would have to wait now, if @p device is a wifi or disk radio.
+bool IsBusy(const NetDevice& device);
 
 /// Gets each loss.
 using LossCallback = std::function<void(const Loss&)>;

@@ -20,7 +20,7 @@ class DiskBackoff
     /// Begin a countdown of @p slots, after a DIFS from @p now, with some @p timing.
     void Start(Nanos now, uint32_t slots, const DiskTiming& timing = {})
     {
-        m_timing = timing;
+        m_timing = {timing.slot, timing.difs, timing.detectionDelay};
         m_countFrom = now + m_timing.difs;
         m_slots = slots;
     }
@@ -46,10 +46,20 @@ class DiskBackoff
         return m_countFrom + m_timing.slot * m_slots;
     }
 
+    uint32_t node{0}; ///< The id of the node that counts
+
   private:
+    /// What it needs of a DiskTiming.
+    struct Gaps
+    {
+        Nanos slot;           ///< A backoff slot
+        Nanos difs;           ///< The quiet before the countdown
+        Nanos detectionDelay; ///< How long a signal goes unnoticed
+    };
+
     Nanos m_countFrom{0}; ///< When the remaining slots begin
     int64_t m_slots{0};   ///< The remaining slots
-    DiskTiming m_timing;  ///< As it was at the start
+    Gaps m_timing{};      ///< As it was at the start
 };
 
 } // namespace ns3::charging

@@ -63,6 +63,19 @@ DiskChannel::GetTypeId()
                 DoubleValue(86.2),
                 MakeFieldAccessor<DoubleValue>(&DiskChannel::m_links, &LinkModel::crossover),
                 MakeDoubleChecker<double>(0.001))
+            .AddAttribute(
+                "Shadowing",
+                "The standard deviation in dB of the log-normal shadowing between two nodes.",
+                TypeId::ATTR_GET | TypeId::ATTR_CONSTRUCT,
+                DoubleValue(0),
+                MakeDoubleAccessor(&DiskChannel::m_shadowing),
+                MakeDoubleChecker<double>(0, 20))
+            .AddAttribute("Fading",
+                          "Nakagami's m for the fading of each frame, or zero for none.",
+                          TypeId::ATTR_GET | TypeId::ATTR_CONSTRUCT,
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&DiskChannel::m_fading),
+                          MakeDoubleChecker<double>(0, 100))
             .AddAttribute("Overhearing",
                           "Whether devices in range of a frame for another learn of it, through "
                           "the trace source RxAirTime and promiscuous callbacks. It costs time.",
@@ -83,9 +96,10 @@ DiskChannel::~DiskChannel() = default;
 void
 DiskChannel::NotifyConstructionCompleted()
 {
-    // With cells twice the range, a search meets at most four.
-    m_signals.Reset(2 * m_links.GetSenseReach());
-    m_contenders.Reset(2 * m_links.GetSenseReach());
+    if (m_shadowing > 0 || m_fading > 0)
+    {
+        m_links.variation = Create<Variation>(m_shadowing, m_fading);
+    }
 }
 
 void
@@ -113,7 +127,7 @@ int64_t
 DiskChannel::AssignStreams(int64_t stream)
 {
     m_random->SetStream(stream);
-    return 1;
+    return 1 + m_links.AssignStreams(stream + 1);
 }
 
 double
@@ -125,6 +139,19 @@ DiskChannel::Draw()
 void
 DiskChannel::Add(Ptr<DiskNetDevice> device)
 {
+    if (device->phy.node)
+    {
+        m_links.Adopt(*device->phy.node, m_devices.empty());
+    }
+    if (m_devices.empty())
+    {
+        m_signals.Reset(m_links);
+        m_contenders.Reset(m_links);
+    }
+    if (m_links.topology)
+    {
+        m_byNode[device->phy.nodeId] = m_devices.size();
+    }
     m_devices.push_back(device);
     ForgetAddresses();
     ForgetRates();
@@ -141,12 +168,18 @@ DiskChannel::CheckRates()
 {
     for (const auto& device : m_devices)
     {
-        if (const auto& first = m_devices.front();
-            device->mac.timing.dsssRate != first->mac.timing.dsssRate)
+        const DiskMac& mac = device->mac;
+        if (mac.timing.ofdmDivisor == 2 &&
+            !(dot11p::IsRate(mac.dataRate) && dot11p::IsRate(mac.GetBroadcastRate())))
+        {
+            throw ConfigError("the rates of 802.11p are 3, 4.5, 6, 9, 12, 18, 24 and 27 Mb/s");
+        }
+        if (const auto& first = m_devices.front(); !mac.timing.Suits(first->mac.timing))
         {
             throw ConfigError("the disk radios of nodes " + std::to_string(first->phy.nodeId) +
                               " and " + std::to_string(device->phy.nodeId) +
-                              " differ in DataRate; below 1 Mb/s, all on a channel need the same");
+                              " differ in their standard, their LoRa settings or a DataRate below "
+                              "1 Mb/s; all on a channel need the same");
         }
     }
     m_areRatesChecked = true;
@@ -182,14 +215,41 @@ DiskChannel::FindDevice(Mac48Address address)
 }
 
 std::vector<NeighbourIndex::Neighbour>
-DiskChannel::FindNeighbours(const Vector& place)
+DiskChannel::FindNeighbours(const Spot& spot)
 {
+    if (m_links.topology)
+    {
+        std::vector<NeighbourIndex::Neighbour> linked;
+        for (const auto& link : m_links.topology->GetSite(spot.node).links)
+        {
+            if (const auto entry = m_byNode.find(link.to); entry != m_byNode.end())
+            {
+                linked.push_back({entry->second, spot.place});
+            }
+        }
+        return linked;
+    }
     // Not in Add: scripts often install mobility after the devices.
     while (m_neighbours->GetSize() < m_devices.size())
     {
         m_neighbours->Add(m_devices[m_neighbours->GetSize()]->phy.GetMobility());
     }
-    return m_neighbours->Find(place, m_links);
+    return m_neighbours->Find(spot.place, m_links.GetHorizon(m_links.GetReach()));
+}
+
+double
+DiskChannel::Recall(const DiskTransmission& signal, uint32_t node, double squared) const
+{
+    if (node == signal.origin.node)
+    {
+        return 0;
+    }
+    if (!signal.distances)
+    {
+        signal.distances = std::make_unique<std::unordered_map<uint32_t, double>>();
+    }
+    const auto [entry, isNew] = signal.distances->try_emplace(node);
+    return isNew ? entry->second = m_links.Draw(signal.origin.node, node, squared) : entry->second;
 }
 
 void
@@ -197,37 +257,52 @@ DiskChannel::Defer(DiskBackoff& backoff,
                    const DiskTransmission& signal,
                    double squaredDistance) const
 {
-    backoff.Defer(signal.start,
-                  m_links.IsHeard(squaredDistance) ? signal.reservedUntil : signal.end);
+    if (const double squared = Perceive(signal, backoff.node, squaredDistance);
+        m_links.IsSensed(squared))
+    {
+        backoff.Defer(signal.start, m_links.IsHeard(squared) ? signal.reservedUntil : signal.end);
+    }
 }
 
 bool
-DiskChannel::IsBusyAt(const Vector& place, Nanos now) const
+DiskChannel::IsBusyAt(const Spot& spot, Nanos now) const
 {
+    const auto keepsBusy = [&](const DiskTransmission& signal, double squared) {
+        if (!signal.timing.lora)
+        {
+            return signal.end > now && m_links.IsSensed(Perceive(signal, spot.node, squared));
+        }
+        // LoRa lies below the noise, so a radio notices only what it could receive.
+        return signal.reservedUntil > now &&
+               (signal.origin.node == spot.node ||
+                signal.start + signal.timing.detectionDelay <= now) &&
+               m_links.IsHeard(Perceive(signal, spot.node, squared));
+    };
     bool isBusy = false;
-    m_signals.ForEachWithin(
-        place,
-        m_links.GetSenseReach(),
-        [&](const DiskTransmission* signal, double) { isBusy = isBusy || signal->end > now; });
+    m_signals.ForEachNear(spot,
+                          GetSenseHorizon(),
+                          [&](const DiskTransmission* signal, double squared) {
+                              isBusy = isBusy || keepsBusy(*signal, squared);
+                          });
     return isBusy;
 }
 
 void
-DiskChannel::Contend(const Vector& place, DiskBackoff* backoff, Nanos now)
+DiskChannel::Contend(const Spot& spot, DiskBackoff* backoff, Nanos now)
 {
-    m_signals.ForEachWithin(
-        place,
-        m_links.GetSenseReach(),
+    m_signals.ForEachNear(
+        spot,
+        GetSenseHorizon(),
         [&](const DiskTransmission* signal, double squared) { Defer(*backoff, *signal, squared); });
     // No event marks the end of the backoff that follows a node's last frame.
-    m_contenders.RemoveIf(place, [now](const DiskBackoff* other) { return other->GetEnd() < now; });
-    m_contenders.Insert(place, backoff);
+    m_contenders.RemoveIf(spot, [now](const DiskBackoff* other) { return other->GetEnd() < now; });
+    m_contenders.Insert(spot, backoff);
 }
 
 void
-DiskChannel::Leave(const Vector& place, DiskBackoff* backoff)
+DiskChannel::Leave(const Spot& spot, DiskBackoff* backoff)
 {
-    m_contenders.Remove(place, backoff);
+    m_contenders.Remove(spot, backoff);
 }
 
 void
@@ -245,9 +320,9 @@ DiskChannel::Transmit(const Ptr<DiskTransmission>& signal, Nanos now)
     }
     m_history.push_back(signal);
     m_signals.Insert(signal->origin, PeekPointer(signal));
-    m_contenders.ForEachWithin(
+    m_contenders.ForEachNear(
         signal->origin,
-        m_links.GetSenseReach(),
+        GetSenseHorizon(),
         [&](DiskBackoff* backoff, double squared) { Defer(*backoff, *signal, squared); });
 
     const bool isGroup = signal->frame && signal->frame->to.IsGroup();
@@ -265,15 +340,18 @@ DiskChannel::Transmit(const Ptr<DiskTransmission>& signal, Nanos now)
 }
 
 DiskChannel::Overlap
-DiskChannel::FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const
+DiskChannel::FindOverlap(const DiskTransmission& signal, const Spot& spot, double metres) const
 {
     Overlap overlap; // Mostly stays empty, and then allocates nothing.
-    m_signals.ForEachWithin(place, range, [&](const DiskTransmission* other, double) {
-        if (other != &signal && other->start < signal.end && other->end > signal.start)
-        {
-            overlap.push_back(other);
-        }
-    });
+    m_signals.ForEachNear(spot,
+                          metres + GetSenseHorizon(),
+                          [&](const DiskTransmission* other, double) {
+                              if (other != &signal && other->start < signal.end &&
+                                  other->end > signal.start)
+                              {
+                                  overlap.push_back(other);
+                              }
+                          });
     return overlap;
 }
 
@@ -282,20 +360,25 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
 {
     const Ptr<DiskFrame> frame = signal->frame;
     const bool isGroup = frame && frame->to.IsGroup();
-    const Overlap overlap =
-        FindOverlap(*signal, signal->origin, m_links.GetReach() + m_links.GetSenseReach());
+    Overlap overlap = FindOverlap(*signal, signal->origin, m_links.GetHorizon(m_links.GetReach()));
     const PacketStart start = frame ? PeekStart(*frame->packet) : PacketStart{};
     for (const auto& [index, place] : FindNeighbours(signal->origin))
     {
         DiskNetDevice* device = PeekPointer(m_devices[index]);
-        if (&device->phy == signal->sender)
+        const Spot spot{place, device->phy.nodeId};
+        if (&device->phy == signal->sender ||
+            !(m_links.IsPerfect() || device->phy.Hears(*signal, spot)))
         {
             continue;
+        }
+        if (m_links.topology)
+        { // No distance bounds what is near its neighbours.
+            overlap = FindOverlap(*signal, spot);
         }
         device->phy.NotifyHeard(*signal);
         const bool takesIt =
             isGroup || (frame && device->IsPromiscuous() && device != FindDevice(frame->to));
-        if (takesIt && device->phy.Survives(*signal, overlap, place) &&
+        if (takesIt && device->phy.Survives(*signal, overlap, spot) &&
             !device->Absorb(frame->protocol, start))
         {
             ScheduleQuickly(device->phy.nodeId, Time(), [device, frame] {

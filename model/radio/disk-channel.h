@@ -21,7 +21,8 @@ class DiskNetDevice;
 /**
  * @ingroup charging
  * The air between DiskNetDevices: frames are received within one radius, and sensed and
- * interfering within a larger one.
+ * interfering within a larger one. Shadowing and fading blur those radii, and the links of a
+ * Topology take their place.
  *
  * No listener is told of a signal. The channel keeps the recent signals by place, and a device asks
  * when it wants to send or has a frame to judge. Only devices in a backoff are told of new ones.
@@ -51,25 +52,32 @@ class DiskChannel : public Channel
     /// Take note that a device's data rate has changed.
     void ForgetRates();
 
-    /// @return Whether a device at @p place senses a signal @p now, or is about to acknowledge one.
-    bool IsBusyAt(const Vector& place, Nanos now) const;
+    /// @return Whether a device at @p spot senses a signal @p now, or is about to acknowledge one.
+    bool IsBusyAt(const Spot& spot, Nanos now) const;
 
-    /// Pause @p backoff, of a device at @p place, for each signal there from @p now until it runs
+    /// @return The apparent squared distance of @p signal at the @p node with that id, which is at
+    /// a true @p squared distance. It is the same whenever it is asked.
+    double Perceive(const DiskTransmission& signal, uint32_t node, double squared) const
+    {
+        return m_links.IsPerfect() ? squared : Recall(signal, node, squared);
+    }
+
+    /// Pause @p backoff, of a device at @p spot, for each signal there from @p now until it runs
     /// out.
-    void Contend(const Vector& place, DiskBackoff* backoff, Nanos now);
+    void Contend(const Spot& spot, DiskBackoff* backoff, Nanos now);
 
-    /// Undo Contend() with the same @p place and @p backoff, unless it has run out.
-    void Leave(const Vector& place, DiskBackoff* backoff);
+    /// Undo Contend() with the same @p spot and @p backoff, unless it has run out.
+    void Leave(const Spot& spot, DiskBackoff* backoff);
 
     /// Put @p signal on the air, @p now or a SIFS from now.
-    /// @throws ConfigError if the devices are not all slowed down alike.
+    /// @throws ConfigError if the devices do not all have the same slots.
     void Transmit(const Ptr<DiskTransmission>& signal, Nanos now);
 
     /// Signals that overlap one in time.
     using Overlap = std::vector<const DiskTransmission*>;
 
-    /// @return The signals that overlap @p signal and start within @p range of @p place.
-    Overlap FindOverlap(const DiskTransmission& signal, const Vector& place, double range) const;
+    /// @return The signals that overlap @p signal, and may be sensed within @p metres of @p spot.
+    Overlap FindOverlap(const DiskTransmission& signal, const Spot& spot, double metres = 0) const;
 
     /// @return The attribute Overhearing.
     bool IsOverhearing() const
@@ -96,30 +104,42 @@ class DiskChannel : public Channel
     /// Refuse devices whose slots differ, since they would not share the medium by CSMA/CA.
     void CheckRates();
 
+    /// @return Perceive() for @p signal at @p node and a @p squared distance, on links that vary.
+    double Recall(const DiskTransmission& signal, uint32_t node, double squared) const;
+
+    /// @return The true distance beyond which no signal is sensed.
+    double GetSenseHorizon() const
+    {
+        return m_links.GetHorizon(m_links.GetSenseReach());
+    }
+
     /// Pause @p backoff for @p signal, whose sender is at a @p squaredDistance.
     void Defer(DiskBackoff& backoff, const DiskTransmission& signal, double squaredDistance) const;
 
     /// @return The device with @p address, or null.
     DiskNetDevice* FindDevice(Mac48Address address);
 
-    /// @return The devices in range of @p place.
-    std::vector<NeighbourIndex::Neighbour> FindNeighbours(const Vector& place);
+    /// @return The devices that may hear @p spot.
+    std::vector<NeighbourIndex::Neighbour> FindNeighbours(const Spot& spot);
 
     /// @p signal has ended: give it to all in range who take it, other than its one addressee.
     void Spread(Ptr<DiskTransmission> signal);
 
     LinkModel m_links;             ///< Who hears whom
+    double m_shadowing{0};         ///< In dB
+    double m_fading{0};            ///< Nakagami's m
     bool m_overhearing{false};     ///< Whether bystanders learn of unicast frames
     bool m_areRatesChecked{false}; ///< Whether CheckRates() has passed since the last change
 
-    std::vector<Ptr<DiskNetDevice>> m_devices;    ///< In the order they were added
-    std::vector<Addressed> m_byAddress;           ///< Ascending; filled when first needed
-    std::unique_ptr<NeighbourIndex> m_neighbours; ///< The devices by place
-    PlaceGrid<const DiskTransmission*> m_signals; ///< Recent signals by place
-    std::deque<Ptr<DiskTransmission>> m_history;  ///< The same, oldest first
-    Nanos m_longestSignal{0};                     ///< How far back an overlap can reach
-    PlaceGrid<DiskBackoff*> m_contenders;         ///< Backoffs under way by place
-    Ptr<UniformRandomVariable> m_random;          ///< Decides partial collisions
+    std::vector<Ptr<DiskNetDevice>> m_devices;       ///< In the order they were added
+    std::vector<Addressed> m_byAddress;              ///< Ascending; filled when first needed
+    std::unordered_map<uint32_t, uint32_t> m_byNode; ///< Their indices, in a topology
+    std::unique_ptr<NeighbourIndex> m_neighbours;    ///< The devices by place
+    Vicinity<const DiskTransmission*> m_signals;     ///< Recent signals by place
+    std::deque<Ptr<DiskTransmission>> m_history;     ///< The same, oldest first
+    Nanos m_longestSignal{0};                        ///< How far back an overlap can reach
+    Vicinity<DiskBackoff*> m_contenders;             ///< Backoffs under way by place
+    Ptr<UniformRandomVariable> m_random;             ///< Decides partial collisions
 };
 
 } // namespace ns3::charging

@@ -29,6 +29,13 @@ DiskMac::GetMaxDelay() const
 }
 
 bool
+DiskMac::IsBusy() const
+{
+    const Nanos now = NowInNanos();
+    return m_isActive || m_phy->channel->IsBusyAt(m_phy->GetSpot(now), now);
+}
+
+bool
 DiskMac::Enqueue(const Ptr<DiskFrame>& frame)
 {
     if (m_queue.size() >= queueLimit)
@@ -42,7 +49,7 @@ DiskMac::Enqueue(const Ptr<DiskFrame>& frame)
     {
         if (m_backoff.GetEnd() <= now) // Or the one that followed the last frame is still running.
         {
-            StartBackoff(now, m_phy->channel->IsBusyAt(m_phy->GetPlace(now), now));
+            StartBackoff(now, m_phy->channel->IsBusyAt(m_phy->GetSpot(now), now));
         }
         ScheduleQuickly(m_phy->nodeId, NanoSeconds(m_backoff.GetEnd() - now), [this] {
             TryToTransmit();
@@ -66,15 +73,52 @@ DiskMac::Dequeue(DropReason failure)
 void
 DiskMac::StartBackoff(Nanos now, bool isRandom)
 {
-    const uint32_t window =
-        std::min(((timing.minWindow + 1) << std::min(m_attempts, 10U)) - 1, dot11b::MAX_WINDOW);
+    const uint32_t window = std::min(((timing.minWindow + 1) << std::min(m_attempts, 10U)) - 1,
+                                     timing.lora ? LoraModem::MAX_WINDOW : dot11b::MAX_WINDOW);
+    if (timing.lora)
+    { // Listening takes the first slot.
+        m_backoff.Start(now, isRandom ? 1 + random->GetInteger(0, window) : 0, timing);
+        return;
+    }
+    m_backoff.node = m_phy->nodeId;
     m_backoff.Start(now, isRandom ? random->GetInteger(0, window) : 0, timing);
     if (m_contendingAt)
     {
         m_phy->channel->Leave(*m_contendingAt, &m_backoff);
     }
-    m_contendingAt = m_phy->GetPlace(now);
+    m_contendingAt = m_phy->GetSpot(now);
     m_phy->channel->Contend(*m_contendingAt, &m_backoff, now);
+}
+
+bool
+DiskMac::IsClear(Nanos now)
+{
+    const DiskFrame& frame = *m_queue.front();
+    const Nanos length = timing.lora->GetAirTime(frame.packet->GetSize() + LoraModem::HEADER_BYTES);
+    const auto allowed = dutyCycle ? dutyCycle->FindStart(now, length) : now;
+    if (!allowed || *allowed - frame.queuedAt > GetMaxDelay())
+    {
+        Dequeue(drop::DUTY_CYCLE);
+    }
+    else if (*allowed > now)
+    {
+        m_backoff.Start(*allowed, 0, timing);
+    }
+    else if (m_phy->channel->IsBusyAt(m_phy->GetSpot(now), now))
+    {
+        StartBackoff(now, true);
+    }
+    else
+    {
+        if (dutyCycle)
+        {
+            dutyCycle->Add(now, length);
+        }
+        return true;
+    }
+    ScheduleQuickly(NanoSeconds(std::max<Nanos>(0, m_backoff.GetEnd() - now)),
+                    [this] { TryToTransmit(); });
+    return false;
 }
 
 void
@@ -92,22 +136,22 @@ DiskMac::TryToTransmit()
         Dequeue(m_phy->isPowered ? drop::MAC_QUEUE_TIMEOUT : drop::BATTERY_EMPTY);
     }
     m_isActive = !m_queue.empty();
-    if (!m_isActive)
+    if (!m_isActive || (timing.lora && !IsClear(now)))
     {
         return;
     }
     const auto frame = m_queue.front();
     const bool isGroup = frame->to.IsGroup();
-    const auto signal = m_phy->MakeSignal(m_phy->GetPlace(now),
+    const auto signal = m_phy->MakeSignal(m_phy->GetSpot(now),
                                           now,
-                                          frame->packet->GetSize() + dot11b::FRAMING_BYTES,
+                                          frame->packet->GetSize() + timing.GetFramingBytes(),
                                           isGroup ? GetBroadcastRate() : dataRate,
                                           timing);
     signal->frame = frame;
     if (!isGroup)
     {
         signal->reservedUntil +=
-            timing.sifs + timing.GetAirTime(dot11b::ACK_BYTES, timing.GetAckRate(dataRate));
+            timing.sifs + timing.GetAirTime(timing.GetAckBytes(), timing.GetAckRate(dataRate));
     }
     m_device->NotifyAttempt(*frame, m_attempts == 0);
     m_phy->channel->Transmit(signal, now);
@@ -118,23 +162,30 @@ DiskMac::TryToTransmit()
 void
 DiskMac::ReceiveUnicast(const Ptr<DiskTransmission>& signal)
 {
-    if (!m_phy->isPowered)
+    const Spot spot = m_phy->GetSpot(signal->end);
+    if (!m_phy->isPowered || !m_phy->Receives(*signal, spot))
     {
         return;
     }
-    if (const Vector place = m_phy->GetPlace(signal->end); m_phy->Receives(*signal, place))
+    const DiskTiming& theirs = signal->timing;
+    const Nanos start = signal->end + theirs.sifs;
+    const Nanos length = signal->reservedUntil - start;
+    if (!dutyCycle || dutyCycle->FindStart(start, length) == start)
     {
-        const DiskTiming& theirs = signal->timing;
-        signal->ack = m_phy->MakeSignal(place,
-                                        signal->end + theirs.sifs,
-                                        dot11b::ACK_BYTES,
+        signal->ack = m_phy->MakeSignal(spot,
+                                        start,
+                                        theirs.GetAckBytes(),
                                         theirs.GetAckRate(signal->bitRate),
                                         theirs);
         m_phy->channel->Transmit(signal->ack, signal->end);
-        if (!std::exchange(signal->frame->wasReceived, true))
+        if (dutyCycle)
         {
-            m_device->PassUp(*signal->frame);
+            dutyCycle->Add(start, length);
         }
+    }
+    if (!std::exchange(signal->frame->wasReceived, true))
+    {
+        m_device->PassUp(*signal->frame);
     }
 }
 

@@ -32,7 +32,7 @@ DiskNetDevice::GetTypeId()
                 "DataRate",
                 "The rate of unicast frames. 802.11g's rates bring its timing, and a rate "
                 "below 1 Mb/s slows down all of 802.11b's in proportion.",
-                DataRateValue(DataRate("2Mbps")),
+                DataRateValue(DataRate(DEFAULT_BIT_RATE)),
                 MakeDataRateAccessor(&DiskNetDevice::SetDataRate, &DiskNetDevice::GetDataRate),
                 MakeDataRateChecker())
             .AddAttribute(
@@ -43,6 +43,11 @@ DiskNetDevice::GetTypeId()
                 MakeDataRateAccessor(&DiskNetDevice::SetBroadcastRate,
                                      &DiskNetDevice::GetBroadcastRate),
                 MakeDataRateChecker())
+            .AddAttribute("Dot11p",
+                          "Whether it has the timing of 802.11p, and so needs one of its rates.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&DiskNetDevice::SetDot11p, &DiskNetDevice::IsDot11p),
+                          MakeBooleanChecker())
             .AddAttribute(
                 "MaxAttempts",
                 "How often a unicast frame is sent before its link counts as broken.",
@@ -106,7 +111,26 @@ void
 DiskNetDevice::SetDataRate(DataRate rate)
 {
     mac.dataRate = rate.GetBitRate();
-    mac.timing = DiskTiming(mac.dataRate);
+    Retime();
+}
+
+void
+DiskNetDevice::SetDot11p(bool isDot11p)
+{
+    m_isDot11p = isDot11p;
+    Retime();
+}
+
+bool
+DiskNetDevice::IsDot11p() const
+{
+    return m_isDot11p;
+}
+
+void
+DiskNetDevice::Retime()
+{
+    mac.timing = m_isDot11p ? DiskTiming::ForVehicles() : DiskTiming(mac.dataRate);
     if (phy.channel)
     {
         phy.channel->ForgetRates();
@@ -123,6 +147,7 @@ void
 DiskNetDevice::SetBroadcastRate(DataRate rate)
 {
     mac.broadcastRate = rate.GetBitRate();
+    Retime();
 }
 
 DataRate

@@ -23,7 +23,7 @@ class DiskNetDevice : public NetDevice
 {
   public:
     /// Signature of the Drop trace source: the payload @p packet, and the @p reason, which is
-    /// "mac-queue-full", "mac-queue-timeout", "mac-retry-limit" or "battery-empty".
+    /// "mac-queue-full", "mac-queue-timeout", "mac-retry-limit", "duty-cycle" or "battery-empty".
     typedef void (*DropTracedCallback)(Ptr<const Packet> packet, const char* reason);
 
     /// Signature of the LinkFailure trace source: @p neighbour has not acknowledged @p packet.
@@ -107,8 +107,23 @@ class DiskNetDevice : public NetDevice
     DiskPhy phy{&m_txAirTimeTrace, &m_rxAirTimeTrace}; ///< Signals and their reception
     DiskMac mac{this, &phy};                           ///< Medium access
 
+  protected:
+    static constexpr uint64_t DEFAULT_BIT_RATE = 2000000; ///< Of the attribute DataRate
+
+    /// Give the medium access the timing that follows from the attributes.
+    virtual void Retime();
+
+    uint16_t m_mtu{0};      ///< The largest payload
+    bool m_isDot11p{false}; ///< The attribute Dot11p
+
   private:
     void DoDispose() override;
+
+    /// Set the attribute Dot11p to @p isDot11p.
+    void SetDot11p(bool isDot11p);
+
+    /// @return The attribute Dot11p.
+    bool IsDot11p() const;
 
     /// Show @p frame to a packet capture, if there is one.
     void Capture(const DiskFrame& frame) const;
@@ -131,7 +146,6 @@ class DiskNetDevice : public NetDevice
     /// @return The limit that is in force.
     Time GetMaxDelay() const;
 
-    uint16_t m_mtu{0};                   ///< The largest payload
     uint32_t m_ifIndex{0};               ///< The index in the node
     Mac48Address m_address;              ///< The address
     Address m_genericAddress{m_address}; ///< The same; converting it for each frame is slow

@@ -33,14 +33,14 @@ DiskPhy::GetMobility() const
     return mobility;
 }
 
-Vector
-DiskPhy::GetPlace(Nanos now)
+Spot
+DiskPhy::GetSpot(Nanos now)
 {
-    return (m_locator ? *m_locator : m_locator.emplace(GetMobility())).GetPlace(now);
+    return {(m_locator ? *m_locator : m_locator.emplace(GetMobility())).GetPlace(now), nodeId};
 }
 
 Ptr<DiskTransmission>
-DiskPhy::MakeSignal(const Vector& place,
+DiskPhy::MakeSignal(const Spot& spot,
                     Nanos start,
                     uint32_t bytes,
                     uint64_t bitRate,
@@ -52,7 +52,7 @@ DiskPhy::MakeSignal(const Vector& place,
     }
     auto signal = Create<DiskTransmission>();
     signal->sender = this;
-    signal->origin = place;
+    signal->origin = spot;
     signal->timing = timing;
     signal->bitRate = bitRate;
     signal->start = start;
@@ -65,10 +65,16 @@ DiskPhy::MakeSignal(const Vector& place,
 }
 
 bool
-DiskPhy::Receives(const DiskTransmission& signal, const Vector& place)
+DiskPhy::Hears(const DiskTransmission& signal, const Spot& spot) const
 {
-    const LinkModel& links = channel->GetLinks();
-    if (signal.sender == this || !links.IsHeard(SquaredDistance(signal.origin, place)))
+    return channel->GetLinks().IsHeard(
+        channel->Perceive(signal, nodeId, SquaredDistance(signal.origin.place, spot.place)));
+}
+
+bool
+DiskPhy::Receives(const DiskTransmission& signal, const Spot& spot)
+{
+    if (signal.sender == this || !Hears(signal, spot))
     {
         return false;
     }
@@ -76,15 +82,18 @@ DiskPhy::Receives(const DiskTransmission& signal, const Vector& place)
     {
         NotifyHeard(signal);
     }
-    return Survives(signal, channel->FindOverlap(signal, place, links.GetSenseReach()), place);
+    return Survives(signal, channel->FindOverlap(signal, spot), spot);
 }
 
 bool
 DiskPhy::Survives(const DiskTransmission& signal,
                   const DiskChannel::Overlap& overlap,
-                  const Vector& place) const
+                  const Spot& spot) const
 {
     const LinkModel& links = channel->GetLinks();
+    const auto perceive = [&](const DiskTransmission& any) {
+        return channel->Perceive(any, nodeId, SquaredDistance(any.origin.place, spot.place));
+    };
     std::vector<DiskInterferer> others;
     for (const DiskTransmission* other : overlap)
     {
@@ -92,9 +101,9 @@ DiskPhy::Survives(const DiskTransmission& signal,
         {
             return false;
         }
-        if (const double squared = SquaredDistance(other->origin, place); links.IsSensed(squared))
+        if (const double squared = perceive(*other); links.IsSensed(squared))
         {
-            const double wanted = links.GetGain(SquaredDistance(signal.origin, place));
+            const double wanted = links.GetGain(perceive(signal));
             others.push_back({other->start,
                               other->end,
                               links.GetGain(squared) / wanted,

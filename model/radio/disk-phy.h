@@ -29,23 +29,26 @@ class DiskPhy
     Ptr<MobilityModel> GetMobility() const;
 
     /// @return Where the node is at the present time, which is @p now.
-    Vector GetPlace(Nanos now);
+    Spot GetSpot(Nanos now);
 
     /// @return A signal of @p bytes at @p bitRate with some @p timing, to go on the air at
-    /// @p place and @p start.
-    Ptr<DiskTransmission> MakeSignal(const Vector& place,
+    /// @p spot and @p start.
+    Ptr<DiskTransmission> MakeSignal(const Spot& spot,
                                      Nanos start,
                                      uint32_t bytes,
                                      uint64_t bitRate,
                                      const DiskTiming& timing);
 
-    /// @return Whether it has received @p signal, which was for it and has just ended, at @p place.
-    bool Receives(const DiskTransmission& signal, const Vector& place);
+    /// @return Whether it has received @p signal, which was for it and has just ended, at @p spot.
+    bool Receives(const DiskTransmission& signal, const Spot& spot);
 
-    /// @return Whether it gets @p signal, which it hears at @p place, in spite of @p overlap.
+    /// @return Whether @p signal is strong enough at @p spot.
+    bool Hears(const DiskTransmission& signal, const Spot& spot) const;
+
+    /// @return Whether it gets @p signal, which it hears at @p spot, in spite of @p overlap.
     bool Survives(const DiskTransmission& signal,
                   const DiskChannel::Overlap& overlap,
-                  const Vector& place) const;
+                  const Spot& spot) const;
 
     /// @p signal, which it hears, has ended.
     void NotifyHeard(const DiskTransmission& signal);

@@ -3,11 +3,12 @@
 #ifndef DISK_TIMING_H
 #define DISK_TIMING_H
 
-#include "ns3/charging-timeout.h"
+#include "lora-modem.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace ns3::charging
 {
@@ -78,10 +79,34 @@ AckRate(uint64_t bitRate)
 
 } // namespace dot11g
 
+/// 802.11p in a channel of 10 MHz, whose signals are 802.11g's at half the speed.
+namespace dot11p
+{
+
+constexpr Nanos SLOT = 13000; ///< A backoff slot
+constexpr Nanos SIFS = 32000; ///< The gap before an acknowledgement
+
+/// @return Whether @p bitRate is one of its rates, from 3 to 27 Mb/s.
+inline bool
+IsRate(uint64_t bitRate)
+{
+    return dot11g::IsRate(2 * bitRate);
+}
+
+/// @return The air time of a frame of @p bytes at @p bitRate.
+constexpr Nanos
+AirTime(uint32_t bytes, uint64_t bitRate)
+{
+    return 2 * (dot11g::AirTime(bytes, 2 * bitRate) - dot11g::SIGNAL_EXTENSION);
+}
+
+} // namespace dot11p
+
 /**
  * @ingroup charging
  * The timing that follows from a disk radio's data rate. It is 802.11g's at that standard's rates,
  * and 802.11b's at any other. Below 1 Mb/s it is that of 1 Mb/s, slowed down as a whole.
+ * 802.11p and LoRa have their own.
  */
 struct DiskTiming
 {
@@ -100,6 +125,49 @@ struct DiskTiming
     {
     }
 
+    /// @return That of 802.11p.
+    static DiskTiming ForVehicles()
+    {
+        DiskTiming timing(dot11g::BASE_RATE);
+        timing.ofdmDivisor = 2;
+        timing.slot = dot11p::SLOT;
+        timing.sifs = dot11p::SIFS;
+        timing.difs = dot11p::SIFS + 2 * dot11p::SLOT;
+        return timing;
+    }
+
+    /// @return That of a LoRa @p modem. Its slowdown compares full frames with 1 Mb/s.
+    static DiskTiming ForLora(const LoraModem& modem)
+    {
+        constexpr uint32_t bytes = LoraModem::MAX_FRAME_BYTES;
+        DiskTiming timing(dot11b::BASE_RATE * dot11b::AirTime(bytes, dot11b::BASE_RATE) /
+                          modem.GetAirTime(bytes));
+        timing.lora = modem;
+        timing.minWindow = LoraModem::MIN_WINDOW;
+        timing.slot = timing.detectionDelay = modem.GetSlot();
+        timing.sifs = LoraModem::TURNAROUND;
+        timing.difs = 0;
+        return timing;
+    }
+
+    /// @return Whether radios with the @p other timing can share a channel with these.
+    bool Suits(const DiskTiming& other) const
+    {
+        return dsssRate == other.dsssRate && slot == other.slot && lora == other.lora;
+    }
+
+    /// @return What a frame has besides its payload.
+    uint32_t GetFramingBytes() const
+    {
+        return lora ? LoraModem::HEADER_BYTES : dot11b::FRAMING_BYTES;
+    }
+
+    /// @return The size of an acknowledgement.
+    uint32_t GetAckBytes() const
+    {
+        return lora ? LoraModem::HEADER_BYTES : dot11b::ACK_BYTES;
+    }
+
     /// @return How many times slower than 1 Mb/s the radio is, or 1 if it is not slower.
     double GetSlowdown() const
     {
@@ -115,18 +183,26 @@ struct DiskTiming
     /// @return The rate of broadcasts, unless the user chooses one.
     uint64_t GetLowestRate() const
     {
-        return hasOfdm ? dot11g::BASE_RATE : dsssRate;
+        return hasOfdm ? dot11g::BASE_RATE / ofdmDivisor : dsssRate;
     }
 
-    /// @return Whether a frame at @p bitRate is one of 802.11g, whose radios also send 802.11b's.
+    /// @return Whether a frame at @p bitRate has OFDM, whose radios also send 802.11b's.
     bool IsOfdm(uint64_t bitRate) const
     {
-        return hasOfdm && dot11g::IsRate(bitRate);
+        return hasOfdm && dot11g::IsRate(ofdmDivisor * bitRate);
     }
 
     /// @return The air time of a frame of @p bytes at @p bitRate.
     Nanos GetAirTime(uint32_t bytes, uint64_t bitRate) const
     {
+        if (lora)
+        {
+            return lora->GetAirTime(bytes);
+        }
+        if (ofdmDivisor == 2)
+        {
+            return dot11p::AirTime(bytes, bitRate);
+        }
         if (dsssRate < dot11b::BASE_RATE)
         { // Whole microseconds would not be the same share of a bit at every rate.
             return Stretch(dot11b::PREAMBLE) +
@@ -138,16 +214,18 @@ struct DiskTiming
     /// @return The rate at which a frame at @p bitRate is acknowledged.
     uint64_t GetAckRate(uint64_t bitRate) const
     {
-        return IsOfdm(bitRate) ? dot11g::AckRate(bitRate) : bitRate;
+        return IsOfdm(bitRate) ? dot11g::AckRate(ofdmDivisor * bitRate) / ofdmDivisor : bitRate;
     }
 
     uint64_t dsssRate{dot11b::BASE_RATE};          ///< What 802.11b's 1 Mb/s is slowed down to
-    bool hasOfdm{false};                           ///< Whether the data rate is one of 802.11g's
+    bool hasOfdm{false};                           ///< Whether it is 802.11g or p
+    uint8_t ofdmDivisor{1};                        ///< Two in 802.11p's narrow channel
     uint32_t minWindow{dot11b::MIN_WINDOW};        ///< Slots of the first backoff
     Nanos slot{dot11b::SLOT};                      ///< A backoff slot
     Nanos sifs{dot11b::SIFS};                      ///< The gap before an acknowledgement
     Nanos difs{dot11b::DIFS};                      ///< The quiet before any other frame
     Nanos detectionDelay{dot11b::DETECTION_DELAY}; ///< How long a signal goes unnoticed
+    std::optional<LoraModem> lora;                 ///< If it is LoRa
 };
 
 } // namespace ns3::charging

@@ -72,12 +72,28 @@ GetDsssChance(double interference, uint64_t bits, uint64_t bitRate)
                               : DsssErrorRateModel::GetDsssDqpskCck11SuccessRate(ratio, bits);
 }
 
+bool
+IsCaptured(const DiskTransmission& wanted, const std::vector<DiskInterferer>& others)
+{
+    const LoraModem& modem = *wanted.timing.lora;
+    const Nanos locked =
+        wanted.start + (modem.preamble - LoraModem::LOCK_SYMBOLS) * modem.GetSymbol();
+    static const double threshold = std::pow(10, LoraModem::CAPTURE_DB / 10);
+    return std::none_of(others.begin(), others.end(), [locked](const DiskInterferer& other) {
+        return other.end > locked && other.relativePower * threshold > 1;
+    });
+}
+
 } // namespace
 
 double
 GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterferer>& others)
 {
     const DiskTiming& timing = wanted.timing;
+    if (timing.lora)
+    {
+        return IsCaptured(wanted, others) ? 1 : 0;
+    }
     const Nanos detection = timing.detectionDelay;
     const auto cameFirst = [&](const DiskInterferer& other) {
         return other.isInRange && other.start + detection < wanted.start;
@@ -90,11 +106,12 @@ GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterfe
     }
 
     const bool isOfdm = timing.IsOfdm(wanted.bitRate);
-    const uint64_t headerRate = isOfdm ? dot11g::BASE_RATE : timing.dsssRate;
+    const int divisor = timing.ofdmDivisor;
+    const uint64_t headerRate = isOfdm ? dot11g::BASE_RATE / divisor : timing.dsssRate;
     const Nanos payloadStart =
-        wanted.start + (isOfdm ? dot11g::PREAMBLE : timing.Stretch(dot11b::PREAMBLE));
+        wanted.start + (isOfdm ? divisor * dot11g::PREAMBLE : timing.Stretch(dot11b::PREAMBLE));
     const Nanos headerStart =
-        payloadStart - (isOfdm ? dot11g::SYMBOL : timing.Stretch(dot11b::PLCP_HEADER));
+        payloadStart - (isOfdm ? divisor * dot11g::SYMBOL : timing.Stretch(dot11b::PLCP_HEADER));
 
     // Interference is constant between these instants.
     std::vector<Nanos> instants{headerStart, payloadStart, wanted.end};
@@ -117,7 +134,7 @@ GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterfe
         const uint64_t bits = (instants[i] - instants[i - 1]) * rate / 1000000000;
         // A slowed radio has the modulation of the rate that it is slowed down from.
         const uint64_t fullRate = rate * dot11b::BASE_RATE / timing.dsssRate;
-        chance *= isOfdm ? GetOfdmChance(interference, bits, rate)
+        chance *= isOfdm ? GetOfdmChance(interference, bits, divisor * rate)
                          : GetDsssChance(interference, bits, fullRate);
     }
     return chance;

@@ -6,10 +6,12 @@
 #include "disk-timing.h"
 
 #include "ns3/charging-checked-header.h"
+#include "ns3/charging-vicinity.h"
 #include "ns3/mac48-address.h"
 #include "ns3/packet.h"
-#include "ns3/vector.h"
 
+#include <memory>
+#include <unordered_map>
 #include <vector>
 
 namespace ns3::charging
@@ -32,7 +34,7 @@ struct DiskFrame : SimpleRefCount<DiskFrame>
 struct DiskTransmission : SimpleRefCount<DiskTransmission>
 {
     const DiskPhy* sender{nullptr}; ///< Who transmits
-    Vector origin;                  ///< From where
+    Spot origin;                    ///< From where
     Nanos start{0};                 ///< From when
     Nanos end{0};                   ///< Until when
     Nanos reservedUntil{0};         ///< Those who can read it also wait for its acknowledgement
@@ -40,6 +42,9 @@ struct DiskTransmission : SimpleRefCount<DiskTransmission>
     Ptr<DiskFrame> frame;           ///< Null in an acknowledgement
     Ptr<DiskTransmission> ack;      ///< Set once the receiver answers
     DiskTiming timing;              ///< That of the device which began the exchange
+
+    /// Its apparent distance at each node that has asked, unless the links are perfect.
+    mutable std::unique_ptr<std::unordered_map<uint32_t, double>> distances;
 };
 
 /// Another signal at a receiver.
@@ -53,7 +58,8 @@ struct DiskInterferer
 
 /// @return The chance that the @p wanted signal is received while @p others overlap it. As in
 /// ns-3's wifi, a receiver stays with the first signal in range, needs 4 dB over the others to lock
-/// on, and then has bit errors by ns-3's default error model.
+/// on, and then has bit errors by ns-3's default error model. LoRa needs 6 dB over each of them
+/// from the end of its preamble on.
 double GetReceptionChance(const DiskTransmission& wanted,
                           const std::vector<DiskInterferer>& others);
 

@@ -22,29 +22,30 @@ RadioRouting::GetTypeId()
         TypeId("ns3::charging::RadioRouting")
             .SetParent<Ipv4RoutingProtocol>()
             .SetGroupName("Charging")
-            .AddAttribute("Metric",
-                          "What source and shortest routing minimise: hops, or the price of the "
-                          "relays and then the hops.",
-                          StringValue("hops"),
-                          MakeStringAccessor(&RadioRouting::SetMetric, &RadioRouting::GetMetric),
-                          MakeStringChecker());
+            .AddAttribute(
+                "Metric",
+                "What source and shortest routing minimise: hops, etx for the expected "
+                "transmissions, or the price of the relays. Hops break a tie.",
+                StringValue("hops"),
+                MakeStringAccessor(&RadioRouting::SetMetricName, &RadioRouting::GetMetricName),
+                MakeStringChecker());
     return tid;
 }
 
 void
-RadioRouting::SetMetric(std::string metric)
+RadioRouting::SetMetricName(std::string metric)
 {
-    if (metric != "hops" && metric != "price")
+    if (metric != "hops" && metric != "etx" && metric != "price")
     {
-        throw ConfigError("unknown metric '" + metric + "'; choose hops or price");
+        throw ConfigError("unknown metric '" + metric + "'; choose hops, etx or price");
     }
-    m_minimisesPrice = metric == "price";
+    m_metric = metric == "etx" ? Metric::ETX : metric == "price" ? Metric::PRICE : Metric::HOPS;
 }
 
 std::string
-RadioRouting::GetMetric() const
+RadioRouting::GetMetricName() const
 {
-    return m_minimisesPrice ? "price" : "hops";
+    return m_metric == Metric::ETX ? "etx" : m_metric == Metric::PRICE ? "price" : "hops";
 }
 
 int64_t

@@ -8,10 +8,18 @@
 #include "ns3/charging-compat.h"
 #include "ns3/object-factory.h"
 
+#include <cmath>
 #include <functional>
 
 namespace ns3::charging
 {
+
+/// @return The @p etx of a link in millionths, as routings add it up.
+inline int64_t
+ToEtxCost(double etx)
+{
+    return std::llround(1e6 * std::min(etx, 1e8));
+}
 
 /**
  * @ingroup charging
@@ -21,6 +29,20 @@ namespace ns3::charging
 class RadioRouting : public Ipv4RoutingProtocol, public Router
 {
   public:
+    /// What a route is to have least of.
+    enum class Metric : uint8_t
+    {
+        HOPS, ///< Links
+        ETX,  ///< Expected transmissions
+        PRICE ///< What its relays ask
+    };
+
+    /// @return The attribute Metric.
+    Metric GetMetric() const
+    {
+        return m_metric;
+    }
+
     /// @return The object's TypeId.
     static TypeId GetTypeId();
 
@@ -72,13 +94,13 @@ class RadioRouting : public Ipv4RoutingProtocol, public Router
                  const NetDevice& device,
                  const LocalDeliverCallback& deliver) const;
 
-    Ptr<Ipv4> m_ipv4;             ///< The node's IP layer
-    Ptr<NetDevice> m_radio;       ///< Null until it has an address
-    uint32_t m_interface{0};      ///< The radio's interface
-    Ipv4Address m_address;        ///< Its address
-    bool m_minimisesPrice{false}; ///< By the attribute Metric
-    bool m_isUp{false};           ///< Whether it is up
-    bool m_isPresent{true};       ///< Whether the node is in the network
+    Ptr<Ipv4> m_ipv4;              ///< The node's IP layer
+    Ptr<NetDevice> m_radio;        ///< Null until it has an address
+    uint32_t m_interface{0};       ///< The radio's interface
+    Ipv4Address m_address;         ///< Its address
+    Metric m_metric{Metric::HOPS}; ///< What routes minimise
+    bool m_isUp{false};            ///< Whether it is up
+    bool m_isPresent{true};        ///< Whether the node is in the network
 
   private:
     /// @return The route to @p destination of a packet that @p isOwn or relayed; null for none.
@@ -95,10 +117,10 @@ class RadioRouting : public Ipv4RoutingProtocol, public Router
     }
 
     /// Set the attribute Metric to @p metric.
-    void SetMetric(std::string metric);
+    void SetMetricName(std::string metric);
 
     /// @return The attribute Metric.
-    std::string GetMetric() const;
+    std::string GetMetricName() const;
 
     /// @return Whether @p destination stands for many nodes.
     bool IsForAll(Ipv4Address destination) const;

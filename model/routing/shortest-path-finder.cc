@@ -15,8 +15,10 @@ ShortestPathFinder::ShortestPathFinder(const LinkModel& links)
 }
 
 void
-ShortestPathFinder::Add(Ptr<MobilityModel> mobility)
+ShortestPathFinder::Add(Ptr<MobilityModel> mobility, uint32_t id)
 {
+    m_byId[id] = m_ids.size();
+    m_ids.push_back(id);
     m_places.Add(mobility);
     m_marks.emplace_back();
     m_takesPart.push_back(false);
@@ -28,12 +30,47 @@ ShortestPathFinder::SetTakesPart(uint32_t node, bool takesPart)
     m_takesPart[node] = takesPart;
 }
 
+double
+ShortestPathFinder::FindSquared(uint32_t a, uint32_t b, Nanos now)
+{
+    return SquaredDistance(m_places.GetPlace(a, now), m_places.GetPlace(b, now));
+}
+
+double
+ShortestPathFinder::GetEtx(uint32_t from, uint32_t to, Nanos now)
+{
+    return m_links.GetEtx(m_ids[from], m_ids[to], FindSquared(from, to, now));
+}
+
 bool
 ShortestPathFinder::IsLinked(uint32_t from, uint32_t to, Nanos now)
 {
-    return m_links.IsHeard(
-               SquaredDistance(m_places.GetPlace(from, now), m_places.GetPlace(to, now))) &&
+    if (m_links.topology)
+    {
+        return m_takesPart[to] && std::isfinite(GetEtx(from, to, now));
+    }
+    const double squared = FindSquared(from, to, now);
+    return m_links.IsHeard(m_links.variation ? m_links.GetMean(m_ids[from], m_ids[to], squared)
+                                             : squared) &&
            m_takesPart[to];
+}
+
+const std::vector<uint32_t>&
+ShortestPathFinder::ListNear(uint32_t node)
+{
+    if (!m_links.topology)
+    {
+        return m_places.ListNear(node);
+    }
+    m_linked.clear();
+    for (const auto& link : m_links.topology->GetSite(m_ids[node]).links)
+    {
+        if (const auto entry = m_byId.find(link.to); entry != m_byId.end())
+        {
+            m_linked.push_back(entry->second);
+        }
+    }
+    return m_linked;
 }
 
 void
@@ -88,6 +125,10 @@ ShortestPathFinder::Find(uint32_t from, uint32_t to, Nanos now)
     {
         return {};
     }
+    if (!m_links.IsPerfect())
+    { // Distance then sets no useful bound on the hops that are left.
+        return FindCheapest(from, to, now, [](uint32_t, uint32_t) { return 0; });
+    }
     m_places.Refresh(m_links.GetReach(), now);
     const Vector goal = m_places.GetPlace(to, now);
     m_marks[from] = {++m_searches, 0, from, 0};
@@ -106,19 +147,19 @@ ShortestPathFinder::Find(uint32_t from, uint32_t to, Nanos now)
 }
 
 ShortestPathFinder::Nodes
-ShortestPathFinder::FindCheapest(uint32_t from,
-                                 uint32_t to,
-                                 Nanos now,
-                                 const std::function<int64_t(uint32_t)>& getPrice)
+ShortestPathFinder::FindCheapest(uint32_t from, uint32_t to, Nanos now, const GetCost& getCost)
 {
-    // Dijkstra's search, since places say nothing of prices. Ties go as they do in Find().
+    // Dijkstra's search, since places say nothing of costs. Ties go as they do in Find().
     using Way = std::tuple<int64_t, uint32_t, double, uint32_t, uint32_t>;
     std::priority_queue<Way, std::vector<Way>, std::greater<>> open;
-    m_places.Refresh(m_links.GetReach(), now);
+    if (!m_links.topology)
+    {
+        m_places.Refresh(m_links.GetHorizon(m_links.GetReach(), false), now);
+    }
     ++m_searches;
     for (open.emplace(0, 0, 0, from, from); !open.empty();)
     {
-        const auto [price, hops, longest, node, previous] = open.top();
+        const auto [cost, hops, longest, node, previous] = open.top();
         open.pop();
         if (m_marks[node].search == m_searches)
         {
@@ -129,14 +170,19 @@ ShortestPathFinder::FindCheapest(uint32_t from,
         {
             return TraceBack(to);
         }
-        const int64_t onward = price + (node == from ? 0 : getPrice(node));
-        const Vector here = m_places.GetPlace(node, now);
-        for (const uint32_t next : m_places.ListNear(node))
+        for (const uint32_t next : ListNear(node))
         {
             if (m_marks[next].search != m_searches && IsLinked(node, next, now))
             {
-                const double squared = SquaredDistance(here, m_places.GetPlace(next, now));
-                open.emplace(onward, hops + 1, std::max(longest, squared), next, node);
+                const double length =
+                    m_links.topology
+                        ? GetEtx(node, next, now)
+                        : m_links.GetMean(m_ids[node], m_ids[next], FindSquared(node, next, now));
+                open.emplace(cost + getCost(node, next),
+                             hops + 1,
+                             std::max(longest, length),
+                             next,
+                             node);
             }
         }
     }

@@ -5,14 +5,14 @@
 #include "ns3/charging-cpu.h"
 #include "ns3/charging-error.h"
 #include "ns3/charging-listener.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/node.h"
 
 namespace ns3::charging
 {
 
-ShortestRouteMap::ShortestRouteMap(const LinkModel& links)
-    : m_links(links),
-      m_finder(std::in_place, links)
+ShortestRouteMap::ShortestRouteMap(std::optional<double> range)
+    : m_range(range)
 {
 }
 
@@ -40,7 +40,7 @@ ShortestRouteMap::Remove(uint32_t member)
     Review(member);
     if (++m_removed == m_members.size())
     { // The finder holds the nodes' mobility models, and so the nodes, whose CPUs hold this map.
-        m_finder.emplace(m_links);
+        m_finder.reset();
         m_members.clear();
         m_byAddress.clear();
         m_located = m_removed = 0;
@@ -60,6 +60,21 @@ ShortestRouteMap::Review(uint32_t member)
 void
 ShortestRouteMap::Locate()
 {
+    if (!m_finder)
+    {
+        const LinkModel* links = FindLinkModel(*m_members.front().radio);
+        if (m_range ? links && links->topology : !links)
+        {
+            throw ConfigError(
+                m_range
+                    ? "a topology has no range; give ShortestRoutingHelper none"
+                    : "only the disk radio tells its links; give ShortestRoutingHelper a range");
+        }
+        // A range that is the radio's own does not ask for its shadowing and fading to be
+        // overlooked.
+        m_finder.emplace(!m_range || (links && links->range == *m_range) ? *links
+                                                                         : LinkModel{*m_range});
+    }
     // Not in Add: scripts often install mobility and CPUs after the addresses.
     while (m_located < m_members.size())
     {
@@ -70,7 +85,7 @@ ShortestRouteMap::Locate()
             throw ConfigError("node " + std::to_string(node->GetId()) +
                               " has shortest routing but no mobility model");
         }
-        m_finder->Add(mobility);
+        m_finder->Add(mobility, node->GetId());
         const uint32_t member = m_located++;
         if (const auto cpu = node->GetObject<Cpu>())
         {
@@ -107,16 +122,21 @@ ShortestRouteMap::Holds(const Hop& hop, bool whole, Nanos now)
 }
 
 bool
-ShortestRouteMap::Search(uint32_t from, uint32_t to, Nanos now, bool byPrice)
+ShortestRouteMap::Search(uint32_t from, uint32_t to, Nanos now, RadioRouting::Metric metric)
 {
     if (m_failed == std::tuple(from, to, now)) // Sockets, charging and IP all ask for one packet.
     {
         return false;
     }
-    const auto getPrice = [this](uint32_t relay) { return m_members[relay].getPrice(); };
-    const auto path = std::make_shared<Found>(Found{
-        byPrice ? m_finder->FindCheapest(from, to, now, getPrice) : m_finder->Find(from, to, now),
-        now});
+    const auto getCost = [&](uint32_t node, uint32_t next) {
+        return metric == RadioRouting::Metric::ETX ? ToEtxCost(m_finder->GetEtx(node, next, now))
+               : node == from                      ? 0
+                                                   : m_members[node].getPrice();
+    };
+    const auto path = std::make_shared<Found>(
+        Found{metric == RadioRouting::Metric::HOPS ? m_finder->Find(from, to, now)
+                                                   : m_finder->FindCheapest(from, to, now, getCost),
+              now});
     if (path->nodes.empty())
     {
         m_failed = {from, to, now};
@@ -150,7 +170,10 @@ ShortestRouteMap::Prune(Nanos now)
 }
 
 Ptr<Ipv4Route>
-ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, bool isOwn, bool byPrice)
+ShortestRouteMap::Find(uint32_t from,
+                       Ipv4Address destination,
+                       bool isOwn,
+                       RadioRouting::Metric metric)
 {
     const auto known = m_byAddress.find(destination.Get());
     if (known == m_byAddress.end() || known->second == from)
@@ -164,7 +187,7 @@ ShortestRouteMap::Find(uint32_t from, Ipv4Address destination, bool isOwn, bool 
     auto entry = member.hops.find(to);
     if (entry == member.hops.end() || !Holds(entry->second, isOwn, now))
     {
-        if (!Search(from, to, now, byPrice))
+        if (!Search(from, to, now, metric))
         {
             return nullptr;
         }

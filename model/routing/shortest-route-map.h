@@ -3,6 +3,7 @@
 #ifndef SHORTEST_ROUTE_MAP_H
 #define SHORTEST_ROUTE_MAP_H
 
+#include "radio-routing.h"
 #include "shortest-path-finder.h"
 
 #include "ns3/ipv4-route.h"
@@ -27,8 +28,8 @@ namespace ns3::charging
 class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
 {
   public:
-    /// @param links Who hears whom.
-    explicit ShortestRouteMap(const LinkModel& links);
+    /// @param range Metres up to which perfect links reach, or nothing for the links of the radios.
+    explicit ShortestRouteMap(std::optional<double> range);
 
     /// Add the node whose @p radio has this @p address, and which asks what @p getPrice gives.
     /// @return Its number here.
@@ -41,10 +42,13 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     void Remove(uint32_t member);
 
     /// @return The route of the node @p from to @p destination, or null. A known one is used while
-    /// its next link holds, and if the packet @p isOwn all its links. A new one has the fewest
-    /// hops, unless it is chosen @p byPrice.
+    /// its next link holds, and if the packet @p isOwn all its links. A new one has the least of
+    /// the @p metric.
     /// @throws ConfigError if a node has no mobility model.
-    Ptr<Ipv4Route> Find(uint32_t from, Ipv4Address destination, bool isOwn, bool byPrice);
+    Ptr<Ipv4Route> Find(uint32_t from,
+                        Ipv4Address destination,
+                        bool isOwn,
+                        RadioRouting::Metric metric);
 
     /// Print a line for each route of the node @p member to @p os.
     void Print(uint32_t member, std::ostream& os) const;
@@ -86,17 +90,17 @@ class ShortestRouteMap : public SimpleRefCount<ShortestRouteMap>
     /// @return Whether the path of @p hop holds @p now, as a @p whole or in its next link.
     bool Holds(const Hop& hop, bool whole, Nanos now);
 
-    /// Look for a path @p from one node @p to another @p now, perhaps @p byPrice, and let its nodes
+    /// Look for a path @p from one node @p to another @p now, by the @p metric, and let its nodes
     /// take note.
     /// @return Whether there is one.
-    bool Search(uint32_t from, uint32_t to, Nanos now, bool byPrice);
+    bool Search(uint32_t from, uint32_t to, Nanos now, RadioRouting::Metric metric);
 
     /// Free the paths that are broken @p now, used or not.
     void Prune(Nanos now);
 
-    LinkModel m_links;                                  ///< Who hears whom
+    std::optional<double> m_range;                      ///< In place of the radios' links
     size_t m_removed{0};                                ///< Nodes that have been disposed of
-    std::optional<ShortestPathFinder> m_finder;         ///< Knows where the nodes are
+    std::optional<ShortestPathFinder> m_finder;         ///< Made for the first search
     std::vector<Member> m_members;                      ///< In the order they were added
     size_t m_located{0};                                ///< How many of them the finder has
     std::unordered_map<uint32_t, uint32_t> m_byAddress; ///< Their numbers

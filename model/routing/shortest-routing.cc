@@ -33,7 +33,7 @@ ShortestRouting::Review()
 Ptr<Ipv4Route>
 ShortestRouting::ChooseRoute(Ipv4Address destination, bool isOwn)
 {
-    return m_map->Find(*m_member, destination, isOwn, m_minimisesPrice);
+    return m_map->Find(*m_member, destination, isOwn, m_metric);
 }
 
 void

@@ -10,14 +10,14 @@ namespace ns3::charging
 {
 
 void
-SourceRouteCache::Learn(const SourceRoute& route, int64_t price)
+SourceRouteCache::Learn(const SourceRoute& route, int64_t cost)
 {
     const Time now = Simulator::Now();
     Entry& entry = m_entries[route.back().Get()];
     if (entry.expiry <= now || route == entry.route ||
-        std::pair(price, route.size()) < std::pair(entry.price, entry.route.size()))
+        std::pair(cost, route.size()) < std::pair(entry.cost, entry.route.size()))
     {
-        entry.price = price;
+        entry.cost = cost;
         entry.route = route;
         entry.expiry = now + timeout;
     }
@@ -44,7 +44,7 @@ SourceRouteCache::RemoveLink(Ipv4Address a, Ipv4Address b)
     };
     for (auto next = m_entries.begin(); next != m_entries.end();)
     {
-        const auto& [route, price, expiry] = next->second;
+        const auto& [route, cost, expiry] = next->second;
         const bool isUseless =
             expiry <= Simulator::Now() ||
             std::adjacent_find(route.begin(), route.end(), isLink) != route.end();

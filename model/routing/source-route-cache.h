@@ -21,8 +21,8 @@ class SourceRouteCache
 {
   public:
     /// Take note that @p route, which starts at this node, has just been seen to work, at this @p
-    /// price.
-    void Learn(const SourceRoute& route, int64_t price = 0);
+    /// cost.
+    void Learn(const SourceRoute& route, int64_t cost = 0);
 
     /// @return The route to @p destination, which counts as used; or null. Valid until a change.
     const SourceRoute* Use(Ipv4Address destination);
@@ -40,7 +40,7 @@ class SourceRouteCache
     struct Entry
     {
         SourceRoute route; ///< From this node
-        int64_t price{0};  ///< Of its relays, in a search by price
+        int64_t cost{0};   ///< Of the way, in a search by cost
         Time expiry;       ///< When it is forgotten
     };
 

@@ -41,7 +41,7 @@ Bytes
 GetFixedPart(SourceRouteHeader message)
 {
     message.hop = 1;
-    message.price = message.price ? std::optional<int64_t>(0) : std::nullopt;
+    message.cost = message.cost ? std::optional<int64_t>(0) : std::nullopt;
     if (message.type == SourceRouteHeader::REQUEST)
     {
         message.route.resize(1);
@@ -75,7 +75,7 @@ SourceRouteControl::SetSigner(RouteSigner* signer)
 }
 
 void
-SourceRouteControl::Request(Ipv4Address target, bool byPrice)
+SourceRouteControl::Request(Ipv4Address target, bool byCost)
 {
     NS_LOG_INFO(m_host.address << " asks for " << target);
     SourceRouteHeader request;
@@ -83,7 +83,7 @@ SourceRouteControl::Request(Ipv4Address target, bool byPrice)
     request.route = {m_host.address};
     request.requestNumber = ++m_lastRequest;
     request.subject = target;
-    request.price = byPrice ? std::optional<int64_t>(0) : std::nullopt;
+    request.cost = byCost ? std::optional<int64_t>(0) : std::nullopt;
     Flood(request, {});
 }
 
@@ -140,7 +140,7 @@ SourceRouteControl::FindSeen(uint64_t key)
 bool
 SourceRouteControl::IsRepeat(const SourceRouteHeader::RequestId& id)
 {
-    return !id.hasPrice && FindSeen(id.key) && id.target != m_host.address.Get();
+    return !id.hasCost && FindSeen(id.key) && id.target != m_host.address.Get();
 }
 
 void
@@ -159,15 +159,21 @@ SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
     {
         return;
     }
-    const auto isNew = [this, id, price = request.price.value_or(0), nodes = route.size()] {
+    const int64_t link = request.cost ? m_host.getLinkCost(route.back()) : 0;
+    const auto isNew = [this, id, cost = request.cost.value_or(0) + link, nodes = route.size()] {
         const Seen* known = FindSeen(id.key);
         // The target also takes a shorter copy.
-        return !known || price < known->price ||
-               (id.target == m_host.address.Get() && price == known->price && nodes < known->nodes);
+        return !known || cost < known->cost ||
+               (id.target == m_host.address.Get() && cost == known->cost && nodes < known->nodes);
     };
+    const auto arrival =
+        m_signer ? DescribeArrival(request, *packet, route.back()) : RouteSigner::Arrival();
+    if (request.cost)
+    {
+        *request.cost += link;
+    }
     if (m_signer)
     {
-        const auto arrival = DescribeArrival(request, *packet, route.back());
         m_flooder.Hear(
             id.key,
             isNew,
@@ -186,7 +192,7 @@ SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const
     SourceRoute& route = request.route;
     if (Seen* known = FindSeen(key))
     {
-        known->price = request.price.value_or(0);
+        known->cost = request.cost.value_or(0);
         known->nodes = route.size();
     }
     else
@@ -198,7 +204,7 @@ SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const
                      std::find_if(m_seen.begin(), m_seen.end(), [oldest](const Seen& seen) {
                          return seen.time >= oldest;
                      }));
-        m_seen.push_back({key, now, request.price.value_or(0), route.size()});
+        m_seen.push_back({key, now, request.cost.value_or(0), route.size()});
     }
     route.push_back(m_host.address);
     if (request.subject != m_host.address)
@@ -209,7 +215,7 @@ SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const
     }
     SourceRouteHeader reply;
     reply.type = SourceRouteHeader::REPLY;
-    reply.price = request.price ? std::optional<int64_t>(0) : std::nullopt;
+    reply.cost = request.cost ? std::optional<int64_t>(0) : std::nullopt;
     reply.route.assign(route.rbegin(), route.rend());
     Forward(reply, {});
 }
@@ -239,13 +245,17 @@ void
 SourceRouteControl::Accept(SourceRouteHeader message, const Bytes& proof) const
 {
     const SourceRoute& route = message.route;
+    if (message.cost)
+    {
+        *message.cost += m_host.getLinkCost(route[message.hop - 1]);
+    }
     if (message.type == SourceRouteHeader::ROUTE_ERROR)
     {
         m_host.forget(route.front(), message.subject);
     }
-    else if (!message.price || message.hop + 1U == route.size())
-    { // A search by price tells only the node that asked which way is cheapest.
-        m_host.learn({route.rend() - message.hop - 1, route.rend()}, message.price.value_or(0));
+    else if (!message.cost || message.hop + 1U == route.size())
+    { // A search by cost tells only the node that asked which way is cheapest.
+        m_host.learn({route.rend() - message.hop - 1, route.rend()}, message.cost.value_or(0));
     }
     if (++message.hop < route.size())
     {
@@ -257,9 +267,9 @@ SourceRouteControl::Accept(SourceRouteHeader message, const Bytes& proof) const
 void
 SourceRouteControl::AddOwnPrice(SourceRouteHeader& message) const
 {
-    if (message.price)
+    if (message.cost)
     {
-        *message.price += m_host.getPrice();
+        *message.cost += m_host.getPrice();
     }
 }
 

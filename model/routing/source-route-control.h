@@ -20,7 +20,8 @@ namespace ns3::charging
  *
  * Only the target replies, never a cache on the way: a path that a sender signs and pays for should
  * be one that has just been travelled. It replies to the first copy and to each better one.
- * In a search by price, the relays pass on each cheaper copy too.
+ * In a search by cost, which is the relays' prices or the links' ETX, the relays pass on each
+ * cheaper copy too.
  */
 class SourceRouteControl
 {
@@ -34,7 +35,8 @@ class SourceRouteControl
         Ipv4Address address;                                    ///< Its own
         Send send;                                              ///< To a neighbour, or all
         std::function<int64_t()> getPrice;                      ///< What it asks as a relay
-        std::function<void(const SourceRoute&, int64_t)> learn; ///< A route works, at a price
+        std::function<int64_t(Ipv4Address)> getLinkCost;        ///< Of the link to a neighbour
+        std::function<void(const SourceRoute&, int64_t)> learn; ///< A route works, at a cost
         std::function<void(Ipv4Address, Ipv4Address)> forget;   ///< A link is broken
         uint32_t mtu{UINT16_MAX}; ///< Of its radio, which must have room for a route
         double slowdown{1};       ///< Of its link
@@ -47,8 +49,8 @@ class SourceRouteControl
     /// Let @p signer sign and verify requests and replies from now on.
     void SetSigner(RouteSigner* signer);
 
-    /// Flood a request for @p target, for the shortest route or for one @p byPrice.
-    void Request(Ipv4Address target, bool byPrice);
+    /// Flood a request for @p target, for the shortest route or for one @p byCost.
+    void Request(Ipv4Address target, bool byCost);
 
     /// @return Whether @p id is that of a known request for another node, as most are.
     bool IsRepeat(const SourceRouteHeader::RequestId& id);
@@ -66,10 +68,10 @@ class SourceRouteControl
     /// A request that this node has seen.
     struct Seen
     {
-        uint64_t key;  ///< Its first node and number
-        Time time;     ///< When
-        int64_t price; ///< That of its best copy
-        size_t nodes;  ///< The length of that
+        uint64_t key; ///< Its first node and number
+        Time time;    ///< When
+        int64_t cost; ///< That of its best copy
+        size_t nodes; ///< The length of that
     };
 
     /// @return What is remembered of the request @p key, or null.
@@ -81,7 +83,7 @@ class SourceRouteControl
     /// Learn from the reply or error @p message, whose @p proof has held, and pass it on.
     void Accept(SourceRouteHeader message, const Bytes& proof) const;
 
-    /// Add this relay to the price of @p message, if that has one.
+    /// Add this relay to the cost of @p message, if that has one.
     void AddOwnPrice(SourceRouteHeader& message) const;
 
     /// Sign @p message if this node must, and @p send it. A new message has no @p proof yet.

@@ -18,13 +18,13 @@ uint32_t
 SourceRouteHeader::GetSerializedSize() const
 {
     const uint32_t byType[] = {0, 4, 6, 1, 5};
-    return 1 + SizeOfAddresses(route) + byType[type] + (price ? 8 : 0);
+    return 1 + SizeOfAddresses(route) + byType[type] + (cost ? 8 : 0);
 }
 
 void
 SourceRouteHeader::Serialize(Buffer::Iterator start) const
 {
-    start.WriteU8(type | (price ? HAS_PRICE : 0));
+    start.WriteU8(type | (cost ? HAS_COST : 0));
 
     if (type == REQUEST)
     {
@@ -44,9 +44,9 @@ SourceRouteHeader::Serialize(Buffer::Iterator start) const
         start.WriteHtonU32(subject.Get());
     }
     WriteAddresses(start, route);
-    if (price)
+    if (cost)
     {
-        start.WriteHtonU64(*price);
+        start.WriteHtonU64(*cost);
     }
 }
 
@@ -54,7 +54,7 @@ bool
 SourceRouteHeader::ReadFields(FieldReader& in)
 {
     const uint8_t first = in.U8();
-    const uint8_t number = first & ~HAS_PRICE;
+    const uint8_t number = first & ~HAS_COST;
     if (number < DATA || number > ROUTE_ERROR)
     {
         return false;
@@ -81,7 +81,7 @@ SourceRouteHeader::ReadFields(FieldReader& in)
         subject = in.Address();
     }
     in.Read(route);
-    price = first & HAS_PRICE ? std::optional<int64_t>(in.U64()) : std::nullopt;
+    cost = first & HAS_COST ? std::optional<int64_t>(in.U64()) : std::nullopt;
     return type == REQUEST ? !route.empty() : hop > 0 && hop < route.size();
 }
 
@@ -90,7 +90,7 @@ SourceRouteHeader::PeekRequestId(const PacketStart& start)
 {
     return {uint64_t{ReadU32(start, 8)} << 16 | ReadU16(start, 1),
             ReadU32(start, 3),
-            (start[0] & HAS_PRICE) != 0};
+            (start[0] & HAS_COST) != 0};
 }
 
 bool

@@ -19,7 +19,7 @@ using SourceRoute = std::vector<Ipv4Address>;
  *
  * @verbatim
    type (1) | the type's fields | node count (1) | node addresses (4 each) |
-   if the type has HAS_PRICE: millionths of a credit for a byte (8)
+   if the type has HAS_COST: millionths of a credit for a byte, or of a transmission (8)
    data     hop (1) | inner protocol (1) | inner fragment: more flag and offset / 8 (2)
    request  request number (2) | target (4)
    reply    hop (1)
@@ -44,15 +44,15 @@ class SourceRouteHeader : public Typed<SourceRouteHeader, CheckedHeader>
     void Serialize(Buffer::Iterator start) const override;
     void Print(std::ostream& os) const override;
 
-    /// Set in the type's byte of a request or reply that adds up the prices of its relays.
-    static constexpr uint8_t HAS_PRICE = 0x40;
+    /// Set in the type's byte of a request or reply that adds up the cost of its way.
+    static constexpr uint8_t HAS_COST = 0x40;
 
     /// Tells one request from another, whichever way its copies have come.
     struct RequestId
     {
         uint64_t key;    ///< Its first node and number
         uint32_t target; ///< Whom it is for
-        bool hasPrice;   ///< Whether a later copy may be cheaper
+        bool hasCost;    ///< Whether a later copy may be cheaper
     };
 
     /// @return The identity of the request with this @p start.
@@ -64,15 +64,15 @@ class SourceRouteHeader : public Typed<SourceRouteHeader, CheckedHeader>
     /// @return Whether no piece follows the data with this @p start.
     static bool IsLastPiece(const PacketStart& start);
 
-    Type type{DATA};              ///< What the packet is
-    SourceRoute route;            ///< See Type
-    uint8_t hop{1};               ///< The index in the route of the node that is to receive it
-    uint8_t protocol{0};          ///< The payload's IP protocol
-    uint16_t fragmentOffset{0};   ///< Where the payload belongs in its datagram, in bytes
-    bool moreFragments{false};    ///< Whether the datagram goes on after it
-    uint16_t requestNumber{0};    ///< Counts the requests of the route's first node
-    Ipv4Address subject;          ///< A request's target, or the node that an error's sender lost
-    std::optional<int64_t> price; ///< Of the relays so far, in a search by price
+    Type type{DATA};             ///< What the packet is
+    SourceRoute route;           ///< See Type
+    uint8_t hop{1};              ///< The index in the route of the node that is to receive it
+    uint8_t protocol{0};         ///< The payload's IP protocol
+    uint16_t fragmentOffset{0};  ///< Where the payload belongs in its datagram, in bytes
+    bool moreFragments{false};   ///< Whether the datagram goes on after it
+    uint16_t requestNumber{0};   ///< Counts the requests of the route's first node
+    Ipv4Address subject;         ///< A request's target, or the node that an error's sender lost
+    std::optional<int64_t> cost; ///< Of the way so far, in a search by cost
 
   private:
     bool ReadFields(FieldReader& in) override;

@@ -4,6 +4,7 @@
 
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-link-meter.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-timeout.h"
 #include "ns3/disk-net-device.h"
@@ -83,7 +84,7 @@ SourceRouting::Review()
     }
     wrapper = PROT_NUMBER;
     m_discovery = std::make_unique<SourceRouteDiscovery>(&m_search, [this](Ipv4Address target) {
-        m_control->Request(target, m_minimisesPrice);
+        m_control->Request(target, m_metric != Metric::HOPS);
     });
     SourceRouteControl::Host host;
     host.address = m_address;
@@ -92,8 +93,17 @@ SourceRouting::Review()
     host.send = [this](const SourceRouteHeader& message,
                        const Bytes& proof,
                        Ipv4Address neighbour) { SendControl(message, proof, neighbour); };
-    host.getPrice = [this] { return getPrice(); };
-    host.learn = [this](const SourceRoute& route, int64_t price) { Learn(route, price); };
+    host.getPrice = [this] { return m_metric == Metric::PRICE ? getPrice() : 0; };
+    const auto channel = m_radio->GetChannel();
+    if (!channel->GetObject<LinkMeter>())
+    {
+        channel->AggregateObject(CreateObject<LinkMeter>());
+    }
+    channel->GetObject<LinkMeter>()->Add(m_address, m_radio->GetNode()->GetId());
+    host.getLinkCost = [this](Ipv4Address neighbour) {
+        return m_metric == Metric::ETX ? ToEtxCost(FindEtx(neighbour)) : 0;
+    };
+    host.learn = [this](const SourceRoute& route, int64_t cost) { Learn(route, cost); };
     host.forget = [this](Ipv4Address a, Ipv4Address b) { m_cache.RemoveLink(a, b); };
     m_control = std::make_unique<SourceRouteControl>(host, &m_maxJitter, m_random);
     m_radio->GetNode()->RegisterProtocolHandler(MakeListener(&SourceRouting::ReceiveRequest, this),
@@ -261,11 +271,14 @@ SourceRouting::Unwrap(const SourceRouteHeader& outer, Ptr<Packet> packet, Ipv4He
     }
     if (hasArrived)
     { // Links work both ways, so an answer to the sender or the last relay needs no search.
-        if (!m_minimisesPrice) // The sender may not know the cheapest way yet.
+        if (m_metric == Metric::HOPS) // The sender may not know the cheapest way yet.
         {
             Learn({route.rbegin(), route.rend()}, 0);
         }
-        Learn({m_address, route[outer.hop - 1]}, 0);
+        if (m_metric != Metric::ETX) // A detour may beat a poor link.
+        {
+            Learn({m_address, route[outer.hop - 1]}, 0);
+        }
     }
     else
     {
@@ -371,10 +384,22 @@ SourceRouting::ReceiveRequest(Ptr<NetDevice>,
     }
 }
 
-void
-SourceRouting::Learn(const SourceRoute& route, int64_t price)
+double
+SourceRouting::FindEtx(Ipv4Address neighbour) const
 {
-    m_cache.Learn(route, price);
+    const LinkModel* links = FindLinkModel(*m_radio);
+    if (!links)
+    {
+        throw ConfigError(
+            "the metric etx needs the disk radio, which tells the quality of its links");
+    }
+    return m_radio->GetChannel()->GetObject<LinkMeter>()->GetEtx(*links, m_address, neighbour);
+}
+
+void
+SourceRouting::Learn(const SourceRoute& route, int64_t cost)
+{
+    m_cache.Learn(route, cost);
     for (const auto& waiting : m_discovery->Conclude(route.back()))
     {
         Wrap(waiting.packet->Copy(), waiting.header, route, 0, waiting.forward);

@@ -91,8 +91,11 @@ class SourceRouting : public RadioRouting
                         const Address&,
                         NetDevice::PacketType);
 
-    /// Cache @p route, which has this @p price, and send what waited for it.
-    void Learn(const SourceRoute& route, int64_t price);
+    /// @return The ETX of the link to @p neighbour.
+    double FindEtx(Ipv4Address neighbour) const;
+
+    /// Cache @p route, which has this @p cost, and send what waited for it.
+    void Learn(const SourceRoute& route, int64_t cost);
 
     /// The radio has this @p loss.
     void OnLoss(const Loss& loss);

@@ -108,10 +108,11 @@ Salem::PlanHashing(const Datagram& datagram) const
 const Member*
 Salem::FindOuterEnd(const Datagram& datagram) const
 {
-    const Member* hub = GetRegistry().accessPoint;
     const Member* source = GetRegistry().Find(datagram.flow.source);
     const Member* destination = GetRegistry().Find(datagram.flow.destination);
-    return source == hub ? destination : destination == hub ? source : nullptr;
+    return source && source->isAccessPoint             ? destination
+           : destination && destination->isAccessPoint ? source
+                                                       : nullptr;
 }
 
 DropReason
@@ -123,7 +124,7 @@ Salem::Originate(Datagram& datagram)
         return drop::OFF_PATH; // A gateway other than the access point could not check it.
     }
     // Only the access point has the keys of others.
-    const Member& keyHolder = GetRegistry().accessPoint == &GetSelf() ? *outer : GetSelf();
+    const Member& keyHolder = GetSelf().isAccessPoint ? *outer : GetSelf();
     auto& header = datagram.GetExtension<SalemHeader>();
     header.seal = SealDatagram(keyHolder.operatorKey, datagram, true);
     header.chain = StartChain(GetSelf().operatorKey,

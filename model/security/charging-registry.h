@@ -8,6 +8,7 @@
 #include "ns3/ipv4-address.h"
 #include "ns3/nstime.h"
 
+#include <functional>
 #include <map>
 #include <unordered_map>
 #include <vector>
@@ -32,6 +33,7 @@ struct Member
     Ipv4Address address;          ///< Its first address
     Ptr<KeyPair> keys;            ///< Only the node signs with them; everyone may verify
     KeyedHash operatorKey;        ///< Only the node and the operator use it
+    bool isAccessPoint{false};    ///< Whether the operator is there
     bool isCertified{true};       ///< Whether the operator vouches for its keys
     std::optional<Time> joinTime; ///< Empty for a founder, which the other founders know
 };
@@ -78,8 +80,12 @@ class Registry : public SimpleRefCount<Registry>
     /// @return Every member, by node id.
     const std::map<uint32_t, Member>& GetMembers() const;
 
-    Ptr<KeyPair> operatorKeys;          ///< They sign certificates
-    const Member* accessPoint{nullptr}; ///< Where the operator is, unless it is out of band
+    Ptr<KeyPair> operatorKeys; ///< They sign certificates
+    const Member* accessPoint{
+        nullptr}; ///< The first of the operator's nodes; null if it is out of band
+
+    /// Gives the access point that is nearest to a member now, if there is one at all.
+    std::function<const Member&(const Member&)> findAccessPoint;
 
   private:
     /// A signature that was good.

@@ -84,7 +84,7 @@ declare(routing, "srcroute", {
   { "target", "ipv4", "Target" },
   { "lost", "ipv4", "Lost neighbour" },
   { "node", "ipv4", "Node" },
-  { "price", "int64", "Price (millionths of a credit a byte)" },
+  { "cost", "int64", "Cost (millionths of a credit a byte, or of a transmission)" },
 })
 
 local malformed = ProtoExpert.new("charging.malformed", "Ends within a header",
@@ -282,14 +282,14 @@ local function read_charging(reader)
   return KINDS[header.kind] or "Unknown kind"
 end
 
-local PIECE, HAS_PRICE = 0xF0, 0x40
+local PIECE, HAS_COST = 0xF0, 0x40
 
 local function read_routing(reader)
   local number = reader:number("type", 1)
   if number == PIECE then
     return "Piece of a signed routing message"
   end
-  local kind = ROUTING_TYPES[number % HAS_PRICE]
+  local kind = ROUTING_TYPES[number % HAS_COST]
   local inner
   if kind == "Request" then
     reader:field("number", 2)
@@ -306,8 +306,8 @@ local function read_routing(reader)
     reader:field("lost", 4)
   end
   reader:addresses("node")
-  if number >= HAS_PRICE then
-    reader:field("price", 8)
+  if number >= HAS_COST then
+    reader:field("cost", 8)
   end
   return "Source routing " .. (kind or "of unknown type"):lower(), inner
 end

@@ -17,13 +17,19 @@ from adhoc_charging.outputs import claim_file
 
 def find_kind(source: Source) -> str:
     from adhoc_charging.importers.places import movement, tables
+    from adhoc_charging.importers.topologies import link_tables
 
-    if source.path.stat().st_size > MIB or movement.is_zipped(source.path):
+    with source.path.open("rb") as file:
+        start = file.read(MIB)
+    if movement.is_zipped(source.path) or movement.XML.match(start):
         return "trace"
-    if movement.XML.match(content := source.path.read_bytes()):
-        return "trace"
-    text = Text(source.name, content)
+    is_large = source.path.stat().st_size > MIB
+    text = Text(source.name, start)
     lines = [line for line in text.read_lines() if line.text.strip()]
+    if text.is_json or link_tables.find_header(lines):
+        return "topology"
+    if is_large:
+        return "trace"
     found = tables.find_header(lines)
     names = {column.name for column in tables.list_columns(found[0])} if found else set()
     if found and tables.is_sumos(found[0]):
@@ -42,18 +48,19 @@ def find_kind(source: Source) -> str:
 @click.option(
     "--as",
     "kind",
-    type=click.Choice(["table", "layout", "trace"]),
+    type=click.Choice(["table", "layout", "trace", "topology"]),
     help="[default: what the content shows]",
 )
 def convert(file: str, out: Path, kind: str | None) -> None:
-    """Save a cost table, a layout or a trace in the form that a C++ script reads."""
+    """Save a cost table, a layout, a trace or a topology in the form that a C++ script reads."""
     claim_file(out, [file])
     source = copies.find_source(file, MAX_TRACE_MIB)
     kind = kind or find_kind(source)
     if kind == "table":
         write_atomically(out, format_table(copies.read_table(source)[1]))
-    elif kind == "trace":
-        write_atomically(out, copies.copy_trace(source).path.read_bytes().partition(b"\n")[2])
+    elif kind in ("trace", "topology"):
+        copy = copies.copy_trace(source) if kind == "trace" else copies.copy_topology(source)
+        write_atomically(out, copy.path.read_bytes().partition(b"\n")[2])
     else:
         named = copies.copy_layout_tables(source)
         claim_file(out, [table.given for table in named.values()])

@@ -49,7 +49,7 @@ def choose_models(scenario: str, grid: Grid) -> Grid:
     is_slow = any(word in name.lower() for name in grid for word in OF_THE_SLOW_MODELS)
     if (
         is_slow
-        or set(grid.get("radio", [])) - {"disk"}
+        or set(grid.get("radio", [])) & {"wifi"}
         or set(grid.get("routing", [])) - FAST_ROUTINGS
     ):
         return grid

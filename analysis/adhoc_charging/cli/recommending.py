@@ -100,6 +100,9 @@ def make_reply(
 @click.option("--simulate", is_flag=True, expose_value=False, help="Race the schemes.")
 @click.option("--out", type=Path, required=True, metavar="DIR", help="The results folder.")
 @click.option("--scenario", type=click.Choice(programs.SCENARIOS), help="[default: manet]")
+@click.option(
+    "--hybrids", is_flag=True, help="Also race each post-quantum scheme with a classical one."
+)
 @max_runs_option
 @question_options
 @sweep_options

@@ -12,6 +12,7 @@ from adhoc_charging.costs import find_cost
 from adhoc_charging.decide.verdict import Verdict, decide
 from adhoc_charging.errors import UserError
 from adhoc_charging.questions.candidates import Key, complete, list_candidates, list_levels
+from adhoc_charging.questions.hybrids import add_hybrids
 from adhoc_charging.questions.networks import Network
 from adhoc_charging.questions.policies import EVERY, POLICY_SIGN_EVERY, Level
 from adhoc_charging.questions.question import NO_ENERGY, Question
@@ -23,7 +24,7 @@ from adhoc_charging.results.fleet import (
     price_hybrids,
 )
 from adhoc_charging.results.runs import KEY, Runs
-from adhoc_charging.results.setups import MAX_SETUPS
+from adhoc_charging.results.setups import MAX_SETUPS, ONE_NETWORK
 from adhoc_charging.sweeping.grid import Grid, combine
 from adhoc_charging.sweeping.plan import Setting, plan_settings
 from adhoc_charging.toolchain.schema import read_schema
@@ -139,6 +140,7 @@ def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: i
             find_cost(device.table, s).scheme for s in question.schemes for device in devices
         ]
         question = replace(question, schemes=tuple(dict.fromkeys(schemes)))
+    question = add_hybrids(question, list_costs(devices))
     by_size = sorted(list_costs(devices), key=lambda cost: cost.signature_bytes or 0)
     if not (sized := [cost.scheme for cost in by_size if cost.signature_bytes]):
         raise UserError(
@@ -158,7 +160,8 @@ def plan_track(scenario: str, grid: Grid, name: str, question: Question, jobs: i
         settings = plan_settings(scenario, named, 1, jobs, warn=False)
         policies = [setting.description["config"]["signing"] for setting in settings]
     axis = "relays" if scenario == "line" else "radius"
-    network = Network(name, axis, config[axis], config, devices)
+    axis = axis if axis in config else ONE_NETWORK
+    network = Network(name, axis, config.get(axis, 1), config, devices)
     question = name_levels(question, policies)
     check_field(question, network)
     # Most cheats have no meaning without signatures.

@@ -21,6 +21,14 @@ from adhoc_charging.toolchain.outlines import find_frames
 
 CROWDED = 0.8
 """A channel that is fuller leaves no room for collisions and control packets."""
+UNKNOWN_TO_THE_FORMULA = {
+    "radio": "the radio {}",
+    "topology": "the links of a topology",
+    "shadowing": "shadowing",
+    "fading": "fading",
+    "flooding": "{} flooding",
+    "certificate_every": "certificates on the air",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +79,9 @@ def find_obstacle(network: Network, level: Level | None = None) -> str | None:
         return "which role each of several devices has"
     if own.sign_routing != "none":
         return "signed routing"
+    for setting, what in UNKNOWN_TO_THE_FORMULA.items():
+        if network.config.get(setting) not in (None, 0, "0", "none", "plain", "wifi", "disk"):
+            return what.format(network.config[setting])
     if own.protocol not in ("scp", "sprite") and not own.is_broadcast:
         return f"the protocol {own.protocol}"
     if level and level.signing not in GIVEN_UP:

@@ -16,7 +16,7 @@ from adhoc_charging.outputs import claim_captures, claim_file
 from adhoc_charging.toolchain import extensions
 
 TABLES = ("device", "access-point-device")
-OPTIONS = (*TABLES, "device-mix", "layout", "movement", extensions.OPTION)
+OPTIONS = (*TABLES, "device-mix", "layout", "movement", "topology", extensions.OPTION)
 MIX_ENTRY = re.compile(r"(?:^|(?<=\+))([0-9.% ]+:)(.*?)(?=\+[0-9.% ]+:|$)")
 MAX_TRACE_MIB = 1024
 
@@ -70,6 +70,10 @@ class Inputs:
             return MIX_ENTRY.sub(lambda entry: entry[1] + self.add_table(entry[2]), value)
         if option == "layout":
             return self.add(copies.copy_layout(copies.find_source(value)))
+        if option == "topology":
+            return self.add(
+                copies.copy_topology(copies.find_source(value, copies.MAX_TOPOLOGY_MIB))
+            )
         if option == "movement":
             return self.add(copies.copy_trace(copies.find_source(value, MAX_TRACE_MIB)))
         return self.add_extension(value)

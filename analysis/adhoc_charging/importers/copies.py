@@ -30,6 +30,8 @@ from adhoc_charging.toolchain.programs import Json
 if TYPE_CHECKING:
     from adhoc_charging.importers.places.layouts import Layout
 
+MAX_TOPOLOGY_MIB = 16
+
 
 @dataclass(frozen=True)
 class Source:
@@ -137,6 +139,17 @@ def copy_trace(source: Source) -> Copy:
     from adhoc_charging.importers.places import movement  # Most commands name no places.
 
     return save(source.given, *movement.convert(source.name, source.path), ".tcl")
+
+
+@functools.cache
+def copy_topology(source: Source) -> Copy:
+    from adhoc_charging.importers.topologies.link_tables import read_link_table
+    from adhoc_charging.importers.topologies.maps import read_map
+
+    text = read_small_text(source.name, source.path, MAX_TOPOLOGY_MIB)
+    graph = read_map(text) if text.is_json else read_link_table(text)
+    graph.report()
+    return save(source.given, text.name, [graph.format().encode()], ".csv")
 
 
 @functools.cache

@@ -72,6 +72,10 @@ class Text:
         if "\0" in self.head:
             raise NoTextError(f"{name} is not a text file; from a spreadsheet, save it as CSV")
 
+    @property
+    def is_json(self) -> bool:
+        return bool(re.match(r"\s*(?:\{|\[\s*[{\]])", self.head))
+
     def open(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self._content), self._encoding, "replace")
 
@@ -102,11 +106,11 @@ def limit(blocks: Iterable[bytes], mib: int, subject: str) -> Iterator[bytes]:
         yield block
 
 
-def read_small_text(name: str, path: Path) -> Text:
+def read_small_text(name: str, path: Path, mib: int = 1) -> Text:
     with path.open("rb") as file:
-        content = file.read(MIB + 1)
-    if len(content) > MIB:
-        raise refuse_size(name, 1)
+        content = file.read(mib * MIB + 1)
+    if len(content) > mib * MIB:
+        raise refuse_size(name, mib)
     return Text(name, content)
 
 

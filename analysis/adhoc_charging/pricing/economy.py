@@ -21,7 +21,7 @@ from adhoc_charging.results.intervals import (
     average,
     estimate,
 )
-from adhoc_charging.results.measures import ACCOUNTS, TRANSMIT_WATTS, Accounts, ratio
+from adhoc_charging.results.measures import ACCOUNTS, Accounts, ratio
 from adhoc_charging.results.runs import KEY, Runs
 from adhoc_charging.results.setups import spell_out_defaults
 from adhoc_charging.toolchain.programs import Json
@@ -49,7 +49,8 @@ def is_by_node(runs: pd.DataFrame) -> bool:
     """Whether a node's number says more about its role than its place does."""
     first: Accounts = runs[ACCOUNTS].iloc[0]
     is_line = "scenario" in runs and runs["scenario"].iloc[0] == "line"
-    return is_line or len(first.balances) <= FEW_NODES or bool(np.isnan(first.distances).any())
+    is_known = bool(first.names) or len(first.balances) <= FEW_NODES
+    return is_line or is_known or bool(np.isnan(first.distances).any())
 
 
 def split_by_place(accounts: Accounts, by_node: bool) -> list[Members]:
@@ -136,7 +137,9 @@ class Economy:
         work_ms = np.maximum(self.read("cpu_ms") + self.read("control_cpu_ms"), 1e-12)
         on_air = np.maximum(self.read("data_bytes_on_air") + self.read("other_bytes_on_air"), 1)
         cpu_j = self.read("cpu_j") * self.read("relay_cpu_ms") / work_ms
-        radio_j = TRANSMIT_WATTS * self.read("transmit_s") * self.read("relayed_bytes") / on_air
+        radio_j = (
+            self.read("transmit_w") * self.read("transmit_s") * self.read("relayed_bytes") / on_air
+        )
         return estimate_ratio(self.relay_income, cpu_j + radio_j)
 
     @property
@@ -172,10 +175,15 @@ class Economy:
     def places(self) -> list[Group]:
         by_node = is_by_node(self.runs)
         splits = [split_by_place(accounts, by_node) for accounts in self.runs[ACCOUNTS]]
-        return [
-            self.describe_group(f"node {index}" if by_node else FIFTHS[index], list(members))
+        names = self.runs[ACCOUNTS].iloc[0].names
+        groups = [
+            self.describe_group(
+                names[index] if names else f"node {index}" if by_node else FIFTHS[index],
+                list(members),
+            )
             for index, members in enumerate(zip(*splits, strict=False))
         ]
+        return sorted(groups, key=lambda group: -group.earned) if names else groups
 
     @property
     def behaviours(self) -> list[Group]:

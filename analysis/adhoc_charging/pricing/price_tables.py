@@ -15,6 +15,7 @@ from adhoc_charging.results.intervals import Estimate, estimate, or_null, show_d
 from adhoc_charging.results.setups import IDEAL_REMARK, IDEAL_ROUTING
 from adhoc_charging.toolchain.programs import Json
 
+BY_POSITION = "earnings-by-position"
 GROUP_HEADINGS = ["Nodes", "Relayed", "Earned", "Paid", "Balance", "Out of credit (%)"]
 
 
@@ -91,10 +92,10 @@ def list_tables(economies: Sequence[Economy]) -> dict[str, Table]:
     return {
         "operator": tabulate_operator(economies),
         "relay-earnings": tabulate_relays(economies),
-        "earnings-by-position": Table(
+        BY_POSITION: Table(
             "Who earns, and who runs out",
             f"Packets and credits for each node in a run{f', under {scheme}' * bool(scheme)}. "
-            "A large network is split "
+            "A large network without a topology is split "
             "into fifths, from its middle to its edge. A node is out of credit if the credit limit "
             "stopped it, or if its opening balance does not cover what it owes.",
             ["Setting", "Position", *GROUP_HEADINGS],
@@ -163,7 +164,9 @@ def format_text(economies: Sequence[Economy], folder: Path, *, is_whole: bool = 
     blocks = [
         "\n".join(range_tables.state_ranges(ranges) + others * (len(ranges) < len(economies)))
     ]
-    tables = range_tables.list_tables(ranges) | (list_tables(economies) if is_whole else {})
+    tables = range_tables.list_tables(ranges)
+    if is_whole or "topology" in economies[0].config:
+        tables |= {k: t for k, t in list_tables(economies).items() if is_whole or k == BY_POSITION}
     blocks += [
         f"{table.title}. "
         f"{table.note}\n\n{align([['', *row] for row in [table.headings, *table.rows]])}"

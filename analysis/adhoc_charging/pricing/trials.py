@@ -64,11 +64,7 @@ def locate_trial(folder: Path, key: str, run: int, option: str) -> Path:
 
 def list_free_nodes(honest: Json) -> list[Json]:
     """Those that do not cheat already and are not the operator's, the busiest relay first."""
-    nodes = [
-        node
-        for node in honest["nodes"]
-        if "behaviour" not in node and node["id"] != honest["config"]["access_point"]
-    ]
+    nodes = [node for node in honest["nodes"] if not node.keys() & {"behaviour", "access_point"}]
     return sorted(nodes, key=lambda node: -node["relayed_bytes"])
 
 

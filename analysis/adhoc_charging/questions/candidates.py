@@ -59,7 +59,7 @@ def complete(question: Question, network: Network) -> Question:
     """With the values that the network implies. A signature should not outweigh the voice."""
     own = network.conditions
     if own.is_broadcast and question.joins_per_hour:
-        raise UserError("broadcasts carry no certificates, so --joins-per-hour does not apply")
+        raise UserError("--joins-per-hour is for flows; broadcasts have --certificate-every")
     voice_bytes = int(own.packet_size) if own.traffic == "voip" and own.signs_data else None
     return replace(
         question,

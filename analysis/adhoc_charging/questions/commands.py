@@ -16,7 +16,7 @@ from adhoc_charging.sweeping.grid import is_ns3_name
 from adhoc_charging.toolchain.outlines import find_defaults, find_options
 from adhoc_charging.toolchain.programs import BROADCASTS, Json, as_typed
 
-NOT_A_VALUE = ("default", "none", "layout", "movement")
+NOT_A_VALUE = ("default", "none", "layout", "movement", "topology")
 """What stands in a setting for an option that was not given."""
 
 
@@ -50,7 +50,7 @@ def use_copies(config: Json, runs: pd.DataFrame) -> Json:
         return name
 
     mix = MIX_ENTRY.sub(lambda entry: entry[1] + find(entry[2]), str(config.get("device_mix")))
-    names = config.keys() & {"device", "access_point_device", "layout", "movement"}
+    names = config.keys() & {"device", "access_point_device", "layout", "movement", "topology"}
     found = {name: find(config[name]) for name in names if isinstance(config[name], str)}
     return config | found | ({"device_mix": mix} if MIX_ENTRY.match(mix) else {})
 
@@ -63,13 +63,26 @@ def repeat_options(config: Json) -> Json:
         del defaults["rate"], defaults["packet_size"]
     if config.get("traffic") in BROADCASTS:
         del defaults["routing"]
+    if config.get("radio") == "lora":  # These follow from the radio and from a low rate.
+        defaults.pop("radius", None)
+        defaults.pop("routing", None)
+    if (
+        config.get("traffic") not in BROADCASTS
+        and config.get("rate", 1) * defaults.get("flow_duration", 1) < 1
+    ):
+        defaults.pop("flow_duration", None)
+    has_flows = config.get("traffic") not in BROADCASTS
+    lacks_gateways = (
+        "topology" in config and has_flows and config.get("access_point") in (None, "none")
+    )
     defaults["tolerance"] = max(2, config.get("sign_every", 1) - 1)
     if config.get("protocol", "scp") not in PROTOCOLS:  # It may reuse their names.
         names = {name: option for name, option in names.items() if name not in ALL_PRICES}
     signs_only_routes = (
         config.get("protocol") == "none" and config.get("sign_routing", "none") != "none"
     )
-    return ({"protocol": "none"} if signs_only_routes else {}) | {
+    nones = ["protocol"] * signs_only_routes + ["access_point"] * lacks_gateways
+    return dict.fromkeys(nones, "none") | {
         name: value
         for name, value in config.items()
         if (name in names or "::" in name)

@@ -45,6 +45,8 @@ class Question:
     signing: str | None = None
     further: tuple[Level, ...] = ()
     """What is tried under other signing policies."""
+    hybrids: bool = False
+    """Whether a race is yet to add some to the schemes."""
     joins_per_hour: float = 0
     nodes: float | None = None
     flows: float | None = None

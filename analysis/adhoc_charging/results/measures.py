@@ -18,14 +18,20 @@ DEVICE_USES = "device_uses"
 OWN_METRIC = "metric_"
 """Starts the column of each metric that a user has added."""
 NO_CREDIT = "no-credit"
-CHANNEL_FULL = ("mac-queue-full", "mac-queue-timeout", "mac-retry-limit", "queue-disc")
+CHANNEL_FULL = (
+    "mac-queue-full",
+    "mac-queue-timeout",
+    "mac-retry-limit",
+    "queue-disc",
+    "duty-cycle",
+)
 """The reasons for a drop that grow when the channel fills."""
 
 STOPPING_RULES = (NO_CREDIT, "battery-empty", "cheat")
 """The reasons for a drop when nodes cannot or will not take part."""
 
 TRANSMIT_WATTS = 1.14
-"""ns-3's default for wifi: 380 mA at 3 V."""
+"""ns-3's default for wifi, 380 mA at 3 V. It holds for estimates, and where a result has none."""
 
 PREFIXED_GROUPS = {
     "uploads": "upload_",
@@ -58,6 +64,8 @@ class Accounts:
     distances: NDArray[np.float64]
     """From the middle of all nodes, halfway between start and end; NaN without positions."""
     utilities: NDArray[np.float64]
+    names: list[str] | None
+    """In a topology."""
 
     @property
     def cheats(self) -> NDArray[np.bool_]:
@@ -84,7 +92,7 @@ def find_distances(nodes: list[Json]) -> NDArray[np.float64]:
     return distances
 
 
-def read_accounts(nodes: list[Json]) -> Accounts:
+def read_accounts(nodes: list[Json], *, are_named: bool) -> Accounts:
     return Accounts(
         np.array([node["balance"] for node in nodes], dtype=float),
         np.array([node.get("earned") for node in nodes], dtype=float),
@@ -93,6 +101,9 @@ def read_accounts(nodes: list[Json]) -> Accounts:
         {index: node["behaviour"] for index, node in enumerate(nodes) if "behaviour" in node},
         find_distances(nodes),
         np.array([node.get("utility") for node in nodes], dtype=float),
+        [node["label"] + " (access point)" * ("access_point" in node) for node in nodes]
+        if are_named
+        else None,
     )
 
 
@@ -183,7 +194,8 @@ def optional_measures(result: Json) -> Json:
     measures: Json = dict(result.get("energy", {}))
     if measures:
         cpu_j, air_s = measures["cpu_j"], measures["transmit_s"]
-        joules = None if cpu_j is None else cpu_j + TRANSMIT_WATTS * air_s
+        watts = measures.setdefault("transmit_w", TRANSMIT_WATTS)
+        joules = None if cpu_j is None else cpu_j + watts * air_s
         measures["airtime_ms_per_delivered"] = 1000 * ratio(air_s, count_deliveries(result))
         measures["energy_mj_per_delivered"] = 1000 * ratio(joules, count_deliveries(result))
     plain = ("altered", "overhead_bytes", "fairness", "utility")
@@ -240,6 +252,6 @@ def measures(result: Json) -> Json:
         "control_cpu_ms": math.fsum(node["control_cpu_ms"] for node in nodes),
         **optional_measures(result),
         ROUTE_LENGTHS: lengths,
-        ACCOUNTS: read_accounts(nodes),
+        ACCOUNTS: read_accounts(nodes, are_named=result["config"].get("mobility") == "topology"),
         DEVICE_USES: find_device_uses(result),
     }

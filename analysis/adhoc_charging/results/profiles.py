@@ -27,7 +27,10 @@ def read_series(path: Path) -> pd.DataFrame:
     sent, audience, hops, receptions = (
         frame[name].replace(0, np.nan) for name in ("sent", "audience", "hops", "receptions")
     )
-    joules = frame.get("cpu_j", np.nan) + TRANSMIT_WATTS * frame["transmit_s"]
+    joules = (
+        frame.get("cpu_j", np.nan)
+        + result["energy"].get("transmit_w", TRANSMIT_WATTS) * frame["transmit_s"]
+    )
     traffic = result["config"].get("traffic")
     received = frame.get("received_bytes", np.nan if traffic in (None, *BROADCASTS) else 0)
     derived = frame.assign(

@@ -136,7 +136,8 @@ def name_models(config: Mapping[Any, Any]) -> str:
     is_acronym = routing in {"aodv", "olsr", "dsdv"}
     routing = str(routing).upper() if is_acronym else label_value("routing", routing)
     standard = "g" if config.get("link_rate") in find_frames()["ofdm"]["rates_mbps"] else "b"
-    radio = f"ns-3 802.11{standard}" if radio == "wifi" else f"{radio} radio"
+    names = {"wifi": f"ns-3 802.11{standard}", "80211p": "802.11p", "lora": "LoRa"}
+    radio = names.get(radio, f"{radio} radio")
     is_broadcast = config.get("traffic") in BROADCASTS
     return f"{radio}, {config['traffic']}s" if is_broadcast else f"{radio}, {routing} routing"
 

@@ -21,6 +21,7 @@ INPUTS = "inputs"
 DIGESTS = {
     "layout": "places_digest",
     "movement": "places_digest",
+    "topology": "places_digest",
     "scenario": "program_digest",
     "extension": "extension_digest",
 }

@@ -54,7 +54,7 @@ def list_inputs(result: Json) -> dict[str, tuple[str, object]]:
             found[name] = config[name], tables[config[name]]
     if entries := MIX_ENTRY.findall(str(config.get("device_mix"))):
         found["device_mix"] = config["device_mix"], [tables.get(device) for _, device in entries]
-    for name in ("layout", "movement"):
+    for name in ("layout", "movement", "topology"):
         if name in config and "places_digest" in config:
             found[name] = config[name], config["places_digest"]
     if "layout" in config and "places_digest" in config and "copies" not in result:
@@ -188,7 +188,7 @@ def prepare_own_inputs(arguments: Sequence[str], schema: Schema) -> Inputs:
     understood |= {"device-mix", extensions.OPTION} & schema.options.keys()
     # Another reader, such as ns-3's, would skip the switches of a converted trace unnoticed.
     if {"movement", "layout", "mobility"} <= schema.options.keys():
-        understood |= {"movement", "layout"}
+        understood |= {"movement", "layout", "topology"}
     return prepare_inputs(arguments, understood, values)
 
 

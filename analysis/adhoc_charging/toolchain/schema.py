@@ -37,7 +37,7 @@ class Schema:
 
 
 PLAIN = Schema(
-    files=frozenset({"device", "access-point-device", "layout", "movement"}),
+    files=frozenset({"device", "access-point-device", "layout", "movement", "topology"}),
     not_for_sweeps=dict.fromkeys(["pcap"], "run the program itself for that"),
 )
 """Of a program on ns-3's own CommandLine, such as the example charging-minimal."""

@@ -10,6 +10,7 @@
 #include "ns3/charging-hash.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-streams.h"
+#include "ns3/charging-topology.h"
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
 #include "ns3/pointer.h"
@@ -17,6 +18,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <iomanip>
 #include <iostream>
@@ -51,6 +53,17 @@ Place(Ptr<Node> node, const Vector& place)
     const auto model = CreateObject<ConstantPositionMobilityModel>();
     model->SetPosition(place);
     node->AggregateObject(model);
+}
+
+/// @return The middle of cell @p k of @p count, in rows that fill a @p width and a @p depth.
+Vector
+SpreadEvenly(size_t k, size_t count, double width, double depth)
+{
+    const auto rows = std::clamp<size_t>(std::lround(std::sqrt(count * depth / width)), 1, count);
+    const size_t row = k % rows;
+    const size_t column = k / rows;
+    const size_t inThisRow = (count - row + rows - 1) / rows;
+    return {width * (column + 0.5) / inThisRow, depth * (row + 0.5) / rows, 0};
 }
 
 /// Of what was understood, so that it stays the same however the file is saved.
@@ -131,6 +144,12 @@ Movement::AddOptions(Options& options)
                  "A trace: ns-2's commands, SUMO's FCD, BonnMotion's movements or a timed CSV",
                  m_movementFile)
         .Unrecorded();
+    options
+        .AddFile("topology",
+                 "The links themselves: NetJSON's NetworkGraph, meshviewer.json, or a CSV file "
+                 "with source, target and quality",
+                 m_topologyFile)
+        .Unrecorded();
 }
 
 void
@@ -162,8 +181,12 @@ Movement::ReadPairs()
 }
 
 NodeContainer
-Movement::CreateNodes(std::optional<uint32_t> accessPoint)
+Movement::CreateNodes(const std::vector<uint32_t>& accessPoints)
 {
+    if (m_options->WasGiven("topology"))
+    {
+        return ReadTopology();
+    }
     if (m_options->WasGiven("layout") || m_options->WasGiven("movement"))
     {
         return ReadNodes();
@@ -183,9 +206,11 @@ Movement::CreateNodes(std::optional<uint32_t> accessPoint)
     MobilityHelper mobility; // Slow to make.
     for (uint32_t i = 0; i < m_nodes; ++i)
     {
-        if (i == accessPoint)
+        if (const size_t k =
+                std::find(accessPoints.begin(), accessPoints.end(), i) - accessPoints.begin();
+            k < accessPoints.size())
         {
-            Place(nodes.Get(i), {m_width / 2, m_depth / 2, 0});
+            Place(nodes.Get(i), SpreadEvenly(k, accessPoints.size(), m_width, m_depth));
         }
         else
         {
@@ -248,6 +273,57 @@ Movement::InstallWalk(MobilityHelper& mobility, Ptr<Node> node, int64_t stream) 
     }
 }
 
+void
+Movement::RefuseOthers(const std::string& option, const std::string& file) const
+{
+    const bool givesLinks = option == "topology";
+    std::vector<std::string> others{"mobility",
+                                    "side",
+                                    "area",
+                                    "speed",
+                                    "min-speed",
+                                    "max-speed",
+                                    "pause",
+                                    "layout",
+                                    "movement"};
+    if (givesLinks)
+    {
+        others.emplace_back("radius");
+    }
+    const auto other = std::find_if(others.begin(), others.end(), [&](const std::string& name) {
+        return name != option && m_options->WasGiven(name);
+    });
+    if (other != others.end())
+    {
+        throw ConfigError("--" + *other + " would have no effect, since " + file +
+                          (givesLinks ? " gives the links" : " places the nodes"));
+    }
+}
+
+void
+Movement::SetCount(size_t count)
+{
+    if (m_options->WasGiven("nodes") && m_nodes != count)
+    {
+        throw ConfigError("--nodes is " + std::to_string(m_nodes) + ", but " + m_fileName +
+                          (m_options->WasGiven("topology") ? " links " : " has positions for ") +
+                          std::to_string(count));
+    }
+    m_nodes = count;
+}
+
+NodeContainer
+Movement::ReadTopology()
+{
+    NodeContainer nodes = Topology::Install(m_topologyFile);
+    const auto topology = Topology::Of(*nodes.Get(0));
+    m_fileName = topology->name;
+    m_fileDigest = topology->digest;
+    RefuseOthers("topology", m_fileName);
+    SetCount(nodes.GetN());
+    return nodes;
+}
+
 NodeContainer
 Movement::ReadNodes()
 {
@@ -255,21 +331,7 @@ Movement::ReadNodes()
     const CleanFile clean = isLayout ? CleanFile::Read(m_layoutFile, MAX_LAYOUT_MIB)
                                      : CleanFile::Read(m_movementFile, MAX_MOVEMENT_MIB);
     const std::string& file = m_fileName = clean.name;
-    for (const char* other : {"mobility",
-                              "side",
-                              "area",
-                              "speed",
-                              "min-speed",
-                              "max-speed",
-                              "pause",
-                              isLayout ? "movement" : "layout"})
-    {
-        if (m_options->WasGiven(other))
-        {
-            throw ConfigError(std::string("--") + other + " would have no effect, since " + file +
-                              " places the nodes");
-        }
-    }
+    RefuseOthers(isLayout ? "layout" : "movement", file);
     std::vector<Itinerary> itineraries;
     if (isLayout)
     {
@@ -289,12 +351,7 @@ Movement::ReadNodes()
         std::cerr << "warning: " << file << " has no node before " << seconds.str()
                   << " s, so the run starts there\n";
     }
-    if (m_options->WasGiven("nodes") && m_nodes != itineraries.size())
-    {
-        throw ConfigError("--nodes is " + std::to_string(m_nodes) + ", but " + file +
-                          " has positions for " + std::to_string(itineraries.size()));
-    }
-    m_nodes = itineraries.size();
+    SetCount(itineraries.size());
     m_fileDigest = MakeDigest(itineraries);
     NodeContainer nodes(m_nodes);
     for (uint32_t i = 0; i < m_nodes; ++i)
@@ -311,13 +368,19 @@ Movement::Describe() const
     settings["nodes"] = m_nodes;
     if (!m_fileDigest.empty())
     {
-        const bool isLayout = m_options->WasGiven("layout");
-        settings["mobility"] = isLayout ? "layout" : "movement";
-        settings[isLayout ? "layout" : "movement"] = m_fileName;
+        const std::string kind = m_options->WasGiven("topology") ? "topology"
+                                 : m_options->WasGiven("layout") ? "layout"
+                                                                 : "movement";
+        settings["mobility"] = kind;
+        settings[kind] = m_fileName;
         settings["places_digest"] = m_fileDigest;
-        if (!isLayout)
+        if (kind == "movement")
         {
             settings["trace_start"] = m_traceStart;
+        }
+        if (kind == "topology")
+        {
+            settings["radius"] = Json();
         }
         return settings;
     }

@@ -15,6 +15,7 @@ namespace ns3::charging
 /**
  * @ingroup charging
  * Where the nodes of a mobile scenario are: on random waypoints, or as a user's file says.
+ * A topology gives their links instead.
  */
 class Movement
 {
@@ -22,9 +23,9 @@ class Movement
     /// Add its options to @p options.
     void AddOptions(Options& options);
 
-    /// @return The nodes, with mobility. On random waypoints, the @p accessPoint stands in the
-    /// middle.
-    NodeContainer CreateNodes(std::optional<uint32_t> accessPoint);
+    /// @return The nodes, with mobility. On random waypoints, the @p accessPoints stand still,
+    /// spread evenly.
+    NodeContainer CreateNodes(const std::vector<uint32_t>& accessPoints);
 
     /// @return The settings that have an effect, once the nodes are made.
     Json Describe() const;
@@ -32,6 +33,15 @@ class Movement
   private:
     /// Let --area and --speed set what they stand for.
     void ReadPairs();
+
+    /// Refuse the options that the @p file of the @p option makes void.
+    void RefuseOthers(const std::string& option, const std::string& file) const;
+
+    /// Take note of the @p count of nodes in the file.
+    void SetCount(size_t count);
+
+    /// @return The nodes of the topology.
+    NodeContainer ReadTopology();
 
     /// @return The nodes of the layout or movement file.
     NodeContainer ReadNodes();
@@ -51,6 +61,7 @@ class Movement
     double m_pause{0};                 ///< --pause
     std::string m_layoutFile;          ///< --layout
     std::string m_movementFile;        ///< --movement
+    std::string m_topologyFile;        ///< --topology
     std::string m_fileName;            ///< What the user calls the one that is given
     double m_traceStart{0};            ///< That file's time when the run starts
     std::string m_fileDigest;          ///< Of the places and steps in that file

@@ -5,7 +5,9 @@
 #include "charging-traveller.h"
 
 #include "ns3/charging-error.h"
+#include "ns3/charging-topology.h"
 
+#include <algorithm>
 #include <iostream>
 
 namespace ns3::charging
@@ -14,7 +16,7 @@ namespace ns3::charging
 void
 CheckTrace(const NodeContainer& nodes,
            const Options& options,
-           std::optional<uint32_t> accessPoint,
+           const NodeContainer& accessPoints,
            Time from,
            Time until)
 {
@@ -24,23 +26,17 @@ CheckTrace(const NodeContainer& nodes,
     }
     uint32_t absentees = 0;
     double lastMove = 0;
-    bool namesNodes = accessPoint || options.WasGiven("cheat");
+
     for (uint32_t i = 0; i < nodes.GetN(); ++i)
     {
         const Itinerary& itinerary = nodes.Get(i)->GetObject<Traveller>()->GetItinerary();
         const Itinerary::Stay stay = itinerary.FindStay(from.GetSeconds());
         const bool isEverAbsent = stay.from > from.GetSeconds() || stay.until < until.GetSeconds();
-        if (isEverAbsent && i == accessPoint)
+        if (isEverAbsent && std::count(accessPoints.Begin(), accessPoints.End(), nodes.Get(i)) > 0)
         {
             throw ConfigError(
                 "--access-point must be a node that is present while there is traffic, and node " +
                 std::to_string(i) + " is not");
-        }
-        if (namesNodes && itinerary.label != std::to_string(i))
-        {
-            std::cerr << "warning: options count the nodes from 0 without gaps, so their node " << i
-                      << " is the file's '" << itinerary.label << "'\n";
-            namesNodes = false;
         }
         absentees += isEverAbsent ? 1 : 0;
         lastMove = std::max(lastMove, itinerary.waypoints.back().seconds);
@@ -58,6 +54,30 @@ CheckTrace(const NodeContainer& nodes,
     {
         std::cerr << "warning: the trace ends " << lastMove
                   << " s into the run, and nodes that are still there stand still\n";
+    }
+}
+
+std::string
+GetLabel(const Node& node)
+{
+    const auto topology = Topology::Of(node);
+    const auto traveller = node.GetObject<Traveller>();
+    return topology    ? topology->GetSite(node.GetId()).name
+           : traveller ? traveller->GetItinerary().label
+                       : std::to_string(node.GetId());
+}
+
+void
+WarnOfOtherLabels(const NodeContainer& nodes)
+{
+    for (uint32_t i = 0; i < nodes.GetN(); ++i)
+    {
+        if (const std::string label = GetLabel(*nodes.Get(i)); label != std::to_string(i))
+        {
+            std::cerr << "warning: options count the nodes from 0 without gaps, so their node " << i
+                      << " is the file's '" << label << "'\n";
+            return;
+        }
     }
 }
 

@@ -12,12 +12,18 @@ namespace ns3::charging
 
 /// Warn of what a user may not expect of the layout or trace that @p options name for @p nodes, if
 /// there is one. Traffic runs @p from one time @p until another.
-/// @throws ConfigError if there is an @p accessPoint that is not present throughout.
+/// @throws ConfigError if one of the @p accessPoints is not present throughout.
 void CheckTrace(const NodeContainer& nodes,
                 const Options& options,
-                std::optional<uint32_t> accessPoint,
+                const NodeContainer& accessPoints,
                 Time from,
                 Time until);
+
+/// @return What the user's file calls @p node, or else its number.
+std::string GetLabel(const Node& node);
+
+/// Warn unless the numbers by which an option has named some of @p nodes are their labels too.
+void WarnOfOtherLabels(const NodeContainer& nodes);
 
 } // namespace ns3::charging
 

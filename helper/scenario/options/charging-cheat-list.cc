@@ -62,7 +62,7 @@ ParseBehaviour(const std::vector<std::string>& parts)
 void
 InstallCheats(ChargingHelper& charging,
               const NodeContainer& nodes,
-              Ptr<Node> accessPoint,
+              const NodeContainer& accessPoints,
               const std::string& list,
               int64_t stream)
 {
@@ -70,7 +70,7 @@ InstallCheats(ChargingHelper& charging,
     {
         return;
     }
-    NodePicker picker(nodes, accessPoint, stream);
+    NodePicker picker(nodes, accessPoints, stream);
     for (const std::string& entry : Split(list, '+'))
     {
         const auto cheats =

@@ -11,9 +11,11 @@
 namespace ns3::charging
 {
 
-NodePicker::NodePicker(const NodeContainer& nodes, Ptr<Node> accessPoint, int64_t stream)
+NodePicker::NodePicker(const NodeContainer& nodes,
+                       const NodeContainer& accessPoints,
+                       int64_t stream)
     : m_nodes(nodes),
-      m_accessPoint(accessPoint),
+      m_accessPoints(accessPoints.Begin(), accessPoints.End()),
       m_stream(stream)
 {
 }
@@ -37,12 +39,12 @@ NodePicker::Pick(const std::string& entry, const std::string& form, const std::s
     NodeContainer left;
     for (auto node = m_nodes.Begin(); node != m_nodes.End(); ++node)
     {
-        if (*node != m_accessPoint && m_taken.count(*node) == 0)
+        if (m_accessPoints.count(*node) == 0 && m_taken.count(*node) == 0)
         {
             left.Add(*node);
         }
     }
-    const double wanted = std::round(number / 100 * (m_nodes.GetN() - (m_accessPoint ? 1 : 0)));
+    const double wanted = std::round(number / 100 * (m_nodes.GetN() - m_accessPoints.size()));
     if (isShare ? wanted > left.GetN() : m_taken.count(m_nodes.Get(number)) > 0)
     {
         throw ConfigError(ifTaken);

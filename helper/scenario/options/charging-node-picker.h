@@ -13,14 +13,14 @@ namespace ns3::charging
 /**
  * @ingroup charging
  * Hands out nodes for the entries of an option such as --cheat, each of which names a node or a
- * share. No node is handed out twice, and no share has the access point.
+ * share. No node is handed out twice, and no share has an access point.
  */
 class NodePicker
 {
   public:
-    /// Pick from @p nodes, of which @p accessPoint is one or null. Each share takes a random
+    /// Pick from @p nodes, among which are the @p accessPoints. Each share takes a random
     /// stream, from @p stream on.
-    NodePicker(const NodeContainer& nodes, Ptr<Node> accessPoint, int64_t stream);
+    NodePicker(const NodeContainer& nodes, const NodeContainer& accessPoints, int64_t stream);
 
     /**
      * @param entry The number of a node, or a share such as "20%", then a colon and what it gets.
@@ -33,10 +33,10 @@ class NodePicker
                        const std::string& ifTaken);
 
   private:
-    NodeContainer m_nodes;       ///< All nodes
-    Ptr<Node> m_accessPoint;     ///< May be null
-    int64_t m_stream;            ///< For the next share
-    std::set<Ptr<Node>> m_taken; ///< Handed out so far
+    NodeContainer m_nodes;              ///< All nodes
+    std::set<Ptr<Node>> m_accessPoints; ///< Among them
+    int64_t m_stream;                   ///< For the next share
+    std::set<Ptr<Node>> m_taken;        ///< Handed out so far
 };
 
 } // namespace ns3::charging

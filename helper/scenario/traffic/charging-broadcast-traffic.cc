@@ -80,7 +80,9 @@ AddLoads(BroadcastStatistics& broadcast,
         broadcast.maxCpuLoad = std::max(broadcast.maxCpuLoad, load);
     }
     broadcast.meanCpuLoad = loads.empty() ? 0 : sum / loads.size();
-    broadcast.senders = loads.empty() ? 0 : broadcast.audience / (traffic.rate * nodeSeconds);
+    broadcast.senders = loads.empty() ? 0
+                                      : (broadcast.audience + broadcast.beyondRadius) /
+                                            (traffic.rate * nodeSeconds);
 
     const bool repeats = traffic.verifiesDuplicates && broadcast.receptions > 0;
     const double verifications =

@@ -120,7 +120,8 @@ DrawConnections(const ConnectionPattern& pattern,
         const auto random = CreateObject<UniformRandomVariable>();
         random->SetStream(stream + slot);
         Attendance attendance = atFirst;
-        for (Time start = from + Seconds(random->GetValue()); start < until;)
+        for (Time start = from + Seconds(random->GetValue() / (rate < SPARSE_RATE ? rate : 1));
+             start < until;)
         {
             if (start >= attendance.nextChange)
             {
@@ -307,37 +308,44 @@ Traffic::Traffic(TrafficSettings settings,
                  const std::vector<Connection>& connections,
                  const std::optional<Time>& duration)
     : m_settings(std::move(settings)),
+      m_nodes(nodes),
+      m_interfaces(interfaces),
       m_goodput(MakeGoodput(connections, m_settings.rate, duration))
 {
-    PacketSinkHelper sink(GetSocketFactory(m_settings),
-                          InetSocketAddress(Ipv4Address::GetAny(), SINK_PORT));
-    std::set<uint32_t> listening;
     for (const auto& connection : connections)
     {
-        const bool isNew =
-            !m_settings.IsBroadcast() && listening.insert(connection.destination).second;
-        if (isNew && m_settings.transport == "echo")
+        if (!connection.isOpen)
         {
-            const auto server =
-                Socket::CreateSocket(nodes.Get(connection.destination),
-                                     TypeId::LookupByName(GetSocketFactory(m_settings)));
-            server->Bind(
-                InetSocketAddress(interfaces.GetAddress(connection.destination), SINK_PORT));
-            server->SetRecvCallback(MakeListener(&Echo));
+            Add(connection);
         }
-        else if (isNew)
-        {
-            Listen(sink.Install(nodes.Get(connection.destination)).Get(0),
-                   "Rx",
-                   &Traffic::OnReceived,
-                   this);
-        }
-        m_senders.push_back(Create<Sender>(this,
-                                           connection,
-                                           nodes.Get(connection.source),
-                                           interfaces.GetAddress(connection.source),
-                                           interfaces.GetAddress(connection.destination)));
     }
+}
+
+void
+Traffic::Add(const Connection& connection)
+{
+    const auto destination = m_nodes.Get(connection.destination);
+    const Ipv4Address address = m_interfaces.GetAddress(connection.destination);
+    const bool isNew =
+        !m_settings.IsBroadcast() && m_listening.insert(connection.destination).second;
+    if (isNew && m_settings.transport == "echo")
+    {
+        const auto server =
+            Socket::CreateSocket(destination, TypeId::LookupByName(GetSocketFactory(m_settings)));
+        server->Bind(InetSocketAddress(address, SINK_PORT));
+        server->SetRecvCallback(MakeListener(&Echo));
+    }
+    else if (isNew)
+    {
+        PacketSinkHelper sink(GetSocketFactory(m_settings),
+                              InetSocketAddress(Ipv4Address::GetAny(), SINK_PORT));
+        Listen(sink.Install(destination).Get(0), "Rx", &Traffic::OnReceived, this);
+    }
+    m_senders.push_back(Create<Sender>(this,
+                                       connection,
+                                       m_nodes.Get(connection.source),
+                                       m_interfaces.GetAddress(connection.source),
+                                       address));
 }
 
 Traffic::~Traffic() = default;

@@ -13,6 +13,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 namespace ns3::charging
 {
@@ -24,6 +25,7 @@ struct Connection
     uint32_t destination; ///< The destination's index
     Time start;           ///< When the first message is sent
     uint64_t messages;    ///< How many are sent
+    bool isOpen{false};   ///< Whether one end is yet to be chosen, so that it needs Traffic::Add()
 };
 
 /// What every connection of a scenario sends.
@@ -42,6 +44,9 @@ struct TrafficSettings
     }
 };
 
+/// Below so many messages a second, a flow of the study's mean length would have less than one.
+constexpr double SPARSE_RATE = 1.0 / 30;
+
 /// The study's pattern of connections.
 struct ConnectionPattern
 {
@@ -56,7 +61,8 @@ struct ConnectionPattern
  * @param pattern How many and how long.
  * @param nodes The number of nodes, which are the simulation's first.
  * @param rate Messages per second.
- * @param from The first ones start within a second of this.
+ * @param from The first ones start within a second of this, or below SPARSE_RATE within one
+ * period.
  * @param until No message is sent from here on.
  * @param stream The first of pattern.concurrent random streams.
  * @return The connections.
@@ -91,6 +97,9 @@ class Traffic
     Traffic(const Traffic&) = delete;
     Traffic& operator=(const Traffic&) = delete;
 
+    /// Send over @p connection too, which has not yet started.
+    void Add(const Connection& connection);
+
     /// Let the @p series, unless it is null, count what the applications offer and receive.
     void AddTo(Ptr<Series> series);
 
@@ -119,6 +128,9 @@ class Traffic
     void OnEcho(Ptr<Socket> socket);
 
     TrafficSettings m_settings;              ///< What is sent
+    NodeContainer m_nodes;                   ///< All nodes
+    Ipv4InterfaceContainer m_interfaces;     ///< Theirs
+    std::set<uint32_t> m_listening;          ///< Those that have a receiver
     std::vector<Time> m_roundTrips;          ///< In order of arrival
     std::vector<Ptr<Sender>> m_senders;      ///< One per connection
     std::map<Address, Goodput*> m_transfers; ///< Of TCP, by the sender's socket

@@ -16,6 +16,7 @@ from scipy.spatial import KDTree
 
 from adhoc_charging.files import write_atomically
 from adhoc_charging.protocols import name_protocol
+from adhoc_charging.report.figures.node_places import place_nodes
 from adhoc_charging.report.figures.style import render, shorten, stamp, styled
 from adhoc_charging.results.paired_options import split_pair
 from adhoc_charging.results.setups import IDEAL_ROUTING
@@ -26,6 +27,9 @@ LINE_RADIUS = 250
 NUMBERED_NODES = 40
 MAX_LINKS = 200_000
 GREY = "#777777"
+GOOD_QUALITY = 0.9
+GOOD_LINK: Json = {"color": "#cccccc", "linewidth": 0.4}
+POOR_LINK: Json = {"color": "#D55E00", "linewidth": 0.4, "linestyle": "--"}
 
 
 def find_links(nodes: list[Json], radius: float) -> NDArray[np.intp]:
@@ -35,13 +39,32 @@ def find_links(nodes: list[Json], radius: float) -> NDArray[np.intp]:
     return present[KDTree(places[present]).query_pairs(radius, output_type="ndarray")[:MAX_LINKS]]
 
 
-def name_nodes(panel: Axes, nodes: list[Json]) -> None:
+def draw_links(panel: Axes, result: Json, places: NDArray[np.float64]) -> list[Line2D]:
+    """Return their keys."""
+    if (rows := result.get("links")) is None:
+        radius = result["config"].get("radius", LINE_RADIUS)
+        kinds = {f"Link within {radius:g} m": (find_links(result["nodes"], radius), GOOD_LINK)}
+    else:
+        table = np.array(rows[:MAX_LINKS]).reshape(-1, 4)
+        ends, is_good = table[:, :2].astype(int), table[:, 2:].min(axis=1) >= GOOD_QUALITY
+        kinds = {
+            f"Link of quality {GOOD_QUALITY} or more": (ends[is_good], GOOD_LINK | {"color": GREY}),
+            "Poorer link": (ends[~is_good], POOR_LINK),
+        }
+    for links, style in kinds.values():
+        panel.add_collection(LineCollection(list(places[links]), zorder=1, **style))
+    return [
+        Line2D([], [], label=label, **style | {"linewidth": 1.5})
+        for label, (_, style) in kinds.items()
+    ]
+
+
+def name_nodes(panel: Axes, nodes: list[Json], places: NDArray[np.float64]) -> None:
     """Short names go into the markers. Long ones go below them, as do heights that differ."""
     names = [shorten(str(node.get("label", node["id"])), 16) for node in nodes]
     are_short = all(len(name) <= 3 for name in names)
     has_heights = len({node.get("end_height") for node in nodes}) > 1
-    for node, name in zip(nodes, names, strict=True):
-        x, y = node["end_position"]
+    for node, name, (x, y) in zip(nodes, names, places, strict=True):
         if are_short:
             panel.text(x, y, name, ha="center", va="center_baseline", size=7)
         notes = [] if are_short else [name]
@@ -64,13 +87,12 @@ def make_key(label: str, marker: str, colour: str) -> Line2D:
 
 def draw_network(result: Json) -> Figure:
     config, nodes = result["config"], result["nodes"]
-    places = np.array([node["end_position"] for node in nodes], dtype=float)
+    places = place_nodes(result)
     is_there = np.array([node.get("present_at_end", True) for node in nodes])
     # Most vehicles of a long trace take no part in a short run.
     is_shown = is_there | [node.get("present_s", 0) > 0 for node in nodes]
     count = int(is_shown.sum())
     area = split_pair("area", config.get("area"))
-    radius = config.get("radius", LINE_RADIUS)
     width, height = area or np.maximum(np.ptp(places[is_shown] if count else places, axis=0), 1)
     figure = Figure(
         (WIDTH_INCHES, float(np.clip(5.6 * height / width, 1, 6)) + 1.4), layout="constrained"
@@ -78,10 +100,7 @@ def draw_network(result: Json) -> Figure:
     panel = figure.subplots()
     if area:
         panel.add_patch(Rectangle((0, 0), width, height, fill=False, color=GREY, linestyle=":"))
-    links = find_links(nodes, radius)
-    panel.add_collection(
-        LineCollection(list(places[links]), colors="#cccccc", linewidths=0.4, zorder=1)
-    )
+    keys = draw_links(panel, result, places)
 
     hops: Counter[tuple[int, ...]] = Counter()
     for route in result["routes"]:
@@ -119,7 +138,7 @@ def draw_network(result: Json) -> Figure:
             zorder=3,
         )
     if count <= NUMBERED_NODES:
-        name_nodes(panel, list(itertools.compress(nodes, is_shown)))
+        name_nodes(panel, list(itertools.compress(nodes, is_shown)), places[is_shown])
         panel.margins(0.08)
     figure.colorbar(
         dots, label="Messages accepted" if is_broadcast else "Balance (credits)", shrink=0.9
@@ -127,8 +146,10 @@ def draw_network(result: Json) -> Figure:
     panel.set_aspect("equal", adjustable="datalim")
     panel.set(xlabel="x (m)", ylabel="y (m)")
     panel.grid(visible=False)
-    keys = [
-        Line2D([], [], color="#cccccc", label=f"Link within {radius:g} m"),
+    unplaced = sum("end_position" not in node for node in nodes)
+    if unplaced == len(nodes):
+        panel.set_axis_off()
+    keys += [
         Line2D(
             [],
             [],
@@ -141,21 +162,29 @@ def draw_network(result: Json) -> Figure:
         senders = [row["source"] for row in result["connections"] if is_shown[row["source"]]]
         x, y = places[senders].T
         panel.scatter(x, y, s=2.5 * size, facecolors="none", edgecolors="#009E73")
-        keys[1] = make_key("Sender", "o", "#009E73")
+        keys[-1] = make_key("Sender", "o", "#009E73")
     if (is_there & cheats).any():
         keys.append(make_key("Cheat", "s", "black"))
+    if (gateways := np.array(["access_point" in node for node in nodes])).any():
+        x, y = places[gateways].T
+        panel.scatter(
+            x, y, s=3.5 * size, marker="^", facecolors="none", edgecolors="black", zorder=4
+        )
+        keys.append(make_key("Access point", "^", "black"))
     if has_left.any():
         keys.append(make_key("Has left", "D", GREY))
     routes = "ideal routes" if config["routing"] == IDEAL_ROUTING else "routes"
     unseen = len(nodes) - count
-    figure.legend(handles=keys, loc="outside lower center", ncols=4, fontsize=8)
+    figure.legend(
+        handles=keys, loc="outside lower center", ncols=3 if len(keys) > 2 else 2, fontsize=8
+    )
     stamp(
         figure,
         f"{config['traffic'].capitalize() if is_broadcast else name_protocol(config['protocol'])}, "
         f"run {config['run']}; places and links when traffic ends, "
         f"{'messages' if is_broadcast else routes} over the whole run"
-        + f"; not shown: {unseen} absent throughout"
-        * (unseen > 0),
+        + f"; not shown: {unseen} absent throughout" * (unseen > 0)
+        + f"; {unplaced} without a known place, drawn by their links" * (unplaced > 0),
         width=120,
     )
     return figure

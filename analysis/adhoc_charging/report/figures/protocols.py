@@ -48,10 +48,8 @@ def knows_cpu_energy(setup: Setup) -> bool:
 
 def measure(setup: Setup) -> pd.DataFrame:
     runs = setup.frame
-    transmit = runs["transmit_s"] if "transmit_s" in runs else float("nan")
-    joules = TRANSMIT_WATTS * transmit + (
-        runs["cpu_j"].astype(float) if knows_cpu_energy(setup) else 0
-    )
+    radio_j = runs["transmit_w"] * runs["transmit_s"] if "transmit_s" in runs else float("nan")
+    joules = radio_j + (runs["cpu_j"].astype(float) if knows_cpu_energy(setup) else 0)
     return runs[[setup.axis, "protocol", "scheme", "run"]].assign(
         delivery=100 * runs["useful_ratio"],
         delay=runs["delay_p50_ms"].astype(float),
@@ -88,7 +86,7 @@ def list_differences(setup: Setup, protocol: str, baseline: str) -> pd.DataFrame
 
 
 def describe_energy(setup: Setup) -> str:
-    radio = f"Energy is the radios' time on air at ns-3's default of {TRANSMIT_WATTS} W"
+    radio = f"Energy is the radios' time on air at {setup.number('transmit_w', TRANSMIT_WATTS):g} W"
     if not knows_cpu_energy(setup):
         return f"{radio}. The table has none for the CPUs; --cpu-power-mw would add theirs."
     is_derived = setup.frame["cpu_j_is_derived"].any()

@@ -24,7 +24,7 @@ from adhoc_charging.report.figures.style import (
     stamp,
 )
 from adhoc_charging.results.intervals import COLUMNS
-from adhoc_charging.results.setups import (
+from adhoc_charging.results.setups import ONE_NETWORK, (
     name_models,
     show_value,
 )
@@ -46,7 +46,7 @@ def tabulate_ranges(ranges: Sequence[RewardRange], axis: str) -> pd.DataFrame:
             ("break-even", found.economy.break_even_reward),
         ):
             protocol, scheme = config["protocol"], config.get("scheme")
-            names = (line or scheme or protocol, protocol, scheme, config[axis])
+            names = (line or scheme or protocol, protocol, scheme, config.get(axis, 1))
             rows += [(*names, end, *reward.list_figures(), name_unit(found))] * bool(reward.runs)
     return pd.DataFrame(
         rows, columns=["setting", "protocol", "scheme", axis, "end", *COLUMNS, "unit"]
@@ -67,7 +67,8 @@ def shade_range(panel: Axes, ends: pd.DataFrame, top: float) -> None:
 def plot_reward_ranges(ranges: Sequence[RewardRange]) -> Plot:
     config = ranges[0].economy.config
     axis = "relays" if config["scenario"] == "line" else "radius"
-    data = tabulate_ranges([found for found in ranges if axis in found.economy.config], axis)
+    axis = axis if all(axis in found.economy.config for found in ranges) else ONE_NETWORK
+    data = tabulate_ranges(ranges, axis)
     groups = list(data.groupby("setting", sort=False))
     shown = groups[:MAX_PANELS]
     has_one_unit = data["unit"].nunique() == 1
@@ -95,12 +96,13 @@ def plot_reward_ranges(ranges: Sequence[RewardRange]) -> Plot:
         panel.set_title(fold(str(title), 24) + unit)
         sizes = sorted(set(rows[axis]))
         if len(sizes) <= 5:
+            sizes *= axis != ONE_NETWORK
             panel.set_xticks(sizes, list(map(show_value, sizes)))
     for panel, (_, rows) in zip(panels, shown, strict=True):
         highest = np.nanmax((data if has_one_unit else rows)[["mean", "high"]].to_numpy(float))
         shade_range(panel, rows.pivot_table("mean", axis, "end"), 1.3 * highest)
     add_legend(figure, [*handles.values(), Patch(label="Rewards that work", **WORKS)])
-    panels[0].figure.supxlabel("Relays" if axis == "relays" else "Radius (m)")
+    panels[0].figure.supxlabel({"relays": "Relays", "radius": "Radius (m)"}.get(axis, ""))
     panels[0].figure.supylabel("Reward" + f" ({data['unit'].iloc[0]})" * has_one_unit)
     shared = {
         name: {show_value(found.economy.config[name]) for found in ranges}

@@ -76,6 +76,7 @@ def lengthen(verdict: Verdict) -> Json:
 def race_scenario(one: Answer, config: Json, more: Json) -> str | None:
     own, scenario = one.network.conditions, config["scenario"]
     rates = Link(own.link_rate, own.mtu).standard["rates_mbps"]
+    rates = [own.link_rate] if config.get("radio") == "80211p" else rates
     is_slow = own.link_rate < 1 and takes(scenario, "link_rate", own.link_rate)
     if not ((is_slow or own.link_rate in rates) and takes(scenario, "mtu", own.mtu)):
         return None

@@ -2,8 +2,7 @@
 
 #include "charging-wifi-radio.h"
 
-#include "ns3/charging-link-model.h"
-#include "ns3/constant-position-mobility-model.h"
+#include "ns3/charging-link-loss.h"
 #include "ns3/disk-timing.h"
 #include "ns3/double.h"
 #include "ns3/propagation-delay-model.h"
@@ -22,44 +21,10 @@ namespace
 {
 
 constexpr double SENSE_RANGE_FACTOR = 2.2;
+constexpr double CROSSOVER_METRES = 86.2;
 
 /// The power at the radius: ns-2's receive threshold, some 30 dB above the noise.
 constexpr double EDGE_POWER_DBM = -64;
-
-/// Two-ray loss by distance alone. ns-3's own takes z for the antenna's height, which would widen
-/// the radius.
-class LevelTwoRay : public PropagationLossModel
-{
-  public:
-    LevelTwoRay()
-    {
-        m_twoRay->SetFrequency(914e6);
-        m_twoRay->SetHeightAboveZ(1.5);
-    }
-
-    /// @return The power that is left of @p sentDbm after @p metres.
-    double Attenuate(double sentDbm, double metres) const
-    {
-        m_far->SetPosition({metres, 0, 0});
-        return m_twoRay->CalcRxPower(sentDbm, m_near, m_far);
-    }
-
-  private:
-    double DoCalcRxPower(double sentDbm, Ptr<MobilityModel> a, Ptr<MobilityModel> b) const override
-    {
-        return Attenuate(sentDbm, a->GetDistanceFrom(b));
-    }
-
-    int64_t DoAssignStreams(int64_t) override
-    {
-        return 0;
-    }
-
-    Ptr<TwoRayGroundPropagationLossModel> m_twoRay{
-        CreateObject<TwoRayGroundPropagationLossModel>()};
-    Ptr<MobilityModel> m_near{CreateObject<ConstantPositionMobilityModel>()};
-    Ptr<MobilityModel> m_far{CreateObject<ConstantPositionMobilityModel>()};
-};
 
 StringValue
 GetMode(uint64_t bitRate)
@@ -75,13 +40,23 @@ InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
 {
     const uint64_t bitRate = settings.GetBitRate();
     const bool isOfdm = dot11g::IsRate(bitRate);
-    const auto loss = CreateObject<LevelTwoRay>();
+    const auto loss = CreateObject<LinkLoss>();
+    LinkModel& links = loss->links = {settings.radius, SENSE_RANGE_FACTOR, CROSSOVER_METRES};
+    if (settings.shadowingDb > 0 || settings.fading)
+    {
+        links.variation = Create<Variation>(settings.shadowingDb, settings.fading.value_or(0));
+    }
+    links.Adopt(*nodes.Get(0), true);
+    const auto delay = CreateObject<ConstantSpeedPropagationDelayModel>();
+    if (links.topology)
+    {
+        delay->SetSpeed(1e30); // Its places serve pictures alone, and some are missing.
+    }
     const auto channel = CreateObject<YansWifiChannel>();
     channel->SetPropagationLossModel(loss);
-    channel->SetPropagationDelayModel(CreateObject<ConstantSpeedPropagationDelayModel>());
+    channel->SetPropagationDelayModel(delay);
 
-    const double sendDbm =
-        EDGE_POWER_DBM - loss->Attenuate(0, LinkModel{settings.radius}.GetReach());
+    const double sendDbm = EDGE_POWER_DBM - loss->Attenuate(0, links.GetReach());
     const double senseDbm = sendDbm + loss->Attenuate(0, SENSE_RANGE_FACTOR * settings.radius);
     YansWifiPhyHelper phy;
     phy.SetChannel(channel);

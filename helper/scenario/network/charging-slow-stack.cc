@@ -25,7 +25,7 @@ RestoreDefault(TypeId type, std::size_t index)
 void
 StretchDefaults(const std::string& typeName, const NetworkSettings& settings)
 {
-    const DiskTiming timing(settings.GetBitRate());
+    const DiskTiming timing = settings.GetTiming();
     TypeId type = TypeId::LookupByName(typeName);
     for (std::size_t i = 0; i < type.GetAttributeN(); ++i)
     {
@@ -59,8 +59,8 @@ CheckOlsr()
         if (3 * GetOlsrSeconds(name) > longestValidity)
         {
             throw ConfigError("OLSR's messages cannot express a " + name +
-                              " above 1322 s, which is its default below --link-rate 0.0038; use "
-                              "a higher rate, or --routing source or dsdv");
+                              " above 1322 s, which is its default on links slower than 3.8 kb/s; "
+                              "use a faster one, or --routing source or dsdv");
         }
     }
     // A message that is passed on comes back after two waits of up to a quarter of the interval.
@@ -76,7 +76,7 @@ void
 CheckAodv(const NetworkSettings& settings)
 {
     // From about here on, a request may wait in one radio's queue for longer than it is remembered.
-    if (settings.GetBitRate() < 90000)
+    if (settings.GetTiming().dsssRate < 90000)
     {
         std::cerr << "warning: ns-3's AODV forgets a request after 5.6 s, so on this slow link it "
                      "floods unsigned requests many times once queues form, which signed ones are "
@@ -89,7 +89,7 @@ CheckAodv(const NetworkSettings& settings)
 void
 SlowDownStack(const NetworkSettings& settings)
 {
-    if (settings.GetBitRate() >= dot11b::BASE_RATE)
+    if (settings.GetTiming().GetSlowdown() == 1)
     {
         return;
     }

@@ -2,14 +2,13 @@
 
 #include "charging-frame-sizes.h"
 
-#include "charging-network-builder.h"
-
 #include "ns3/charging-broadcaster.h"
 #include "ns3/charging-bundle-policy.h"
 #include "ns3/charging-hash-chain-policy.h"
 #include "ns3/charging-header.h"
 #include "ns3/charging-k-time-policy.h"
 #include "ns3/charging-message-splitter.h"
+#include "ns3/charging-network-builder.h"
 #include "ns3/charging-statistics.h"
 #include "ns3/disk-channel.h"
 #include "ns3/disk-timing.h"

@@ -3,8 +3,7 @@
 #ifndef CHARGING_WIFI_RADIO_H
 #define CHARGING_WIFI_RADIO_H
 
-#include "charging-network-builder.h"
-
+#include "ns3/charging-network-builder.h"
 #include "ns3/net-device-container.h"
 
 namespace ns3::charging

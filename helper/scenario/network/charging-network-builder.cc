@@ -9,6 +9,7 @@
 #include "ns3/arp-cache.h"
 #include "ns3/boolean.h"
 #include "ns3/charging-error.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/charging-result.h"
 #include "ns3/charging-stack-bypass.h"
 #include "ns3/data-rate.h"
@@ -42,11 +43,26 @@ namespace
 NetDeviceContainer
 InstallDisk(const NodeContainer& nodes, const NetworkSettings& settings)
 {
-    DiskRadioHelper disk;
+    const bool isLora = settings.radio == "lora";
+    DiskRadioHelper disk(isLora ? "ns3::charging::LoraNetDevice" : "ns3::charging::DiskNetDevice");
     disk.SetChannelAttribute("Range", DoubleValue(settings.radius));
+    disk.SetChannelAttribute("Shadowing", DoubleValue(settings.shadowingDb));
+    disk.SetChannelAttribute("Fading", DoubleValue(settings.fading.value_or(0)));
     const DataRateValue rate(DataRate(settings.GetBitRate()));
-    disk.SetDeviceAttribute("DataRate", rate);
-    if (settings.broadcastsAtLinkRate &&
+    if (isLora)
+    {
+        disk.SetDeviceAttribute("SpreadingFactor", UintegerValue(settings.lora.spreadingFactor));
+        disk.SetDeviceAttribute("Bandwidth", UintegerValue(settings.lora.bandwidth));
+        disk.SetDeviceAttribute("CodingRate", UintegerValue(settings.lora.codingRate));
+        disk.SetDeviceAttribute("Preamble", UintegerValue(settings.lora.preamble));
+        disk.SetDeviceAttribute("DutyCycle", DoubleValue(settings.dutyCycle));
+    }
+    else
+    {
+        disk.SetDeviceAttribute("DataRate", rate);
+        disk.SetDeviceAttribute("Dot11p", BooleanValue(settings.radio == "80211p"));
+    }
+    if (!isLora && settings.broadcastsAtLinkRate &&
         settings.usersAttributes.count("ns3::charging::DiskNetDevice::BroadcastRate") == 0)
     {
         disk.SetDeviceAttribute("BroadcastRate", rate);
@@ -75,8 +91,7 @@ MakeAodv(const NetworkSettings& settings)
     prefer("EnableHello", BooleanValue(false));
     prefer("AllowedHelloLoss", UintegerValue(1000));
     const Nanos tenSeconds = Seconds(10).GetNanoSeconds();
-    prefer("ActiveRouteTimeout",
-           TimeValue(NanoSeconds(DiskTiming(settings.GetBitRate()).Stretch(tenSeconds))));
+    prefer("ActiveRouteTimeout", TimeValue(NanoSeconds(settings.GetTiming().Stretch(tenSeconds))));
     prefer("GratuitousReply", BooleanValue(false));
     return aodv;
 }
@@ -114,7 +129,7 @@ InstallStack(const NodeContainer& nodes, const NetworkSettings& settings)
     }
     else if (routing == "shortest")
     {
-        install(ShortestRoutingHelper(settings.radius));
+        install(ShortestRoutingHelper());
     }
     else if (routing == "olsr")
     {
@@ -192,6 +207,15 @@ void
 CheckLinkRate(const NetworkSettings& settings)
 {
     const double rate = settings.linkRateMbps;
+    if (settings.radio == "80211p")
+    {
+        if (!dot11p::IsRate(settings.GetBitRate()))
+        {
+            throw ConfigError(
+                "--link-rate must be one of 802.11p's rates (3, 4.5, 6, 9, 12, 18, 24, 27)");
+        }
+        return;
+    }
     if (rate >= 0.001 && rate < 1)
     {
         if (settings.radio != "disk")
@@ -221,7 +245,7 @@ CheckMtu(const NetworkSettings& settings)
                           std::to_string(MAX_MTU));
     }
     const std::string attribute =
-        settings.radio == "disk" ? "ns3::charging::DiskNetDevice::Mtu" : "ns3::WifiNetDevice::Mtu";
+        settings.radio != "wifi" ? "ns3::charging::DiskNetDevice::Mtu" : "ns3::WifiNetDevice::Mtu";
     if (settings.mtu != MAX_MTU && settings.usersAttributes.count(attribute) > 0)
     {
         throw ConfigError("--mtu and " + attribute + " set the same thing; give only one");
@@ -234,6 +258,14 @@ uint64_t
 NetworkSettings::GetBitRate() const
 {
     return std::llround(linkRateMbps * 1e6);
+}
+
+DiskTiming
+NetworkSettings::GetTiming() const
+{
+    return radio == "lora"     ? DiskTiming::ForLora(lora)
+           : radio == "80211p" ? DiskTiming::ForVehicles()
+                               : DiskTiming(GetBitRate());
 }
 
 void
@@ -259,7 +291,8 @@ BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
     CheckNetworkSettings(settings);
     SlowDownStack(settings);
     const NetDeviceContainer devices =
-        (settings.radio == "disk" ? InstallDisk : InstallWifi)(nodes, settings);
+        (settings.radio == "wifi" ? InstallWifi : InstallDisk)(nodes, settings);
+    FindLinkModel(*devices.Get(0))->AssignStreams(streams::LINKS); // The same on every radio.
     if (settings.mtu != MAX_MTU)
     { // Otherwise the device's attribute holds, which the user may have set.
         for (auto device = devices.Begin(); device != devices.End(); ++device)
@@ -278,7 +311,7 @@ BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
     {
         AddLineRoutes(interfaces);
     }
-    if (settings.mayBypassStack && settings.radio == "disk" && !Node::ChecksumEnabled() &&
+    if (settings.mayBypassStack && settings.radio != "wifi" && !Node::ChecksumEnabled() &&
         (settings.routing == "source" || settings.routing == "shortest"))
     {
         StackBypass::Install(interfaces);

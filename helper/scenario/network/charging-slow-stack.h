@@ -3,7 +3,7 @@
 #ifndef CHARGING_SLOW_STACK_H
 #define CHARGING_SLOW_STACK_H
 
-#include "charging-network-builder.h"
+#include "ns3/charging-network-builder.h"
 
 namespace ns3::charging
 {

@@ -4,6 +4,7 @@
 #define CHARGING_NETWORK_BUILDER_H
 
 #include "ns3/charging-streams.h"
+#include "ns3/disk-timing.h"
 #include "ns3/ipv4-interface-container.h"
 #include "ns3/node-container.h"
 
@@ -23,12 +24,16 @@ constexpr uint32_t MAX_MTU = 2296; ///< See MIN_MTU
 /// The radio and routing of a scenario.
 struct NetworkSettings
 {
-    std::string radio{"wifi"};       ///< "wifi" or "disk"
+    std::string radio{"wifi"};       ///< "wifi", or on a DiskChannel "disk", "80211p" or "lora"
     std::string routing{"aodv"};     ///< A value of --routing, where "static" is for a line
     std::string routeMetric{"hops"}; ///< What "source" and "shortest" minimise
     double radius{250};              ///< Metres up to which frames are received
-    double linkRateMbps{2};          ///< One of 802.11b or g, or on the disk radio from 0.001 to 1
-    std::string pcapPrefix;          ///< Where to capture frames; empty for nowhere
+    double linkRateMbps{2};       ///< One of the standard's, or on the disk radio from 0.001 to 1
+    double shadowingDb{0};        ///< Its standard deviation
+    std::optional<double> fading; ///< Nakagami's m
+    LoraModem lora;               ///< Of that radio
+    double dutyCycle{100};        ///< Likewise, in percent
+    std::string pcapPrefix;       ///< Where to capture frames; empty for nowhere
     std::set<std::string> usersAttributes; ///< ns-3 attributes that the user has set
     uint32_t mtu{MAX_MTU};                 ///< The largest payload of a frame
     bool broadcastsAtLinkRate{false};      ///< Instead of at the standard's lowest rate
@@ -36,6 +41,9 @@ struct NetworkSettings
 
     /// @return The link rate, to the nearest bit/s.
     uint64_t GetBitRate() const;
+
+    /// @return The radio's times.
+    DiskTiming GetTiming() const;
 };
 
 /// @throws ConfigError if @p settings cannot be built.
