@@ -66,8 +66,8 @@ class Graph:
         ]:
             gateways = sum(site.is_gateway for site in self.sites.values())
             warn(
-                f"{self.file}: using {len(self.sites):,} nodes, {gateways} of them with an uplink, and "
-                f"{len(self.links):,} links; leaving out {', '.join(parts)}"
+                f"{self.file}: using {len(self.sites):,} nodes, {gateways} of them with an uplink, "
+                f"and {len(self.links):,} links; leaving out {', '.join(parts)}"
             )
 
     def format(self) -> str:

@@ -24,7 +24,8 @@ from adhoc_charging.report.figures.style import (
     stamp,
 )
 from adhoc_charging.results.intervals import COLUMNS
-from adhoc_charging.results.setups import ONE_NETWORK, (
+from adhoc_charging.results.setups import (
+    ONE_NETWORK,
     name_models,
     show_value,
 )
