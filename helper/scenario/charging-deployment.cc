@@ -241,7 +241,7 @@ Deployment::Complete(ChargingHelper& charging, const NodeContainer& nodes, Time 
                 << " J of --battery before traffic starts; see --warm-up and --idle-power-mw\n";
         }
     }
-    InstallCheats(charging, nodes, hotspot.GetNodes(), Join(m_cheats), FIRST_CHEAT_STREAM);
+    InstallCheats(charging, nodes, &hotspot.GetNodes(), Join(m_cheats), FIRST_CHEAT_STREAM);
     charging.RequireReady();
 }
 

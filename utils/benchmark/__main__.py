@@ -132,6 +132,13 @@ def radios(runs: int) -> None:
 
 
 @benchmark.command()
+@click.option("--runs", type=COUNT, default=20)
+def fading(runs: int) -> None:
+    """Compare the two radios' delivery under shadowing and fading."""
+    click.echo(align(agreement.fading(runs, count_cores())))
+
+
+@benchmark.command()
 @click.option("--rounds", type=COUNT, default=3)
 def openssl(rounds: int) -> None:
     """Compare the command measure with openssl speed."""

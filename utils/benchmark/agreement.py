@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 from adhoc_charging.results.intervals import estimate
+from adhoc_charging.results.measures import find_arrived_ratio
 from adhoc_charging.toolchain.programs import ask, find_program
 from utils.benchmark.measure import run_ours
 
@@ -25,26 +26,52 @@ CASES = [
     *((routing, "middling") for routing in ("olsr", "dsdv", "source", "shortest")),
     ("static", "line"),
 ]
+FADING_NETWORKS = {
+    "line": "line --relays=4 --shadowing=2 --fading=1 --rate=5",
+    "standing": "manet --nodes=40 --side=700 --speed=0:0 --routing=source "
+    "--shadowing=4 --fading=3 --flows=4",
+    "walking": "manet --nodes=60 --routing=shortest --shadowing=6 --fading=1 "
+    "--flows=4 --link-rate=6",
+    "beacons": "manet --nodes=50 --area=2000x20 --speed=20:35 --radius=300 --traffic=beacon "
+    "--flows=50 --packet-size=200 --link-rate=6 --shadowing=3 --fading=3",
+    "floods": "manet --nodes=50 --radius=200 --traffic=flood --flows=5 --rate=1 --packet-size=100 "
+    "--shadowing=8 --fading=1",
+}
 
 
-def find_delivery(routing: str, network: str, radio: str, run: int) -> float:
-    options = [f"--routing={routing}", f"--radio={radio}", f"--run={run}", "--duration=30"]
-    options += [*NETWORKS[network].split(), "--crypto=modelled", "--json"]
-    result = ask("line" if network == "line" else "manet", options)
-    return float(100 * result["delivered"] / result["sent"])
+def compare_radios(words: list[str], runs: int, jobs: int) -> list[str]:
+    """The percentages that arrive on wifi and on the disk radio, and their paired difference."""
+    scenario, *options = words
+    find_program(scenario)
+
+    def simulate(radio: str, run: int) -> float:
+        own = [f"--radio={radio}", f"--run={run}", "--duration=30", "--crypto=modelled", "--json"]
+        return 100 * find_arrived_ratio(ask(scenario, [*options, *own]))
+
+    with ThreadPoolExecutor(jobs) as pool:
+        wifi, disk = (
+            list(pool.map(simulate, [radio] * runs, range(1, runs + 1)))
+            for radio in ("wifi", "disk")
+        )
+    gaps = [ours - theirs for ours, theirs in zip(disk, wifi, strict=True)]
+    return [estimate(values).format(1) for values in (wifi, disk, gaps)]
 
 
 def delivery(runs: int, jobs: int) -> Table:
-    for scenario in ("line", "manet"):
-        find_program(scenario)
     table = [["Routing", "Network", "wifi (%)", "disk (%)", "Difference"]]
-    for case in CASES:
-        with ThreadPoolExecutor(jobs) as pool:
-            settings = product([case], ("wifi", "disk"), range(1, runs + 1))
-            shares = list(pool.map(lambda one: find_delivery(*one[0], *one[1:]), settings))
-        wifi, disk = shares[:runs], shares[runs:]
-        gaps = [ours - theirs for ours, theirs in zip(disk, wifi, strict=True)]
-        table.append([*case, *(estimate(values).format(1) for values in (wifi, disk, gaps))])
+    for routing, network in CASES:
+        words = ["line" if network == "line" else "manet", *NETWORKS[network].split()]
+        table.append(
+            [routing, network, *compare_radios([*words, f"--routing={routing}"], runs, jobs)]
+        )
+    return table
+
+
+def fading(runs: int, jobs: int) -> Table:
+    table = [["Network", "Scheme", "wifi (%)", "disk (%)", "Difference"]]
+    for network, scheme in product(FADING_NETWORKS, ("ed25519", "ml-dsa-44")):
+        words = [*FADING_NETWORKS[network].split(), "--device=pi4", f"--scheme={scheme}"]
+        table.append([network, scheme, *compare_radios(words, runs, jobs)])
     return table
 
 

@@ -62,7 +62,7 @@ ParseBehaviour(const std::vector<std::string>& parts)
 void
 InstallCheats(ChargingHelper& charging,
               const NodeContainer& nodes,
-              const NodeContainer& accessPoints,
+              const NodeContainer* accessPoints,
               const std::string& list,
               int64_t stream)
 {
@@ -70,7 +70,7 @@ InstallCheats(ChargingHelper& charging,
     {
         return;
     }
-    NodePicker picker(nodes, accessPoints, stream);
+    NodePicker picker(nodes, accessPoints ? *accessPoints : NodeContainer(), stream);
     for (const std::string& entry : Split(list, '+'))
     {
         const auto cheats =

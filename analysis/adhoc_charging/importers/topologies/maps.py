@@ -16,7 +16,7 @@ from adhoc_charging.importers.text import Text, warn
 from adhoc_charging.importers.topologies.graph import Graph, Site
 from adhoc_charging.toolchain.programs import Json
 
-NEAR_DEGREES = 2
+NEAR_DEGREES = 0.5
 """A place that is further from the median is a slip, such as 0, 0."""
 WIRED = {"ethernet", "wired", "cable", "fiber", "fibre", "vpn", "tunnel"}
 
@@ -150,6 +150,7 @@ def project_sites(graph: Graph) -> None:
         for key, place in places.items()
         if math.dist(place, middle) <= NEAR_DEGREES
     }
+    graph.left_out["place# far from all others"] += len(places) - len(tracks)
     project(graph.file, list(tracks.values()))
     for key, site in graph.sites.items():
         site.place = (tracks[key].numbers[1], tracks[key].numbers[2]) if key in tracks else None

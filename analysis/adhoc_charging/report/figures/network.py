@@ -28,8 +28,8 @@ NUMBERED_NODES = 40
 MAX_LINKS = 200_000
 GREY = "#777777"
 GOOD_QUALITY = 0.9
-GOOD_LINK: Json = {"color": "#cccccc", "linewidth": 0.4}
-POOR_LINK: Json = {"color": "#D55E00", "linewidth": 0.4, "linestyle": "--"}
+GOOD_LINK: Json = {"color": "#cccccc", "linewidth": 0.4, "zorder": 1}
+POOR_LINK: Json = {"color": "#D55E00", "linewidth": 0.4, "linestyle": "--", "zorder": 2.5}
 
 
 def find_links(nodes: list[Json], radius: float) -> NDArray[np.intp]:
@@ -52,7 +52,7 @@ def draw_links(panel: Axes, result: Json, places: NDArray[np.float64]) -> list[L
             "Poorer link": (ends[~is_good], POOR_LINK),
         }
     for links, style in kinds.values():
-        panel.add_collection(LineCollection(list(places[links]), zorder=1, **style))
+        panel.add_collection(LineCollection(list(places[links]), **style))
     return [
         Line2D([], [], label=label, **style | {"linewidth": 1.5})
         for label, (_, style) in kinds.items()
@@ -176,7 +176,7 @@ def draw_network(result: Json) -> Figure:
     routes = "ideal routes" if config["routing"] == IDEAL_ROUTING else "routes"
     unseen = len(nodes) - count
     figure.legend(
-        handles=keys, loc="outside lower center", ncols=3 if len(keys) > 2 else 2, fontsize=8
+        handles=keys, loc="outside lower center", ncols=2 if len(keys) == 4 else 3, fontsize=8
     )
     stamp(
         figure,
