@@ -444,10 +444,12 @@ build_lib(
     test/charging-ipv4-test-suite.cc
     test/charging-ipv4-wired-test-suite.cc
     test/charging-ipv4-wireless-test-suite.cc
+    test/charging-link-test-suite.cc
     test/charging-messages-test-suite.cc
     test/charging-packet-test-suite.cc
     test/charging-protocol-guards-test-suite.cc
     test/charging-protocol-test-suite.cc
+    test/charging-radio-lora-test-suite.cc
     test/charging-radio-rates-test-suite.cc
     test/charging-radio-test-suite.cc
     test/charging-rivals-test-suite.cc

@@ -36,9 +36,9 @@ CHARGING_TEST(AScriptSendsAndWatchesWithoutCharging)
         Given(radio);
         Wireless line(LINE, radio, "static");
         BroadcastHelper helper;
-        EXPECT_REFUSED(helper.Install(line.nodes), radio[0] == 'd' ? "no CPU" : "call SetRange");
+        EXPECT_REFUSED(helper.Install(line.nodes), "no CPU");
         CpuHelper().Install(line.nodes);
-        helper.SetRange(250);
+
         helper.Install(line.nodes);
         std::string log;
         Listen(line.nodes.Get(3)->GetObject<Broadcaster>(),
@@ -52,6 +52,25 @@ CHARGING_TEST(AScriptSendsAndWatchesWithoutCharging)
         EXPECT_EQ(std::string_view(log), "2:3");
         EXPECT_REFUSED(helper.Install(line.nodes), "has a Broadcaster already");
     }
+}
+
+CHARGING_TEST(ADeviceThatDoesNotTellItsLinksNeedsARange)
+{
+    const Testbed bed(2);
+    Place(bed.nodes.Get(0), {0, 0, 0});
+    Place(bed.nodes.Get(1), {100, 0, 0});
+    BroadcastHelper helper;
+    helper.SetScheme("none");
+    EXPECT_REFUSED(helper.Install(bed.nodes), "call SetRange");
+    helper.SetRange(250);
+    helper.Install(bed.nodes);
+    int32_t audience = 0;
+    const auto sender = bed.nodes.Get(0)->GetObject<Broadcaster>();
+    Listen(sender, "Send", [&audience](const Broadcaster::Message&, int32_t count) {
+        audience = count;
+    });
+    sender->Send(Broadcaster::BEACON, {1});
+    EXPECT_EQ(audience, 1);
 }
 
 CHARGING_TEST(DuplicatesAreFreeUnlessTheyAreVerifiedFirst)

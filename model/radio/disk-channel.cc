@@ -178,8 +178,8 @@ DiskChannel::CheckRates()
         {
             throw ConfigError("the disk radios of nodes " + std::to_string(first->phy.nodeId) +
                               " and " + std::to_string(device->phy.nodeId) +
-                              " differ in their standard, their LoRa settings or a DataRate below "
-                              "1 Mb/s; all on a channel need the same");
+                              " differ in DataRate below 1 Mb/s, in their standard or in their "
+                              "LoRa settings; all on a channel need the same");
         }
     }
     m_areRatesChecked = true;
