@@ -199,7 +199,7 @@ def test_wireshark_shows_the_headers(tmp_path, protocol, network):
     [
         ("salem", "charging.initiator", {"10.1.0.1"}),
         ("nuglets", "charging.credits", {"102400000", "0"}),
-        ("pay-per-forward", "srcroute.price", {"0", "200000", "400000"}),
+        ("pay-per-forward", "srcroute.cost", {"0", "200000", "400000"}),
     ],
 )
 def test_wireshark_shows_the_rivals(tmp_path, protocol, field, values):

@@ -41,8 +41,8 @@ def test_an_option_is_described_in_full():
         "separator": None,
         "not_for_sweeps": None,
         "affects_uncharged": True,
-        "help": "Data rate in Mb/s: one of 802.11b's or 802.11g's, or on the disk radio any "
-        "below 1",
+        "help": "Data rate in Mb/s: one of 802.11b's or 802.11g's, on the disk radio also any "
+        "below 1, or under 80211p one from 3 to 27 and by default 6",
     }
     facts = ("type", "default", "unit", "min", "affects_uncharged")
     assert [options["confirm-timeout"][key] for key in facts] == ["number", 2, "s", 0.001, False]
@@ -60,7 +60,7 @@ def test_the_schema_has_the_options_of_help_and_the_defaults_of_results(scenario
         if config.get(name.replace("-", "_"), option["default"]) != option["default"]
     }
     # The scenario works these out.
-    assert differing - {"duration", "area"} == {"cheat", "device-mix", "tolerance"}
+    assert differing - {"duration", "area"} == {"access-point", "cheat", "device-mix", "tolerance"}
 
 
 def test_what_needs_charging_changes_nothing_in_a_run_without():

@@ -128,7 +128,7 @@ def read_qualities(place: str, link: Json, metric: str) -> tuple[float, float]:
 
 
 def read_netjson(graph: Graph, document: Json) -> None:
-    aliases = {}
+    aliases: dict[str, str] = {}
     for place, node in list_entries(graph.file, document, "nodes"):
         key, addresses = add_site(graph, place, node, "id"), node.get("local_addresses")
         aliases |= {as_name(a): key for a in addresses} if isinstance(addresses, list) else {}

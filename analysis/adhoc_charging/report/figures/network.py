@@ -54,7 +54,7 @@ def draw_links(panel: Axes, result: Json, places: NDArray[np.float64]) -> list[L
     for links, style in kinds.values():
         panel.add_collection(LineCollection(list(places[links]), **style))
     return [
-        Line2D([], [], label=label, **style | {"linewidth": 1.5})
+        Line2D([], [], label=label, color=style["color"], linestyle=style.get("linestyle", "-"))
         for label, (_, style) in kinds.items()
     ]
 
