@@ -22,7 +22,13 @@ from adhoc_charging.results.fleet import (
     scale_times,
 )
 from adhoc_charging.results.measures import ratio
-from adhoc_charging.results.setups import Setup, is_signed, label_size, select_route_runs
+from adhoc_charging.results.setups import (
+    ONE_NETWORK,
+    Setup,
+    is_signed,
+    label_size,
+    select_route_runs,
+)
 from adhoc_charging.schemes import add_hybrids
 from adhoc_charging.sweeping.plan import file_name
 from adhoc_charging.toolchain.programs import BROADCASTS, Json
@@ -52,7 +58,14 @@ class Network:
     def title(self) -> str:
         if self.is_supposed and self.runs.empty:
             return f"Routes of {self.size:g} relays"
+        if self.axis == ONE_NETWORK and self.name:
+            return self.name
         return ", ".join(filter(None, [label_size(self.axis, self.size), self.name]))
+
+    @property
+    def has_real_links(self) -> bool:
+        """Whether they may lose a frame while nothing else is on the air."""
+        return "topology" in self.config or self.config.get("fading") not in (None, "none")
 
     @property
     def device(self) -> str:

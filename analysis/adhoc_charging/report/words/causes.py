@@ -54,6 +54,8 @@ def find_bottleneck(entrant: Entrant, network: Network) -> str | None:
     if channel <= NOTABLE_SHARE < runs["delivery_ratio"].mean() - average(entrant.delivery):
         own = network.conditions
         return "a backlog that kept growing" if own.traffic in ("udp", "echo") else None
+    if channel > NOTABLE_SHARE and network.has_real_links:
+        return f"poor or full links, which lost {channel:.0%} of the packets"
     if channel > NOTABLE_SHARE:
         return f"a full channel, on which radios dropped {channel:.0%} of the packets"
     return None
