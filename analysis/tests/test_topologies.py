@@ -110,6 +110,7 @@ NETJSON = {"metric": "ETX", "nodes": [{"id": "a"}, {"id": "b"}]}
         ("source,target,quality\na,b,1\nb,c,40\n", "line 3, column 3: quality must be a share"),
         ("source,target,quality\na,b,1\nb,c,\n", "line 3: the quality is empty"),
         ("source,target\na,b\nc,\n", "line 3: the link has no target"),
+        ("source,target\nhall,b\nb,Hall\n", "line 3: 'Hall' is nearly the node 'hall'"),
         ("source,target\na,a\n", "line 2: a link needs two different nodes"),
         ("source,target,quality\na,b,1\na,b,0.5\n", "line 3: the link from 'a' to 'b' has the"),
         ("source,target,quality\na,b,0\n", "no radio link"),

@@ -3,6 +3,7 @@
 
 import itertools
 import math
+import unicodedata
 from collections.abc import Iterable
 
 from adhoc_charging.errors import UserError
@@ -24,6 +25,10 @@ YES, NO = ("1", "true", "yes"), ("", "0", "false", "no")
 
 def name_columns(header: Row) -> list[str | None]:
     return [NAMES.get(" ".join(split_words(cell.replace("%", "")))) for cell in header.cells]
+
+
+def fold_name(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def find_header(lines: Iterable[Line]) -> tuple[Row, str] | None:
@@ -48,6 +53,7 @@ class LinkTable:
         self.qualities: dict[tuple[str, str], float] = {}
         """Of each direction that a row gives."""
         self.described: set[str] = set()
+        self.spellings: dict[str, str] = {}
 
     def get(self, row: Row, name: str) -> str:
         return row.get_text(self.columns[name]) if name in self.columns else ""
@@ -78,9 +84,20 @@ class LinkTable:
                 "or 1 under gateway"
             )
         self.described.add(name)
+        self.spellings.setdefault(fold_name(name), name)
         self.graph.sites[name] = Site(
             name, None if x is None or y is None else (x, y), gateway in YES
         )
+
+    def add_end(self, row: Row, name: str) -> None:
+        """A name that is typed in two ways would make two nodes."""
+        known = self.spellings.setdefault(fold_name(name), name)
+        if name not in self.graph.sites and known != name:
+            raise UserError(
+                f"{row.line.place}: '{name[:40]}' is nearly the node '{known[:40]}'; spell them "
+                "alike, or further apart"
+            )
+        self.graph.sites.setdefault(name, Site(name))
 
     def add(self, row: Row) -> None:
         row.require_closed()
@@ -94,7 +111,7 @@ class LinkTable:
         if any(self.get(row, name) for name in ("x", "y", "gateway")):
             raise UserError(f"{row.line.place}: x, y and gateway belong in a row without a target")
         for name in (source, target):
-            self.graph.sites.setdefault(name, Site(name))
+            self.add_end(row, name)
         quality, reverse = self.read_number(row, "quality"), self.read_number(row, "reverse")
         if quality is None and "quality" in self.columns:
             raise UserError(f"{row.line.place}: the quality is empty; a perfect link has 1")

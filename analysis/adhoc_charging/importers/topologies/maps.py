@@ -41,10 +41,13 @@ def as_name(value: object) -> str:
 
 
 def read_figure(place: str, entry: Json, key: str, least: float, most: float) -> float:
-    value = entry.get(key)
-    if isinstance(value, bool) or not (isinstance(value, int | float) and least <= value <= most):
+    try:
+        value = float(str(entry.get(key)))
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
         limits = f"from {least} to {most}" if math.isfinite(most) else f"of at least {least}"
-        found = f"not {str(value)[:40]}" if key in entry else "and is missing"
+        found = f"not {str(entry[key])[:40]}" if key in entry else "and is missing"
         raise UserError(f"{place}: {key} must be a number {limits}, {found}")
     return value
 
@@ -88,20 +91,21 @@ def read_meshviewer(graph: Graph, document: Json) -> None:
         servers |= {key} if node.get("is_gateway") else set()
         graph.sites[key].is_gateway = key in servers
     keys, links = {key: key for key in graph.sites}, [*list_entries(graph.file, document, "links")]
-    kinds = {as_name(link.get("type")) for _, link in links}
+    kinds = [as_name(link.get("type", "wifi")).lower() for _, link in links]
     radio = "other" if "other" in kinds and "wifi" not in kinds else "wifi"
     if radio == "other":
         warn(f"{graph.file} has no link of the type wifi, so those of the type other stand for it")
-    for place, link in links:
+    for (place, link), kind in zip(links, kinds, strict=True):
         source, target = find_ends(place, link, keys)
         if {source, target} & offline:
             graph.left_out["link# of offline nodes"] += 1
-        elif link.get("type", radio) == radio:
+        elif kind == radio:
             both = (read_figure(place, link, key, 0, 1) for key in ("source_tq", "target_tq"))
             add_link(graph, source, target, *both)
         else:
-            graph.left_out["wired or VPN link#"] += 1
-            if link["type"] == "vpn" or {source, target} & servers:
+            is_wired = kind in {"other", *WIRED}
+            graph.left_out["wired or VPN link#" if is_wired else "link# of an unknown type"] += 1
+            if kind == "vpn" or {source, target} & servers:
                 graph.sites[source].is_gateway = graph.sites[target].is_gateway = True
     graph.sites = {key: site for key, site in graph.sites.items() if key not in offline}
     graph.left_out["offline node#"] += len(offline)
