@@ -38,6 +38,11 @@ Simulate(int argc, char* argv[])
                           {"static", "aodv", "olsr", "dsdv", "source", "shortest"},
                           60);
     experiment.Parse(argc, argv);
+    if (options.WasGiven("download-share"))
+    {
+        throw ConfigError("line has no --download-share, as its one flow starts at node 0; for a "
+                          "download, give --access-point 0");
+    }
 
     const double rate = experiment.traffic.rate;
     double messages = packets;

@@ -30,22 +30,13 @@ Simulate(int argc, char* argv[])
                 pattern.concurrent,
                 1,
                 MAX_NODES);
-    options
-        .Add("flow-duration",
-             "Mean seconds that a flow lasts; below a packet in 30 s, by default 150 packets",
-             pattern.meanSeconds,
-             1,
-             1e6)
+    options.Add("flow-duration", "Mean seconds that a flow lasts", pattern.meanSeconds, 1, 1e6)
         .In("s");
     experiment.Parse(argc, argv);
-    if (experiment.traffic.rate < SPARSE_RATE && !experiment.traffic.IsBroadcast() &&
-        !options.WasGiven("flow-duration"))
-    { // Each flow starts with a packet, so short ones would send far more than the rate.
-        pattern.meanSeconds = std::min(1e6, 150 / experiment.traffic.rate);
-    }
 
     const double flowSeconds = pattern.concurrent * experiment.duration;
-    if (!experiment.traffic.IsBroadcast() && flowSeconds / pattern.meanSeconds > 1e5)
+    if (!experiment.traffic.IsBroadcast() &&
+        flowSeconds * std::min(1 / pattern.meanSeconds, experiment.traffic.rate) > 1e5)
     {
         throw ConfigError("more than the limit of 100,000 flows in one run; raise --flow-duration, "
                           "or shorten the run");

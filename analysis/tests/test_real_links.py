@@ -65,20 +65,82 @@ def test_charged_unicast_on_lora_at_one_message_a_day(protocol, scheme):
     assert result["delivered"] == result["billing"]["billed_packets"] == 5
 
 
-def test_sparse_flows_keep_their_rate():
+@pytest.mark.parametrize("rate", [1 / 86400, 0.01, 0.034, 0.1, 0.8])
+def test_short_flows_keep_their_rate(rate):
     network = {"radio": "disk", "routing": "shortest", "nodes": 5, "speed": "0:0", "side": 100}
-    result = adhoc_charging.run(
-        "manet", **network, protocol="none", rate=1 / 86400, duration=864000
-    )
-    assert 80 <= result["sent"] <= 92
+    result = adhoc_charging.run("manet", **network, protocol="none", rate=rate, duration=10 / rate)
+    assert result["sent"] == 8 * 10
 
 
 def test_the_duty_cycle_limits_what_is_sent():
     beacons = {"traffic": "beacon", "scheme": "none", "relays": 0, "packet_size": 27}
+    # Ten hours, but for the time that the last messages may wait.
     result = adhoc_charging.run(
-        "line", radio="lora", duty_cycle=1, **beacons, packets=100, rate=0.1
+        "line", radio="lora", duty_cycle=1, **beacons, packets=3540, rate=0.1
     )
-    assert (result["delivered"], result["dropped"]) == (36_000 // 682, {"duty-cycle": 48})
+    assert result["energy"]["transmit_s"] == pytest.approx(360, rel=0.02)
+    assert result["dropped"] == {"duty-cycle": 3540 - result["delivered"]}
+
+
+def test_lora_drains_a_battery_by_the_users_current():
+    line = {"radio": "lora", "relays": 0, "protocol": "none", "rate": 0.1, "battery": 100}
+    usual, strong = (
+        adhoc_charging.run("line", **line, packet_size=40, **more)["energy"]
+        for more in ({}, {"ns3::charging::DiskEnergyModel::TxCurrentA": 0.128})
+    )
+    assert strong["battery_j"] - usual["battery_j"] == pytest.approx(0.3 * usual["transmit_s"])
+
+
+def test_a_selfish_node_knows_what_lora_costs():
+    """Its funds pay for 6,250 packets, and its battery for under 3,000."""
+    line = {"radio": "lora", "packets": 5, "packet_size": 40, "rate": 0.01, "cheat": "1:selfish"}
+    means = {"battery": 100, "cpu_power_mw": 100, "opening_balance": 100000}
+    assert adhoc_charging.run("line", **line, **means, crypto="modelled")["dropped"] == {"cheat": 5}
+
+
+def test_a_node_follows_only_the_senders_within_the_hop_limit():
+    flood = {"radio": "disk", "traffic": "flood", "scheme": "none", "relays": 4, "hop_limit": 1}
+    assert adhoc_charging.run("line", **flood)["broadcast"]["senders"] == pytest.approx(2 / 6)
+
+
+def test_a_forged_certificate_is_not_trusted():
+    beacons = {"traffic": "beacon", "radio": "disk", "relays": 0, "certificate_every": 5}
+    result = adhoc_charging.run("line", **beacons, cheat="0:forge-certificate")
+    assert result["broadcast"]["senders_trusted"] == 0
+    assert result["broadcast"]["refused"] == {"bad-signature": 10, "no-certificate": 40}
+    assert [*result["nodes"][1]["work"]] == ["certificate"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (
+            "--relays 1 --radio lora --duty-cycle 1 --rate 0.005 --sign-every 1",
+            "the cause is the duty cycle",
+        ),
+        (
+            "--nodes 2 --side 50 --traffic beacon --flows 2 --rate 1 --duration 20 "
+            "--certificate-every 10 --max-runs 20",
+            "the cause is missing certificates",
+        ),
+        (
+            "--relays 4 --traffic flood --hop-limit 1",
+            "40% of the packets within its hop limit of 1",
+        ),
+    ],
+)
+def test_an_answer_names_the_rule_that_lost_packets(cli, tmp_path, options, cause):
+    schemes = "--device pi4 --scheme ed25519,fn-dsa-512 --packet-size 40"
+    assert cause in cli(f"recommend --simulate {options} {schemes} --out", tmp_path).stdout
+
+
+def test_networks_are_named_by_what_was_swept_and_not_by_what_follows(cli, tmp_path):
+    lora = "--radio lora --spreading-factor 7,9 --rate 0.01"
+    cli(f"sweep --scenario line {lora} --packets 10 --runs 1 --out", tmp_path)
+    for command in ("prices", "recommend"):
+        text = cli(command, tmp_path).stdout
+        assert "spreading_factor 9" in text
+        assert "confirm_timeout" not in text
 
 
 @pytest.mark.parametrize("radio", ["disk", "wifi", "lora"])
@@ -154,7 +216,7 @@ def test_a_race_takes_hybrids_on_request(cli, tmp_path):
 @pytest.mark.parametrize(
     "options",
     [
-        {"radio": "lora", "radius": 250, "rate": 0.01, "flow_duration": 30, "duty_cycle": 1},
+        {"radio": "lora", "radius": 250, "rate": 0.01, "duration": 3600, "duty_cycle": 1},
         {"radio": "80211p", "traffic": "flood", "hop_limit": 0, "certificate_every": 3},
         {"shadowing": 4, "fading": 1.5, "access_point": "1+2", "download_share": 0.5},
         {"route_metric": "etx"},
@@ -173,6 +235,7 @@ def test_a_printed_command_repeats_the_settings(options):
         ("--radio lora --link-rate 1", "LoRa has no --link-rate"),
         ("--radio lora --mtu 255", "at most 239"),
         ("--radio lora --bandwidth 100", "one of 62.5, 125, 250, 500"),
+        ("--radio lora --duty-cycle 10", "at least 3600 s"),
         ("--radio 80211p --link-rate 54", "802.11p's rates"),
         ("--fading 0.2", "from 0.5 to 100"),
         ("--traffic beacon --hop-limit 2", "need --traffic flood"),

@@ -132,6 +132,56 @@ def test_a_broken_topology_is_refused_with_its_place(tmp_path, content, message)
         read(save(tmp_path, content))
 
 
+@pytest.mark.parametrize("has_vpn", [True, False])
+def test_a_router_that_reaches_an_uplink_by_cables_is_a_gateway(tmp_path, has_vpn):
+    nodes = [{"node_id": name} for name in ("roof", "shed", "switch", "server")]
+    nodes.append({"node_id": "offloader", "gateway": "far", "gateway_nexthop": "far"})
+    ends = [("wifi", "roof", "shed"), ("other", "roof", "switch"), ("other", "switch", "offloader")]
+    links = [
+        {"type": kind, "source": a, "target": b, "source_tq": 1, "target_tq": 1}
+        for kind, a, b in ends + [("vpn", "offloader", "server")] * has_vpn
+    ]
+    sites, _ = read(save(tmp_path, {"nodes": nodes, "links": links}))
+    assert {name: row[-1] for name, row in sites.items()} == {"roof": "1", "shed": "0"}
+
+
+def test_no_two_nodes_get_one_name(tmp_path):
+    nodes = [{"id": str(i), "label": name} for i, name in enumerate(["x", "x", "x (1)"])]
+    links = [{"source": "0", "target": end, "cost": 1} for end in "12"]
+    assert len(read(save(tmp_path, {"nodes": nodes, "links": links}))[0]) == 3
+
+
+def test_an_access_point_goes_by_its_name_where_names_are_numbers(cli, tmp_path):
+    path = save(tmp_path, "source,target\n1,2\n2,3\n3,4\n")
+    result = adhoc_charging.run("manet", topology=path, access_point="1+4", duration=5, **FAST)
+    assert {result["nodes"][c["destination"]]["label"] for c in result["connections"]} == {"1", "4"}
+    assert "no node has the name '0'" in cli.refusal(
+        "simulate manet --access-point 0 --topology", path
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            "source,target,gateway\nhall,mill,\nHall,,1\n",
+            "line 3: 'Hall' is nearly the node 'hall'",
+        ),
+        (
+            {
+                "metric": "etx",
+                "nodes": [{"id": "a"}, {"id": "b"}],
+                "links": [{"source": "a", "target": "b"}],
+            },
+            "link 1: cost must be a number of at least 1, and is missing",
+        ),
+    ],
+)
+def test_what_would_be_misread_is_refused(tmp_path, content, message):
+    with pytest.raises(UserError, match=message):
+        read(save(tmp_path, content))
+
+
 def test_convert_writes_what_it_reads_again(cli, tmp_path):
     cli("convert", VALLEY, "--out", tmp_path / "clean.csv")
     assert read(tmp_path / "clean.csv") == read(VALLEY)
@@ -185,7 +235,7 @@ def test_each_flow_uses_its_nearest_access_point(tmp_path, protocol):
 def test_moving_nodes_use_the_access_point_that_is_nearest_when_a_flow_starts(tmp_path):
     rows = ["0,0,0,0", "0,1,1000,0", "0,2,0,50", "100,2,1000,50", "100,0,0,0", "100,1,1000,0"]
     path = save(tmp_path, "\n".join(["time,node,x,y", *rows]))
-    options = {"access_point": "0+1", "access_point_share": 1, "flow_duration": 3, "radius": 600}
+    options = {"access_point": "0+1", "access_point_share": 1, "flow_duration": 3, "radius": 700}
     result = adhoc_charging.run(
         "manet", movement=path, **FAST, **options, routing="shortest", duration=98, flows=1
     )

@@ -44,6 +44,18 @@ TakeWifiCurrents(DiskEnergyModel& load, const WifiNetDevice& wifi)
     load.SetAttribute("RxCurrentA", DoubleValue(currents->GetRxCurrentA()));
 }
 
+/// Give @p load so many @p amperes as its attribute @p name, unless the user has set its default.
+void
+Prefer(DiskEnergyModel& load, const std::string& name, double amperes)
+{
+    TypeId::AttributeInformation info;
+    DiskEnergyModel::GetTypeId().LookupAttributeByName(name, &info);
+    if (info.initialValue == info.originalInitialValue)
+    {
+        load.SetAttribute(name, DoubleValue(amperes));
+    }
+}
+
 } // namespace
 
 void
@@ -58,7 +70,9 @@ InstallBatteries(ChargingHelper& charging,
     battery.Set("BasicEnergyLowBatteryThreshold",
                 DoubleValue(RESERVE_JOULES / (joules + RESERVE_JOULES)));
     battery.Set("BasicEnergyHighBatteryThreshold", DoubleValue(1));
-    battery.Set("PeriodicEnergyUpdateInterval", TimeValue(MilliSeconds(100)));
+    // LoRa runs for days, and draws little meanwhile.
+    const bool isLora = nodes.GetN() > 0 && DynamicCast<LoraNetDevice>(nodes.Get(0)->GetDevice(0));
+    battery.Set("PeriodicEnergyUpdateInterval", TimeValue(Seconds(isLora ? 10 : 0.1)));
     const auto sources = battery.Install(nodes);
     charging.AttachBatteries(sources);
 
@@ -76,11 +90,10 @@ InstallBatteries(ChargingHelper& charging,
         {
             device->GetChannel()->SetAttribute("Overhearing", BooleanValue(true));
         }
-        if (DynamicCast<LoraNetDevice>(device))
+        if (isLora)
         { // It draws as much to listen as to receive.
-            load->SetAttribute("RxCurrentA", DoubleValue(idleCurrent));
-            load->SetAttribute("TxCurrentA",
-                               DoubleValue(std::max(idleCurrent, LoraModem::TX_AMPERES)));
+            Prefer(*load, "RxCurrentA", idleCurrent);
+            Prefer(*load, "TxCurrentA", std::max(idleCurrent, LoraModem::TX_AMPERES));
         }
         const auto restWhileAbsent =
             [&battery = *sources.Get(i), &load = *load, idleCurrent](bool, bool isPresent) {

@@ -167,7 +167,11 @@ void
 Deployment::Install(ChargingHelper& charging, const NodeContainer& nodes, const std::string& device)
 {
     Check(nodes.GetN());
-    if (!hotspot.ListNumbers().empty() || m_options->WasGiven("cheat"))
+    const auto namesNode = [](const std::string& cheat) {
+        return cheat.find("%:") == std::string::npos;
+    };
+    if ((!hotspot.ListNumbers().empty() && !Topology::Of(*nodes.Get(0))) ||
+        std::any_of(m_cheats.begin(), m_cheats.end(), namesNode))
     {
         WarnOfOtherLabels(nodes);
     }

@@ -227,6 +227,11 @@ Experiment::Prepare(double messages)
     network.usersAttributes = m_options.GetUsersAttributes();
     RefuseOverriddenAttributes(network.usersAttributes);
     CheckNetworkSettings(network);
+    if (network.dutyCycle < 100 && duration < 3600)
+    { // A radio may spend its hour's share at once, so a shorter run would never meet the limit.
+        throw ConfigError("--duty-cycle counts over an hour, so it needs traffic for at least "
+                          "3600 s; raise --duration");
+    }
     if (m_check)
     {
         network.pcapPrefix.clear();

@@ -30,7 +30,7 @@ MessageSigning::AddOptions(Options& options, TrafficSettings& traffic)
     options
         .Add("hop-limit",
              "flood: how often a message is passed on at most",
-             m_hopLimit,
+             traffic.hopLimit,
              UINT8_MAX,
              true)
         .Unrecorded();
@@ -58,7 +58,7 @@ MessageSigning::Check(const NetworkSettings& network, const std::string& protoco
     {
         throw ConfigError("--verify-duplicates needs --traffic flood");
     }
-    if ((m_hopLimit || m_flooding != "plain") && m_traffic->transport != "flood")
+    if ((m_traffic->hopLimit || m_flooding != "plain") && m_traffic->transport != "flood")
     {
         throw ConfigError("--hop-limit and --flooding need --traffic flood");
     }
@@ -127,7 +127,7 @@ MessageSigning::Install(const NodeContainer& nodes,
         BroadcastHelper broadcasts;
         broadcasts.SetScheme(scheme);
         broadcasts.SetCrypto(crypto);
-        broadcasts.Set("HopLimit", IntegerValue(std::lround(m_hopLimit.value_or(-1))));
+        broadcasts.Set("HopLimit", IntegerValue(std::lround(m_traffic->hopLimit.value_or(-1))));
         broadcasts.Set("ManagedFlooding", BooleanValue(m_flooding == "managed"));
         broadcasts.Set("CertificateEvery",
                        UintegerValue(std::lround(m_certificateEvery.value_or(0))));
@@ -152,7 +152,7 @@ MessageSigning::Describe() const
     if (m_traffic->transport == "flood")
     {
         settings["verify_duplicates"] = m_traffic->verifiesDuplicates;
-        settings["hop_limit"] = m_hopLimit;
+        settings["hop_limit"] = m_traffic->hopLimit;
         settings["flooding"] = m_flooding;
     }
     if (m_traffic->IsBroadcast())

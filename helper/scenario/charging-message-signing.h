@@ -38,7 +38,6 @@ class MessageSigning
     const Options* m_options{nullptr};         ///< The program's options
     const TrafficSettings* m_traffic{nullptr}; ///< What is sent
     std::string m_signRouting{"none"};         ///< --sign-routing
-    std::optional<double> m_hopLimit;          ///< --hop-limit
     std::string m_flooding{"plain"};           ///< --flooding
     std::optional<double> m_certificateEvery;  ///< --certificate-every
 };

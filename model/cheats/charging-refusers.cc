@@ -4,7 +4,9 @@
 
 #include "ns3/charging-error.h"
 #include "ns3/charging-protocol.h"
+#include "ns3/charging-radio-traces.h"
 #include "ns3/double.h"
+#include "ns3/lora-net-device.h"
 #include "ns3/tcp-l4-protocol.h"
 
 #include <map>
@@ -134,22 +136,33 @@ struct Selfish : Unwilling
             return protocol.UsesSignatures() ? cpu->Draw(Operation::SIGN, cost, 0) : Effort{};
         });
         const double packetJoules =
-            m_joulesPerByte * datagram.segment->GetSize() + signJoules / protocol.GetSignEvery();
+            GetJoulesPerByte() * datagram.segment->GetSize() + signJoules / protocol.GetSignEvery();
         const double affordable = static_cast<double>(protocol.GetFunds()) / price;
         return affordable < cpu->GetUsableEnergy().value() / packetJoules ? nullptr : drop::CHEAT;
     }
 
-    double m_joulesPerByte{0}; ///< What it reckons that its radio needs
+    double GetJoulesPerByte() const
+    {
+        const auto lora = DynamicCast<LoraNetDevice>(GetNode().GetDevice(0));
+        if (m_joulesPerByte > 0 || !lora)
+        {
+            return m_joulesPerByte > 0 ? m_joulesPerByte : 4.56e-6;
+        }
+        const Time frame = ExpectAirTime(lora, LoraModem::MTU, 0);
+        return GetTransmitWatts(GetNode()) * frame.GetSeconds() / LoraModem::MTU;
+    }
+
+    double m_joulesPerByte{0}; ///< What it reckons that its radio needs, if that is given
 };
 
 const TypeId g_selfish =
     RegisterCheat<Selfish>("selfish", "Selfish")
-        .AddAttribute(
-            "JoulesPerByte",
-            "What it reckons that sending a byte costs. The default is ns-3's 1.14 W at 2 Mb/s.",
-            DoubleValue(4.56e-6),
-            MakeDoubleAccessor(&Selfish::m_joulesPerByte),
-            MakeDoubleChecker<double>(1e-15));
+        .AddAttribute("JoulesPerByte",
+                      "What it reckons that sending a byte costs. Zero stands for ns-3's 1.14 W at "
+                      "2 Mb/s, and on LoRa for a byte of a full frame.",
+                      DoubleValue(0),
+                      MakeDoubleAccessor(&Selfish::m_joulesPerByte),
+                      MakeDoubleChecker<double>(0));
 
 } // namespace
 

@@ -279,6 +279,7 @@ Layer::UpdateParts()
     if (const auto signer = GetObject<Signer>())
     {
         signer->behaviourForges = m_behaviour->ForgesMessages();
+        signer->isCertified = m_behaviour->Registers();
     }
     if (const auto broadcaster = GetObject<Broadcaster>())
     {

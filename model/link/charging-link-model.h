@@ -26,8 +26,8 @@ struct LinkModel
     static constexpr double SLACK = 1e-6;
 
     double range{0};            ///< Metres up to which frames are received
-    double senseFactor{1};      ///< Signals are sensed, and interfere, up to this multiple of it
-    double crossover{1};        ///< Metres from which power falls with the fourth power of distance
+    double senseFactor{2.2};    ///< Signals are sensed, and interfere, up to this multiple of it
+    double crossover{86.2};     ///< Metres from which power falls with the fourth power of distance
     Ptr<Variation> variation{}; ///< Shadowing and fading, if there is either
     Ptr<const Topology> topology{};      ///< The links, if they are given
     Ptr<UniformRandomVariable> losses{}; ///< Decides which frames those lose

@@ -32,13 +32,14 @@ TrustStore::TrustStore(Signer* signer,
 const Bytes&
 TrustStore::GetCredential(bool whole)
 {
-    if (m_certificate.empty())
+    if (std::exchange(m_isCertified, m_signer->isCertified) != m_signer->isCertified ||
+        m_certificate.empty())
     {
         const Registry& registry = *m_signer->registry;
         const Member& self = *m_signer->self;
         const Time never = Seconds(9e9);
         m_certificate = Certificate::Issue(registry.GetScheme(),
-                                           *registry.operatorKeys,
+                                           m_isCertified ? *registry.operatorKeys : *self.keys,
                                            self.address,
                                            *self.keys,
                                            never)

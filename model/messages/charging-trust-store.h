@@ -57,11 +57,12 @@ class TrustStore
     /// done.
     void Verify(Peer& peer, Ipv4Address sender, const Bytes& bytes, const Done& done);
 
-    Signer* m_signer;                           ///< Not owned: the node owns it
-    const TracedCallback<>* m_meetTrace;        ///< A new neighbour
-    const TracedCallback<Time>* m_trustTrace;   ///< It is trusted
-    Bytes m_certificate;                        ///< Made when it is first needed
-    Bytes m_digest;                             ///< Of that
+    Signer* m_signer;                         ///< Not owned: the node owns it
+    const TracedCallback<>* m_meetTrace;      ///< A new neighbour
+    const TracedCallback<Time>* m_trustTrace; ///< It is trusted
+    Bytes m_certificate;                      ///< Made when it is first needed
+    bool m_isCertified{true};                 ///< Whether the operator signed it, and not the node
+    Bytes m_digest;                           ///< Of that
     std::unordered_map<uint32_t, Peer> m_peers; ///< By node id
 };
 

@@ -79,7 +79,7 @@ FindLinkModel(const NetDevice& device)
 {
     if (const auto* disk = dynamic_cast<const DiskNetDevice*>(&device))
     {
-        return &disk->phy.channel->GetLinks();
+        return disk->phy.channel ? &disk->phy.channel->GetLinks() : nullptr;
     }
     PointerValue model;
     if (const auto channel = device.GetChannel())

@@ -53,14 +53,14 @@ DiskChannel::GetTypeId()
             .AddAttribute(
                 "SenseFactor",
                 "Signals are sensed, and interfere, up to this multiple of the range.",
-                DoubleValue(2.2),
+                DoubleValue(LinkModel().senseFactor),
                 MakeFieldAccessor<DoubleValue>(&DiskChannel::m_links, &LinkModel::senseFactor),
                 MakeDoubleChecker<double>(1, 100))
             .AddAttribute(
                 "Crossover",
                 "Metres beyond which power falls with the fourth power of distance, not the "
                 "second. The default is that of antennas 1.5 m high at 914 MHz, as in ns-2.",
-                DoubleValue(86.2),
+                DoubleValue(LinkModel().crossover),
                 MakeFieldAccessor<DoubleValue>(&DiskChannel::m_links, &LinkModel::crossover),
                 MakeDoubleChecker<double>(0.001))
             .AddAttribute(

@@ -125,7 +125,7 @@ ShortestPathFinder::Find(uint32_t from, uint32_t to, Nanos now)
     {
         return {};
     }
-    if (!m_links.IsPerfect())
+    if (m_links.topology || (m_links.variation && m_links.variation->mostShadowing > 1))
     { // Distance then sets no useful bound on the hops that are left.
         return FindCheapest(from, to, now, [](uint32_t, uint32_t) { return 0; });
     }

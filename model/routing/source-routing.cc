@@ -94,12 +94,14 @@ SourceRouting::Review()
                        const Bytes& proof,
                        Ipv4Address neighbour) { SendControl(message, proof, neighbour); };
     host.getPrice = [this] { return m_metric == Metric::PRICE ? getPrice() : 0; };
-    const auto channel = m_radio->GetChannel();
-    if (!channel->GetObject<LinkMeter>())
+    if (const auto channel = m_radio->GetChannel())
     {
-        channel->AggregateObject(CreateObject<LinkMeter>());
+        if (!channel->GetObject<LinkMeter>())
+        {
+            channel->AggregateObject(CreateObject<LinkMeter>());
+        }
+        channel->GetObject<LinkMeter>()->Add(m_address, m_radio->GetNode()->GetId());
     }
-    channel->GetObject<LinkMeter>()->Add(m_address, m_radio->GetNode()->GetId());
     host.getLinkCost = [this](Ipv4Address neighbour) {
         return m_metric == Metric::ETX ? ToEtxCost(FindEtx(neighbour)) : 0;
     };
@@ -388,12 +390,13 @@ double
 SourceRouting::FindEtx(Ipv4Address neighbour) const
 {
     const LinkModel* links = FindLinkModel(*m_radio);
-    if (!links)
+    const auto meter = links ? m_radio->GetChannel()->GetObject<LinkMeter>() : nullptr;
+    if (!meter)
     {
         throw ConfigError(
             "the metric etx needs the disk radio, which tells the quality of its links");
     }
-    return m_radio->GetChannel()->GetObject<LinkMeter>()->GetEtx(*links, m_address, neighbour);
+    return meter->GetEtx(*links, m_address, neighbour);
 }
 
 void

@@ -73,6 +73,7 @@ class Signer : public Object
     const Member* self;           ///< This node
     const Cost* cost;             ///< The scheme's row in its table
     bool isForger{false};         ///< Whether SetForger has made its signatures worthless
+    bool isCertified{true};       ///< Whether the operator vouches for its key
     bool behaviourForges{false};  ///< Whether its present behaviour has
 
   private:

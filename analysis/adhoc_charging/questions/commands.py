@@ -63,14 +63,9 @@ def repeat_options(config: Json) -> Json:
         del defaults["rate"], defaults["packet_size"]
     if config.get("traffic") in BROADCASTS:
         del defaults["routing"]
-    if config.get("radio") == "lora":  # These follow from the radio and from a low rate.
+    if config.get("radio") == "lora":  # These follow from the radio.
         defaults.pop("radius", None)
         defaults.pop("routing", None)
-    if (
-        config.get("traffic") not in BROADCASTS
-        and config.get("rate", 1) * defaults.get("flow_duration", 1) < 1
-    ):
-        defaults.pop("flow_duration", None)
     has_flows = config.get("traffic") not in BROADCASTS
     lacks_gateways = (
         "topology" in config and has_flows and config.get("access_point") in (None, "none")

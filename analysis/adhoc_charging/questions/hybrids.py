@@ -9,13 +9,13 @@ from adhoc_charging.costs import Cost
 from adhoc_charging.errors import UserError
 from adhoc_charging.questions.candidates import check_scheme
 from adhoc_charging.questions.question import Question
+from adhoc_charging.schemes import HYBRID
 
-CLASSICAL = re.compile(r"(?:ecdsa|rsa|ed|sm2)[^+]*")
-POST_QUANTUM = re.compile(r"(?:ml-dsa|fn-dsa|slh-dsa|dilithium|falcon|mayo|(?:hss-)?lms|xmss)[^+]*")
+CLASSICAL = re.compile(r"(?:ecdsa|rsa|dsa|ed|sm2)[^+]*")
 
 
 def add_hybrids(question: Question, costs: Sequence[Cost]) -> Question:
-    """Pair each post-quantum scheme with the quickest classical one that is strong enough alone."""
+    """Pair each other scheme with the quickest classical one that is strong enough alone."""
     if not question.hybrids:
         return question
     fit = [
@@ -26,7 +26,7 @@ def add_hybrids(question: Question, costs: Sequence[Cost]) -> Question:
         and not check_scheme(cost, question, cost.signature_bytes)
     ]
     classical = [cost for cost in fit if CLASSICAL.fullmatch(cost.scheme)]
-    modern = [cost.scheme for cost in fit if POST_QUANTUM.fullmatch(cost.scheme)]
+    modern = [c.scheme for c in fit if c not in classical and not HYBRID.search(c.scheme)]
     if not (classical and modern):
         raise UserError(
             "--hybrids needs a classical and a post-quantum scheme among those that may enter the "

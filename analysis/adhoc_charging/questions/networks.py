@@ -130,6 +130,8 @@ def suppose(network: Network, device: str | None, changes: Json) -> Network:
     config, own = network.config, network.conditions
     if own.is_broadcast and "traffic" in changes:
         raise UserError(f"runs of {own.traffic}s have no routes for --traffic to use")
+    if config.get("radio") == "lora" and "link_rate" in changes:
+        raise UserError("these runs are on LoRa, which has no --link-rate")
     if changes.get("traffic", own.traffic) != own.traffic:
         config = {name: value for name, value in config.items() if name not in OF_THE_TRAFFIC}
     config = config | changes

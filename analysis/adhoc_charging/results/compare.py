@@ -27,6 +27,7 @@ NEEDS = {
     **dict.fromkeys(("routing_packets", "routing_bytes"), NEWER),
     "routing_load": f"{NEWER} that deliver packets",
     "fairness": f"{NEWER} in which nodes earn",
+    "energy_mj_per_delivered": "--cpu-power-mw in the sweep, or energy in the cost table",
     "utility": "--energy-price in the sweep",
     "route_cpu_ms_per_delivered": "runs with signed routing",
     "broadcast_cpu_load_max": "runs with broadcasts",

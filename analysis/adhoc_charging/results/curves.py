@@ -15,7 +15,13 @@ from adhoc_charging.results.intervals import COLUMNS, estimate, find_range
 from adhoc_charging.results.measures import OWN_METRIC
 from adhoc_charging.results.paired_options import LOAD_FACTORS, OFFERED_LOAD
 from adhoc_charging.results.runs import PATH, Runs
-from adhoc_charging.results.setups import follows, is_signed, show_value, spell_out_settings
+from adhoc_charging.results.setups import (
+    LEADERS,
+    follows,
+    is_signed,
+    show_value,
+    spell_out_settings,
+)
 from adhoc_charging.toolchain.programs import BROADCASTS, Json
 
 
@@ -105,13 +111,13 @@ def list_swept(frame: pd.DataFrame, settings: Sequence[str]) -> list[str]:
     """The settings that vary by themselves, and not as a run's length does with its rate."""
     varied = list_varied(frame, list(settings))
     swept: list[str] = []
-    for name in varied:
+    for name in sorted(varied, key=lambda name: name not in LEADERS):
         leaders = swept + [other for other in varied if other in FOLLOWERS.get(name, ())]
         if name not in (*CANDIDATE, "crypto") and not follows(
             frame, name, list(dict.fromkeys(leaders))
         ):
             swept.append(name)
-    return swept + [name for name in CANDIDATE if name in varied]
+    return sorted(swept, key=varied.index) + [name for name in CANDIDATE if name in varied]
 
 
 def find_option(frame: pd.DataFrame, settings: list[str], option: str) -> str:

@@ -166,6 +166,20 @@ def find_drop_ratios(result: Json) -> tuple[float, float]:
     return cpu, max(1 - find_arrived_ratio(result) - cpu, 0)
 
 
+def rule_measures(result: Json) -> Json:
+    """The parts of the channel's drops that are due to a duty cycle, or to missing certificates."""
+    config, broadcast = result["config"], result.get("broadcast") or {}
+    refused, shares = broadcast.get("refused", {}), {}
+    if config.get("duty_cycle", 100) < 100:
+        held = result["dropped"].get("duty-cycle", 0) + refused.get("duty-cycle", 0)
+        offered = held + broadcast["transmissions"] if broadcast else result["sent"]
+        shares["duty_cycle_drop_ratio"] = ratio(held, offered)
+    if config.get("certificate_every"):
+        unknown = refused.get("no-certificate", 0)
+        shares["certificate_drop_ratio"] = ratio(unknown, broadcast["copies"])
+    return shares
+
+
 def find_cpu_load(result: Json) -> float:
     """The busiest node's work, over the time of the traffic. Above 1 it fell behind."""
     duration = result["config"].get("duration") if "connections" in result else None
@@ -213,7 +227,7 @@ def optional_measures(result: Json) -> Json:
             unit = "_ms" if group == "round_trip_ms" and name != "count" else ""
             if not isinstance(value, dict):
                 measures[prefix + name + unit] = value
-    return measures | routing_measures(result)
+    return measures | routing_measures(result) | rule_measures(result)
 
 
 def measures(result: Json) -> Json:

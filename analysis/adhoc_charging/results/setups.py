@@ -33,6 +33,17 @@ AXES = {
 }
 """What a report's figures show side by side. Both crypto modes give the same results."""
 
+LEADERS = (
+    "topology",
+    "radio",
+    "link_rate",
+    "spreading_factor",
+    "bandwidth",
+    "coding_rate",
+    "preamble",
+)
+"""Settings from which the defaults of many others follow, such as the timeouts."""
+
 IDEAL_ROUTING = "shortest"
 IDEAL_REMARK = "Shortest routing is ideal. A real protocol finds other routes, and sends messages."
 
@@ -282,6 +293,8 @@ def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
             f"{MAX_SETUPS}; use plot, or runs.csv"
         )
 
+    leaders = [name for name in varying if name in LEADERS]
+    implied = {n for n in varying if leaders and n not in LEADERS and follows(frame, n, leaders)}
     setups = []
     for choice in widest:
         part = frame
@@ -290,7 +303,8 @@ def split_setups(runs: Runs, *, by_sign_every: bool = True) -> list[Setup]:
         title = ", ".join(
             f"{name} {show_value(value)}"
             for name, value in choice.items()
-            if not any(file in choice and name == digest for file, digest in DIGESTS.items())
+            if name not in implied
+            and not any(file in choice and name == digest for file, digest in DIGESTS.items())
         )
         part = part.assign(**{ONE_NETWORK: 1})
         setups.append(

@@ -246,7 +246,7 @@ CheckMtu(const NetworkSettings& settings)
     }
     const std::string attribute =
         settings.radio != "wifi" ? "ns3::charging::DiskNetDevice::Mtu" : "ns3::WifiNetDevice::Mtu";
-    if (settings.mtu != MAX_MTU && settings.usersAttributes.count(attribute) > 0)
+    if (settings.mtu != settings.GetMostMtu() && settings.usersAttributes.count(attribute) > 0)
     {
         throw ConfigError("--mtu and " + attribute + " set the same thing; give only one");
     }
@@ -258,6 +258,12 @@ uint64_t
 NetworkSettings::GetBitRate() const
 {
     return std::llround(linkRateMbps * 1e6);
+}
+
+uint32_t
+NetworkSettings::GetMostMtu() const
+{
+    return radio == "lora" ? LoraModem::MTU : MAX_MTU;
 }
 
 DiskTiming
@@ -289,11 +295,20 @@ Ipv4InterfaceContainer
 BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
 {
     CheckNetworkSettings(settings);
+    for (const char* name : {"SenseFactor", "Crossover"})
+    {
+        if (Topology::Of(*nodes.Get(0)) &&
+            settings.usersAttributes.count(std::string("ns3::charging::DiskChannel::") + name) > 0)
+        {
+            throw ConfigError(name +
+                              std::string(" means nothing in a topology, which has no distances"));
+        }
+    }
     SlowDownStack(settings);
     const NetDeviceContainer devices =
         (settings.radio == "wifi" ? InstallWifi : InstallDisk)(nodes, settings);
     FindLinkModel(*devices.Get(0))->AssignStreams(streams::LINKS); // The same on every radio.
-    if (settings.mtu != MAX_MTU)
+    if (settings.mtu != settings.GetMostMtu())
     { // Otherwise the device's attribute holds, which the user may have set.
         for (auto device = devices.Begin(); device != devices.End(); ++device)
         {

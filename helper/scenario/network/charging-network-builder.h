@@ -42,6 +42,9 @@ struct NetworkSettings
     /// @return The link rate, to the nearest bit/s.
     uint64_t GetBitRate() const;
 
+    /// @return The largest MTU of its radio, which is also the default.
+    uint32_t GetMostMtu() const;
+
     /// @return The radio's times.
     DiskTiming GetTiming() const;
 };

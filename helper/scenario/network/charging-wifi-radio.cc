@@ -20,9 +20,6 @@ namespace ns3::charging
 namespace
 {
 
-constexpr double SENSE_RANGE_FACTOR = 2.2;
-constexpr double CROSSOVER_METRES = 86.2;
-
 /// The power at the radius: ns-2's receive threshold, some 30 dB above the noise.
 constexpr double EDGE_POWER_DBM = -64;
 
@@ -41,7 +38,7 @@ InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
     const uint64_t bitRate = settings.GetBitRate();
     const bool isOfdm = dot11g::IsRate(bitRate);
     const auto loss = CreateObject<LinkLoss>();
-    LinkModel& links = loss->links = {settings.radius, SENSE_RANGE_FACTOR, CROSSOVER_METRES};
+    LinkModel& links = loss->links = {settings.radius};
     if (settings.shadowingDb > 0 || settings.fading)
     {
         links.variation = Create<Variation>(settings.shadowingDb, settings.fading.value_or(0));
@@ -57,7 +54,7 @@ InstallWifi(const NodeContainer& nodes, const NetworkSettings& settings)
     channel->SetPropagationDelayModel(delay);
 
     const double sendDbm = EDGE_POWER_DBM - loss->Attenuate(0, links.GetReach());
-    const double senseDbm = sendDbm + loss->Attenuate(0, SENSE_RANGE_FACTOR * settings.radius);
+    const double senseDbm = sendDbm + loss->Attenuate(0, links.senseFactor * settings.radius);
     YansWifiPhyHelper phy;
     phy.SetChannel(channel);
     phy.Set("TxPowerStart", DoubleValue(sendDbm));

@@ -80,9 +80,9 @@ AddLoads(BroadcastStatistics& broadcast,
         broadcast.maxCpuLoad = std::max(broadcast.maxCpuLoad, load);
     }
     broadcast.meanCpuLoad = loads.empty() ? 0 : sum / loads.size();
-    broadcast.senders = loads.empty() ? 0
-                                      : (broadcast.audience + broadcast.beyondRadius) /
-                                            (traffic.rate * nodeSeconds);
+    const uint64_t followed =
+        traffic.hopLimit ? broadcast.receptions : broadcast.audience + broadcast.beyondRadius;
+    broadcast.senders = loads.empty() ? 0 : followed / (traffic.rate * nodeSeconds);
 
     const bool repeats = traffic.verifiesDuplicates && broadcast.receptions > 0;
     const double verifications =

@@ -81,22 +81,37 @@ Hotspot::ListNumbers() const
 uint32_t
 Hotspot::Find(const NodeContainer& nodes, const std::string& entry)
 {
+    std::optional<uint32_t> named;
+    bool hasNumberedNames = false;
+    for (uint32_t i = 0; i < nodes.GetN(); ++i)
+    {
+        const std::string name = GetLabel(*nodes.Get(i));
+        named = name == entry ? named.value_or(i) : named;
+        hasNumberedNames = hasNumberedNames || ReadNodeNumber(name);
+    }
+    if (hasNumberedNames && Topology::Of(*nodes.Get(0)))
+    { // A number would have two meanings.
+        if (!named)
+        {
+            throw ConfigError(
+                "--access-point must be a name in this topology, and no node has the name '" +
+                entry + "'");
+        }
+        return *named;
+    }
     if (const auto number = ReadNodeNumber(entry); number && *number < nodes.GetN())
     {
         return *number;
     }
-    for (uint32_t i = 0; i < nodes.GetN(); ++i)
+    if (named)
     {
-        if (GetLabel(*nodes.Get(i)) == entry)
-        {
-            return i;
-        }
+        return *named;
     }
     const std::string label = GetLabel(*nodes.Get(0));
     throw ConfigError("--access-point must be a node from 0 to " +
                       std::to_string(nodes.GetN() - 1) +
                       (label == "0" ? "" : " or the name of one, such as '" + label + "'") +
-                      ", not '" + entry + "'");
+                      ", not '" + entry + "'; a + joins several, and gateways stands alone");
 }
 
 void
@@ -143,6 +158,10 @@ Hotspot::Resolve(const NodeContainer& nodes, bool hasFlows)
         (topology || m_options->WasGiven("download-share")))
     {
         m_share = 1;
+    }
+    if (m_others.empty() && m_downloadShare > 0)
+    {
+        throw ConfigError("--download-share needs a node that is no access point");
     }
     if (m_share == 0 && m_downloadShare > 0)
     {

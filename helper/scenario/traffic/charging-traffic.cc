@@ -114,13 +114,14 @@ DrawConnections(const ConnectionPattern& pattern,
 {
     std::vector<Connection> connections;
     const Attendance atFirst(nodes, from);
+    const bool areShort = rate * pattern.meanSeconds < 25;
     for (uint32_t slot = 0; slot < pattern.concurrent; ++slot)
     {
         // A stream per slot, so that a longer run or one more flow leaves the others as they were.
         const auto random = CreateObject<UniformRandomVariable>();
         random->SetStream(stream + slot);
         Attendance attendance = atFirst;
-        for (Time start = from + Seconds(random->GetValue() / (rate < SPARSE_RATE ? rate : 1));
+        for (Time start = from + Seconds(random->GetValue() / (areShort ? rate : 1));
              start < until;)
         {
             if (start >= attendance.nextChange)
@@ -144,15 +145,13 @@ DrawConnections(const ConnectionPattern& pattern,
                           sourceLeaves,
                           destinationLeaves,
                           start + Seconds(-pattern.meanSeconds * std::log(random->GetValue()))});
+            const double messages = std::ceil((end - start).GetSeconds() * rate);
             if (end > start)
             {
                 connections.push_back(
-                    {source,
-                     destination,
-                     start,
-                     static_cast<uint64_t>(std::ceil((end - start).GetSeconds() * rate))});
+                    {source, destination, start, static_cast<uint64_t>(messages)});
             }
-            start = end;
+            start = areShort ? Max(end, start + Seconds(messages / rate)) : end;
         }
     }
     return connections;

@@ -36,6 +36,7 @@ struct TrafficSettings
     double rate{5};                 ///< Messages per second
     double delayBudgetMs{70};       ///< Voice that takes longer is as good as lost
     bool verifiesDuplicates{false}; ///< Whether a flood is verified before its duplicate filter
+    std::optional<double> hopLimit; ///< How often a flood is passed on at most
 
     /// @return Whether messages are for all who hear them, and not for a destination.
     bool IsBroadcast() const
@@ -43,9 +44,6 @@ struct TrafficSettings
         return transport == "beacon" || transport == "flood";
     }
 };
-
-/// Below so many messages a second, a flow of the study's mean length would have less than one.
-constexpr double SPARSE_RATE = 1.0 / 30;
 
 /// The study's pattern of connections.
 struct ConnectionPattern
@@ -56,13 +54,13 @@ struct ConnectionPattern
 
 /**
  * Draw connections between random nodes that are present, each replaced when it ends or when one
- * of its nodes leaves.
+ * of its nodes leaves. Each starts with a message. So that short ones, of under 25 messages on
+ * average, still keep the rate, each waits until the next message is due.
  *
  * @param pattern How many and how long.
  * @param nodes The number of nodes, which are the simulation's first.
  * @param rate Messages per second.
- * @param from The first ones start within a second of this, or below SPARSE_RATE within one
- * period.
+ * @param from The first ones start within a second of this, or within one period if they are short.
  * @param until No message is sent from here on.
  * @param stream The first of pattern.concurrent random streams.
  * @return The connections.

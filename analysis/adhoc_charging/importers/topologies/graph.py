@@ -41,6 +41,16 @@ class Graph:
         if len(self.links) > MAX_LINKS:
             raise UserError(f"{self.file} has more than the limit of {MAX_LINKS:,} links")
 
+    def mark_gateways(self, uplinks: set[str], cables: list[tuple[str, str]]) -> None:
+        """Those that have an uplink, or reach one by cables alone."""
+        import networkx
+
+        wired = networkx.Graph(cables)
+        wired.add_nodes_from(uplinks)
+        for site in networkx.connected_components(wired):
+            for key in site if site & uplinks else ():
+                self.sites[key].is_gateway = True
+
     def keep_largest_island(self) -> None:
         """No packet could cross from one to another. Of two as large, the file's first is kept."""
         import networkx  # Most commands name no topology.
@@ -77,6 +87,8 @@ class Graph:
             key: site.name if uses[site.name] == 1 else f"{site.name} ({key})"
             for key, site in self.sites.items()
         }
+        if len({*names.values()}) < len(names):  # One was already called so.
+            names = {key: f"{site.name} ({key})" for key, site in self.sites.items()}
         rows: list[list[object]] = [["source", "target", "quality", "reverse", "x", "y", "gateway"]]
         for key, site in self.sites.items():
             place = [*map(tidy_number, site.place)] if site.place else ["", ""]

@@ -84,7 +84,8 @@ class LinkTable:
                 "or 1 under gateway"
             )
         self.described.add(name)
-        self.spellings.setdefault(fold_name(name), name)
+        if self.spellings.setdefault(fold_name(name), name) not in self.described:
+            self.add_end(row, name)
         self.graph.sites[name] = Site(
             name, None if x is None or y is None else (x, y), gateway in YES
         )

@@ -84,12 +84,13 @@ def add_link(graph: Graph, source: str, target: str, quality: float, reverse: fl
 
 
 def read_meshviewer(graph: Graph, document: Json) -> None:
-    offline, servers = set(), set()
+    offline, uplinks, next_to_gateways, cables = set(), set(), set(), []
     for place, node in list_entries(graph.file, document, "nodes"):
         key = add_site(graph, place, node, "node_id")
         offline |= set() if node.get("is_online", True) else {key}
-        servers |= {key} if node.get("is_gateway") else set()
-        graph.sites[key].is_gateway = key in servers
+        uplinks |= {key} if node.get("is_gateway") else set()
+        if (gateway := node.get("gateway")) and node.get("gateway_nexthop") == gateway:
+            next_to_gateways.add(key)
     keys, links = {key: key for key in graph.sites}, [*list_entries(graph.file, document, "links")]
     kinds = [as_name(link.get("type", "wifi")).lower() for _, link in links]
     radio = "other" if "other" in kinds and "wifi" not in kinds else "wifi"
@@ -105,8 +106,11 @@ def read_meshviewer(graph: Graph, document: Json) -> None:
         else:
             is_wired = kind in {"other", *WIRED}
             graph.left_out["wired or VPN link#" if is_wired else "link# of an unknown type"] += 1
-            if kind == "vpn" or {source, target} & servers:
-                graph.sites[source].is_gateway = graph.sites[target].is_gateway = True
+            uplinks |= {source, target} if kind == "vpn" else set()
+            cables += [(source, target)] * is_wired
+    if "vpn" not in kinds:  # Some maps leave those links out.
+        uplinks |= next_to_gateways
+    graph.mark_gateways(uplinks - offline, cables)
     graph.sites = {key: site for key, site in graph.sites.items() if key not in offline}
     graph.left_out["offline node#"] += len(offline)
 
@@ -127,7 +131,7 @@ def read_qualities(place: str, link: Json, metric: str) -> tuple[float, float]:
             f"'{metric}'; give the links as CSV with source,target,quality"
         )
     # An ETX is one over the product of both qualities, and says nothing of their difference.
-    quality = read_figure(place, {"cost": 1} | link, "cost", 1, math.inf) ** -0.5
+    quality = read_figure(place, link, "cost", 1, math.inf) ** -0.5
     return quality, quality
 
 

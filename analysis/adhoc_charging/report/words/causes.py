@@ -14,6 +14,10 @@ from adhoc_charging.results.intervals import average, show_digits
 from adhoc_charging.results.measures import DEVICE_USES, ratio
 
 NOTABLE_SHARE = 0.01
+RULES = {
+    "duty_cycle_drop_ratio": "the duty cycle, which held back {:.0%} of the packets",
+    "certificate_drop_ratio": "missing certificates, for which hearers refused {:.0%} of copies",
+}
 
 
 def find_device_uses(entrant: Entrant) -> dict[str, tuple[float, float]]:
@@ -54,6 +58,9 @@ def find_bottleneck(entrant: Entrant, network: Network) -> str | None:
     if channel <= NOTABLE_SHARE < runs["delivery_ratio"].mean() - average(entrant.delivery):
         own = network.conditions
         return "a backlog that kept growing" if own.traffic in ("udp", "echo") else None
+    for column, cause in RULES.items():
+        if column in runs and (share := runs[column].mean()) > max(NOTABLE_SHARE, channel / 2):
+            return cause.format(share)
     if channel > NOTABLE_SHARE and network.has_real_links:
         return f"poor or full links, which lost {channel:.0%} of the packets"
     if channel > NOTABLE_SHARE:

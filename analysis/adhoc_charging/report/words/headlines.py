@@ -64,6 +64,8 @@ def state_network(network: Network) -> list[str]:
         return []
     verb = "delivers" if math.isnan(find_offered_kbps(network)) else "carries"
     share = f"{delivery:.0%} of the {'packets' if verb == 'delivers' else 'offered rate'}"
+    if isinstance(limit := network.config.get("hop_limit"), int | float):
+        share += f" within its hop limit of {limit:g}"
     if network.unsigned.empty:
         return [f"{network.title}: the best simulated scheme {verb} only {share}."]
     baseline = name_baseline(network)

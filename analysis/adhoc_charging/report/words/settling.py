@@ -14,6 +14,7 @@ from adhoc_charging.questions.commands import format_command, repeat_options, us
 from adhoc_charging.questions.policies import EVERY, FALLBACKS, POLICY_SIGN_EVERY, Level
 from adhoc_charging.questions.question import Question
 from adhoc_charging.report.answers import Answer
+from adhoc_charging.schemes import HYBRID
 from adhoc_charging.toolchain.outlines import find_options, is_of_this_build
 from adhoc_charging.toolchain.programs import SCENARIOS, Json
 
@@ -60,6 +61,9 @@ def spell_question(one: Answer) -> Json:
     }
     if one.question.joins_per_hour:
         options |= {"nodes": one.question.nodes, "flows": one.question.flows}
+    field = one.entrants if isinstance(one, Verdict) else one.guesses
+    if "scheme" not in options and any(HYBRID.search(c.cost.scheme) for c in list_open(one)):
+        options["scheme"] = list(dict.fromkeys(c.cost.scheme for c in [*field, *list_open(one)]))
     return options | (spell_levels(one) if one.network.conditions.signs_data else {})
 
 
