@@ -4,6 +4,7 @@
 
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
+#include "ns3/object-factory.h"
 #include "ns3/pointer.h"
 
 #include <algorithm>
