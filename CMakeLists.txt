@@ -44,6 +44,7 @@ build_lib(
     helper/scenario/charging-experiment.cc
     helper/scenario/charging-extra-measures.cc
     helper/scenario/charging-message-signing.cc
+    helper/scenario/charging-progress.cc
     helper/scenario/charging-summary.cc
     helper/scenario/coding-grid.cc
     helper/scenario/movement/charging-degrees.cc
@@ -68,6 +69,7 @@ build_lib(
     helper/scenario/options/charging-node-picker.cc
     helper/scenario/options/charging-option.cc
     helper/scenario/options/charging-options.cc
+    helper/scenario/options/charging-run-server.cc
     helper/scenario/traffic/charging-broadcast-traffic.cc
     helper/scenario/traffic/charging-goodput.cc
     helper/scenario/traffic/charging-hotspot.cc
@@ -231,6 +233,7 @@ build_lib(
     helper/scenario/charging-experiment.h
     helper/scenario/charging-extra-measures.h
     helper/scenario/charging-message-signing.h
+    helper/scenario/charging-progress.h
     helper/scenario/charging-summary.h
     helper/scenario/coding-grid.h
     helper/scenario/movement/charging-degrees.h
@@ -254,6 +257,7 @@ build_lib(
     helper/scenario/options/charging-node-picker.h
     helper/scenario/options/charging-option.h
     helper/scenario/options/charging-options.h
+    helper/scenario/options/charging-run-server.h
     helper/scenario/options/charging-streams.h
     helper/scenario/traffic/charging-broadcast-traffic.h
     helper/scenario/traffic/charging-goodput.h

@@ -13,7 +13,7 @@ namespace ns3::charging
 {
 
 BroadcastHelper::BroadcastHelper()
-    : m_audience(std::make_shared<Audience>())
+    : m_commons(std::make_shared<Broadcaster::Commons>())
 {
 }
 
@@ -26,7 +26,7 @@ BroadcastHelper::Set(const std::string& name, const AttributeValue& value)
 void
 BroadcastHelper::SetRange(double metres)
 {
-    m_audience->assumed.range = metres;
+    m_commons->audience.assumed.range = metres;
 }
 
 void
@@ -36,7 +36,7 @@ BroadcastHelper::Install(const NodeContainer& nodes)
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         const bool knowsRange =
-            m_audience->assumed.range > 0 || FindLinkModel(*FindFirstDevice(**node));
+            m_commons->audience.assumed.range > 0 || FindLinkModel(*FindFirstDevice(**node));
         const char* obstacle =
             (*node)->GetObject<Broadcaster>()      ? " has a Broadcaster already"
             : !(*node)->GetObject<MobilityModel>() ? " has no mobility model; install that first"
@@ -47,7 +47,7 @@ BroadcastHelper::Install(const NodeContainer& nodes)
             throw ConfigError("node " + std::to_string((*node)->GetId()) + obstacle);
         }
     }
-    const auto isMember = [this](const Node& node) { return m_audience->Has(node); };
+    const auto isMember = [this](const Node& node) { return m_commons->audience.Has(node); };
     RequireOneBroadcastGroup(nodes, isMember, "has another BroadcastHelper; use one for all");
     const bool signs = m_scheme != "none";
     InstallSigners(signs ? nodes : NodeContainer());
@@ -59,9 +59,9 @@ BroadcastHelper::Install(const NodeContainer& nodes)
         broadcaster->Attach(radio,
                             ListAddresses(**node).front(),
                             signs ? PeekPointer((*node)->GetObject<Signer>()) : nullptr,
-                            m_audience);
+                            m_commons);
         (*node)->AggregateObject(broadcaster);
-        m_audience->Add(**node, &broadcaster->isPresent, FindLinkModel(*radio));
+        m_commons->audience.Add(**node, &broadcaster->isPresent, FindLinkModel(*radio));
         m_hasInstalled = true;
     }
 }

@@ -41,7 +41,7 @@ class BroadcastHelper : public SigningHelper
 
   private:
     ObjectFactory m_factory{"ns3::charging::Broadcaster"}; ///< Makes the broadcasters
-    std::shared_ptr<Audience> m_audience;                  ///< The nodes that it has installed
+    std::shared_ptr<Broadcaster::Commons> m_commons;       ///< Of the nodes that it has installed
 };
 
 } // namespace ns3::charging

@@ -99,10 +99,12 @@ CHARGING_TEST(AForgeryDoesNotShutOutTheTrueCopyThatWaitsBehindIt)
     BroadcastHelper().Install(network.nodes);
     // The last node gets the message with a bad signature, just before the others can pass it on.
     const auto forge = [&network](const Broadcaster::Message& copy) {
-        Bytes bytes = copy.message;
-        AppendBlock(bytes, Bytes(copy.signature.size()));
+        Bytes bytes = copy.content->message;
+        AppendBlock(bytes, Bytes(copy.content->signature.size()));
         const auto frame = Create<Packet>(bytes.data(), bytes.size());
-        frame->AddByteTag(copy.journey);
+        PlainTag<Journey> tag;
+        static_cast<Journey&>(tag) = copy.journey;
+        frame->AddByteTag(tag);
         network.nodes.Get(1)->GetDevice(0)->Send(frame,
                                                  network.nodes.Get(3)->GetDevice(0)->GetAddress(),
                                                  Broadcaster::ETHERTYPE);

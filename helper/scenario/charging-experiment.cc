@@ -3,6 +3,7 @@
 #include "charging-experiment.h"
 
 #include "charging-bench.h"
+#include "charging-progress.h"
 #include "charging-summary.h"
 
 #include "ns3/charging-attribute-options.h"
@@ -312,7 +313,10 @@ Experiment::Run(const NodeContainer& nodes, std::vector<Connection> connections)
     }
 
     const auto startPositions = GetPositions(nodes);
-    RunFor(GetEnd());
+    {
+        const Progress progress(GetEnd());
+        RunFor(GetEnd());
+    }
     const auto endPositions = GetPositions(nodes);
     const Json links = m_countsRoutes ? ListLinks(nodes) : Json();
     const auto loads = MeasureCpuLoads(nodes, GetStart());

@@ -4,6 +4,7 @@
 
 #include "ns3/charging-listener.h"
 #include "ns3/disk-net-device.h"
+#include "ns3/node-list.h"
 
 #include <algorithm>
 
@@ -20,6 +21,7 @@ BroadcastProbe::Watch(Ptr<Node> node)
 {
     using Copy = const Broadcaster::Message&;
     const uint32_t id = node->GetId();
+    m_senders.resize(NodeList::GetNNodes());
     const auto broadcaster = node->GetObject<Broadcaster>();
     const Time hop = Stretch(Seconds(1), GetSlowdown(*node)); // Twice a radio's MaxDelay.
     m_longestHop = std::max(m_longestHop, hop.GetNanoSeconds());
@@ -116,6 +118,10 @@ BroadcastProbe::Add(const Journey& journey, uint32_t audience)
 BroadcastProbe::Record*
 BroadcastProbe::Find(const Journey& journey)
 {
+    if (journey.sender >= m_senders.size())
+    {
+        return nullptr;
+    }
     auto& [records, firstNumber] = m_senders[journey.sender];
     const uint32_t index = journey.number - firstNumber;
     return index < records.size() ? &records[index] : nullptr;
@@ -203,9 +209,9 @@ BroadcastProbe::Report(const Record& record, const Stream& stream) const
 void
 BroadcastProbe::Conclude(const Stream& stream) const
 {
-    for (const auto& entry : m_senders)
+    for (const Sender& sender : m_senders)
     {
-        for (const Record& record : entry.second.records)
+        for (const Record& record : sender.records)
         {
             Report(record, stream);
         }

@@ -71,12 +71,12 @@ class BroadcastProbe : public SimpleRefCount<BroadcastProbe>
     /// Tell @p stream how the message of @p record stands.
     void Report(const Record& record, const Stream& stream) const;
 
-    Ptr<const Stream> m_stream;                     ///< Gets the measurements
-    Nanos m_longestHop{0};                          ///< For which a frame may be under way
-    Nanos m_slowestWay{0};                          ///< The longest that a copy has been
-    Nanos m_quietFrom{0};                           ///< When the last frame is over at the latest
-    int64_t m_held{0};                              ///< Copies that wait at any node
-    std::unordered_map<uint32_t, Sender> m_senders; ///< By node id
+    Ptr<const Stream> m_stream;    ///< Gets the measurements
+    Nanos m_longestHop{0};         ///< For which a frame may be under way
+    Nanos m_slowestWay{0};         ///< The longest that a copy has been
+    Nanos m_quietFrom{0};          ///< When the last frame is over at the latest
+    int64_t m_held{0};             ///< Copies that wait at any node
+    std::vector<Sender> m_senders; ///< By node id
 };
 
 } // namespace ns3::charging

@@ -27,7 +27,10 @@ AddDelay(TrafficStatistics& traffic, Time delay)
 Totals::Row&
 Totals::GetRow(uint32_t id)
 {
-    m_rows.resize(std::max<size_t>(m_rows.size(), id + 1));
+    if (id >= m_rows.size())
+    {
+        m_rows.resize(id + 1);
+    }
     return m_rows[id] ? *m_rows[id] : m_rows[id].emplace();
 }
 

@@ -34,13 +34,22 @@ class QuickEvent : public EventImpl
     Action m_action; ///< What happens
 };
 
+/// @return An event that does @p action. It may be scheduled any number of times, unless it is
+/// cancelled.
+template <typename Action>
+Ptr<EventImpl>
+MakeQuickEvent(Action action)
+{
+    return Ptr<EventImpl>(new QuickEvent<Action>(std::move(action)), false);
+}
+
 /// After @p delay, do @p action in the present context.
 /// @return The event.
 template <typename Action>
 EventId
 ScheduleQuickly(const Time& delay, Action action)
 {
-    const Ptr<EventImpl> event = Create<QuickEvent<Action>>(std::move(action));
+    const Ptr<EventImpl> event = MakeQuickEvent(std::move(action));
     return Simulator::Schedule(delay, event);
 }
 

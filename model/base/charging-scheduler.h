@@ -5,6 +5,8 @@
 
 #include "ns3/scheduler.h"
 
+#include <array>
+#include <deque>
 #include <vector>
 
 namespace ns3::charging
@@ -14,7 +16,8 @@ namespace ns3::charging
  * @ingroup charging
  * The scenarios' event scheduler. Events run in the same order as under any other. Most are due
  * within milliseconds and have a small heap of their own, so that the timers of a large network do
- * not slow them down.
+ * not slow them down. Those that come in bursts for one instant, as at the hearers of a broadcast,
+ * are in order already, and pass the heaps by.
  */
 class TwoHeapScheduler : public Scheduler
 {
@@ -32,12 +35,23 @@ class TwoHeapScheduler : public Scheduler
     /// Events with the earliest in front.
     using Heap = std::vector<Event>;
 
-    /// @return Whether the next event is in the heap of those that are due soon.
-    bool IsSoonNext() const;
+    /// Which of the containers has the next event.
+    enum Source : uint8_t
+    {
+        PRESENT,
+        BURST,
+        SOON,
+        LATER
+    };
 
-    Heap m_soon;       ///< Due soon after they were scheduled
-    Heap m_later;      ///< The others
-    uint64_t m_now{0}; ///< The time of the event that was handed out last
+    /// @return The next event, which is in @p source.
+    const Event& FindNext(Source& source) const;
+
+    std::array<std::deque<Event>, 2> m_rows; ///< Due at once, and in bursts; each ascending
+    Heap m_soon;                             ///< Due soon after they were scheduled
+    Heap m_later;                            ///< The others
+    uint64_t m_now{0};                       ///< The time of the event that was handed out last
+    uint64_t m_lastDue{0};                   ///< That of the event that came last
 };
 
 } // namespace ns3::charging

@@ -4,7 +4,6 @@
 
 #include "ns3/charging-accessors.h"
 #include "ns3/charging-error.h"
-#include "ns3/charging-event.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
@@ -279,31 +278,39 @@ Cpu::Serve()
         auto [arrival, job, packet, account] = std::move(queue.front());
         queue.pop_front();
         m_queueLength = m_waiting.size();
-        Work work = job();
-        const auto [duration, joules] = work.effort;
-        const Time waited = Simulator::Now() - arrival;
-        m_jobTrace(waited, duration);
-        if (packet)
+        if (Start(job(), Simulator::Now() - arrival, packet, account))
         {
-            m_packetJobTrace(packet, waited, duration);
-        }
-        if (duration.IsStrictlyPositive())
-        {
-            if (joules > 0)
-            {
-                m_energyTrace(duration, joules);
-            }
-            m_running = std::move(work);
-            m_account = account;
-            m_finish = ScheduleQuickly(duration, [this] { Finish(); });
             return;
         }
+    }
+    m_busy = false;
+}
+
+bool
+Cpu::Start(Work work, Time waited, const Ptr<const Packet>& packet, Account* account)
+{
+    const auto [duration, joules] = work.effort;
+    m_jobTrace(waited, duration);
+    if (packet)
+    {
+        m_packetJobTrace(packet, waited, duration);
+    }
+    if (!duration.IsStrictlyPositive())
+    {
         if (work.done)
         {
             Conclude(work, *account);
         }
+        return false;
     }
-    m_busy = false;
+    if (joules > 0)
+    {
+        m_energyTrace(duration, joules);
+    }
+    m_running = std::move(work);
+    m_account = account;
+    m_finish = Simulator::Schedule(duration, m_finisher);
+    return true;
 }
 
 void

@@ -5,6 +5,7 @@
 
 #include "charging-cost-table.h"
 
+#include "ns3/charging-event.h"
 #include "ns3/charging-loss.h"
 #include "ns3/event-id.h"
 #include "ns3/nstime.h"
@@ -18,6 +19,7 @@
 #include <functional>
 #include <map>
 #include <string_view>
+#include <utility>
 
 namespace ns3::charging
 {
@@ -153,7 +155,7 @@ class Cpu : public Object
                  Ptr<const Packet> packet = nullptr,
                  bool isUrgent = false)
     {
-        Job job = [this, draw, done]() -> Work {
+        auto job = [this, draw, done]() -> Work {
             if (!IsPowered())
             {
                 done(drop::BATTERY_EMPTY, Time());
@@ -163,6 +165,15 @@ class Cpu : public Object
             return effort ? Work{*effort, [done, time = effort->time] { done(nullptr, time); }}
                           : Work{};
         };
+        if (!std::exchange(m_busy, true))
+        { // Most jobs find the CPU idle, and need not be wrapped and queued.
+            Account* account = FindAccount(name);
+            if (!Start(job(), Time(), packet, account))
+            {
+                Serve();
+            }
+            return true;
+        }
         const bool hasRoom =
             (isUrgent && SubmitUrgent(job, name)) || Submit(std::move(job), packet, name);
         if (!hasRoom)
@@ -257,6 +268,10 @@ class Cpu : public Object
     /// Take up jobs until one needs time or none is left.
     void Serve();
 
+    /// Begin @p work for @p packet, if it has one, which has @p waited and counts in @p account.
+    /// @return Whether it takes time. If not, it is over.
+    bool Start(Work work, Time waited, const Ptr<const Packet>& packet, Account* account);
+
     /// End the running job.
     void Finish();
 
@@ -274,7 +289,8 @@ class Cpu : public Object
     Work m_running;                       ///< The running job
     Account* m_account{nullptr};          ///< Where that is counted
     WorkTotals m_totals;                  ///< Also of labels whose first job has yet to end
-    EventId m_finish;                     ///< When it ends
+    const Ptr<EventImpl> m_finisher{MakeQuickEvent([this] { Finish(); })};  ///< For each job
+    EventId m_finish;                                                       ///< When it ends
     Ptr<GammaRandomVariable> m_spread{CreateObject<GammaRandomVariable>()}; ///< Varies times
     TracedValue<uint32_t> m_queueLength{0};                                 ///< Jobs waiting
     TracedValue<bool> m_isPowered{true};        ///< Whether the node has energy

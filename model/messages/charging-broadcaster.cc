@@ -27,19 +27,22 @@ bool
 ParseBroadcast(Bytes& bytes, Broadcaster::Message& copy)
 {
     size_t payloadBytes = 0;
+    copy.content = Create<Broadcaster::Content>();
     const bool isValid = ReadWhole(bytes, [&](FieldReader& in) {
         const uint8_t first = in.U8();
-        copy.kind = static_cast<Broadcaster::Kind>(first & ~(HAS_HOP_LIMIT | HAS_CREDENTIAL));
-        copy.signer = in.Address();
-        copy.number = in.U32();
+        copy.content->kind =
+            static_cast<Broadcaster::Kind>(first & ~(HAS_HOP_LIMIT | HAS_CREDENTIAL));
+        copy.content->signer = in.Address();
+        copy.content->number = in.U32();
         payloadBytes = in.Block().size();
-        copy.signature = in.Block();
+        copy.content->signature = in.Block();
         copy.hopsLeft = first & HAS_HOP_LIMIT ? std::optional(in.U8()) : std::nullopt;
-        copy.credential = first & HAS_CREDENTIAL ? in.Block() : Bytes();
-        return copy.kind == Broadcaster::BEACON || copy.kind == Broadcaster::FLOOD;
+        copy.content->credential = first & HAS_CREDENTIAL ? in.Block() : Bytes();
+        return copy.content->kind == Broadcaster::BEACON ||
+               copy.content->kind == Broadcaster::FLOOD;
     });
     bytes.resize(Broadcaster::SIGNED_HEADER_BYTES + payloadBytes);
-    copy.message = std::move(bytes);
+    copy.content->message = std::move(bytes);
     return isValid;
 }
 
@@ -116,42 +119,44 @@ Broadcaster::GetTypeId()
     return tid;
 }
 
+Ipv4Address
+Broadcaster::Message::GetSender() const
+{
+    return content->signer;
+}
+
 Bytes
 Broadcaster::Message::GetPayload() const
 {
-    return {message.begin() + SIGNED_HEADER_BYTES, message.end()};
+    return {content->message.begin() + SIGNED_HEADER_BYTES, content->message.end()};
 }
 
 void
 Broadcaster::Attach(Ptr<NetDevice> radio,
                     Ipv4Address address,
                     Signer* signer,
-                    std::shared_ptr<Audience> audience)
+                    std::shared_ptr<Commons> commons)
 {
     m_radio = radio;
     m_address = address;
     m_signer = signer;
-    m_audience = std::move(audience);
+    m_commons = std::move(commons);
     m_nodeId = radio->GetNode()->GetId();
     if (signer && m_certificateEvery > 0)
     {
         m_trust.emplace(signer, &m_meetTrace, &m_trustTrace);
     }
     m_slowdown = GetSlowdown(*radio->GetNode());
-    const auto receive = [this](Ptr<NetDevice>,
-                                Ptr<const Packet> frame,
-                                uint16_t,
-                                const Address& from,
-                                const Address&,
-                                NetDevice::PacketType) { Receive(*frame, from); };
-    radio->GetNode()->RegisterProtocolHandler(MakeListener(receive), ETHERTYPE, radio);
+    ReceiveFrames(radio, ETHERTYPE, [this](const Packet& frame, const Address& from) {
+        Receive(frame, from);
+    });
 }
 
 void
 Broadcaster::DoDispose()
 {
     m_radio = nullptr;
-    m_audience = nullptr;
+    m_commons = nullptr;
     m_relaying.reset();
     m_trust.reset();
     Object::DoDispose();
@@ -181,11 +186,14 @@ Broadcaster::Process(Operation operation, const Ptr<Message>& copy, Done done)
     }
     m_holdTrace(*copy, 1);
     const char* name = operation == Operation::SIGN ? label::SIGN : label::VERIFY;
-    m_signer->Submit(name, operation, copy, [this, copy, done](DropReason failure, Time spent) {
-        Conclude(*copy, failure, spent);
-        done(!failure);
-        m_holdTrace(*copy, -1);
-    });
+    m_signer->Submit(name,
+                     operation,
+                     copy->content,
+                     [this, copy, done](DropReason failure, Time spent) {
+                         Conclude(*copy, failure, spent);
+                         done(!failure);
+                         m_holdTrace(*copy, -1);
+                     });
 }
 
 template <typename Done>
@@ -198,8 +206,8 @@ Broadcaster::Verify(const Ptr<Message>& copy, Done done)
         return;
     }
     m_holdTrace(*copy, 1);
-    m_trust->Require(copy->signer,
-                     copy->credential,
+    m_trust->Require(copy->content->signer,
+                     copy->content->credential,
                      [this, copy, done](DropReason failure, Time spent) {
                          Conclude(*copy, failure, spent);
                          failure ? done(false) : Process(Operation::VERIFY, copy, done);
@@ -219,30 +227,32 @@ Broadcaster::Send(Kind kind, const Bytes& payload)
         return;
     }
     const auto copy = Create<Message>();
-    copy->kind = kind;
-    copy->signer = m_address;
+    copy->content = Create<Content>();
+    copy->content->kind = kind;
+    copy->content->signer = m_address;
     if (kind == FLOOD && m_hopLimit >= 0)
     {
         copy->hopsLeft = m_hopLimit;
     }
     if (m_trust)
     { // The nodes take turns, or all their long messages would fall into one period.
-        copy->credential =
+        copy->content->credential =
             m_trust->GetCredential((m_lastNumber + m_nodeId) % m_certificateEvery == 0);
     }
-    copy->message = {static_cast<uint8_t>(kind | (copy->hopsLeft ? HAS_HOP_LIMIT : 0) |
-                                          (m_trust ? HAS_CREDENTIAL : 0))};
-    AppendInteger(copy->message, m_address.Get());
-    AppendInteger(copy->message, ++m_lastNumber);
-    AppendBlock(copy->message, payload);
+    copy->content->message = {static_cast<uint8_t>(kind | (copy->hopsLeft ? HAS_HOP_LIMIT : 0) |
+                                                   (m_trust ? HAS_CREDENTIAL : 0))};
+    AppendInteger(copy->content->message, m_address.Get());
+    AppendInteger(copy->content->message, ++m_lastNumber);
+    AppendBlock(copy->content->message, payload);
     copy->journey.sender = m_nodeId;
-    copy->number = copy->journey.number = m_lastNumber;
+    copy->content->number = copy->journey.number = m_lastNumber;
     copy->journey.payloadBytes = payload.size();
     copy->journey.isFlood = kind == FLOOD;
     copy->journey.created = copy->journey.ready = NowInNanos();
     m_sendTrace(*copy,
-                static_cast<int32_t>(kind == FLOOD ? m_audience->CountOthers()
-                                                   : m_audience->CountNeighbours(m_nodeId)));
+                static_cast<int32_t>(kind == FLOOD
+                                         ? m_commons->audience.CountOthers()
+                                         : m_commons->audience.CountNeighbours(m_nodeId)));
     Process(Operation::SIGN, copy, [this, copy](bool isSigned) {
         // Neighbours that queued behind the same message would finish, and collide, in lockstep.
         constexpr double jitterShare = 0.1; // It need only outlast the time to notice a signal.
@@ -270,55 +280,88 @@ Broadcaster::Transmit(const Ptr<Message>& copy, Time longestWait)
         m_dropTrace(*copy, drop::ABSENT);
         return;
     }
-    Bytes bytes = copy->message;
-    AppendBlock(bytes, copy->signature);
+    Bytes bytes = copy->content->message;
+    AppendBlock(bytes, copy->content->signature);
     if (copy->hopsLeft)
     {
         bytes.push_back(*copy->hopsLeft);
     }
-    if (!copy->credential.empty())
+    if (!copy->content->credential.empty())
     {
-        AppendBlock(bytes, copy->credential);
+        AppendBlock(bytes, copy->content->credential);
     }
     copy->journey.lastNode = m_nodeId;
+    PlainTag<Journey> tag;
+    static_cast<Journey&>(tag) = copy->journey;
     uint32_t size = 0;
     for (const auto& frame : m_splitter.Split(bytes, m_radio->GetMtu()))
     {
         size += frame->GetSize();
-        frame->AddByteTag(copy->journey);
+        frame->AddByteTag(tag);
         m_radio->Send(frame, m_radio->GetBroadcast(), ETHERTYPE);
     }
     m_txTrace(*copy, static_cast<int32_t>(size));
 }
 
+bool
+Broadcaster::Read(const Packet& frame, const Address& address, Message& copy)
+{
+    if (PeekPointer(m_commons->frame) == &frame)
+    { // The disk radio hands one frame to all its hearers, one after the other.
+        copy = m_commons->copy;
+        return true;
+    }
+    Bytes bytes = m_splitter.Join(address, frame);
+    PlainTag<Journey> tag;
+    if (!frame.FindFirstMatchingByteTag(tag))
+    {
+        return false;
+    }
+    copy.journey = static_cast<const Journey&>(tag);
+    if (bytes.empty() || !ParseBroadcast(bytes, copy))
+    {
+        copy.content = nullptr;
+    }
+    else if (!MessageSplitter::IsPiece(frame))
+    {
+        m_commons->frame = &frame;
+        m_commons->copy = copy;
+    }
+    return true;
+}
+
 void
 Broadcaster::Receive(const Packet& frame, const Address& address)
 {
-    Bytes bytes = m_splitter.Join(address, frame);
-    const auto copy = Create<Message>();
-    if (!isPresent || !frame.FindFirstMatchingByteTag(copy->journey))
+    Message heard;
+    if (!Read(frame, address, heard) || !isPresent)
     {
         return;
     }
-    const uint32_t sender = copy->journey.sender;
-    copy->isDue = copy->journey.isFlood || m_audience->IsFor(sender, m_nodeId);
-    if (m_trust && copy->isDue && sender != m_nodeId)
+    Journey& journey = heard.journey;
+    heard.isDue = journey.isFlood || m_commons->audience.IsFor(journey.sender, m_nodeId);
+    if (m_trust && heard.isDue && journey.sender != m_nodeId)
     { // With any piece, or a certificate that never comes whole would seem to take no time.
-        m_trust->Meet(sender, copy->journey.created);
+        m_trust->Meet(journey.sender, journey.created);
     }
-    if (bytes.empty() || !ParseBroadcast(bytes, *copy))
+    if (!heard.content)
     {
         return;
     }
-    const Nanos since = std::exchange(copy->journey.ready, NowInNanos());
-    copy->journey.network += copy->journey.ready - since;
-    m_rxTrace(*copy);
+    const Nanos since = std::exchange(journey.ready, NowInNanos());
+    journey.network += journey.ready - since;
+    m_rxTrace(heard);
+    if (!m_verifiesDuplicates && Filter(heard))
+    {
+        return;
+    }
 
+    const auto copy = Create<Message>(heard);
     const auto verify = [this, copy](auto done) { Verify(copy, done); };
-    if (copy->kind == FLOOD && !m_verifiesDuplicates)
+    if (copy->content->kind == FLOOD && !m_verifiesDuplicates)
     {
         m_flooder.Hear(
-            uint64_t{copy->signer.Get()} << 32 | copy->number,
+            uint64_t{copy->content->signer.Get()} << 32 | copy->content->number,
             [this, copy] { return !Filter(*copy); },
             verify,
             [this, copy] { Accept(copy); });
@@ -335,11 +378,12 @@ Broadcaster::Receive(const Packet& frame, const Address& address)
 bool
 Broadcaster::Filter(const Message& copy)
 {
-    const bool isDuplicate = copy.kind == FLOOD && (copy.signer == m_address ||
-                                                    m_floods.Contains(copy.signer, copy.number));
+    const bool isDuplicate = copy.content->kind == FLOOD &&
+                             (copy.content->signer == m_address ||
+                              m_floods.Contains(copy.content->signer, copy.content->number));
     if (isDuplicate && m_relaying)
     {
-        m_relaying->Cancel(copy);
+        m_relaying->Cancel(*copy.content);
     }
     return isDuplicate;
 }
@@ -348,9 +392,9 @@ void
 Broadcaster::Accept(const Ptr<Message>& copy)
 {
     m_acceptTrace(*copy);
-    if (copy->kind == FLOOD)
+    if (copy->content->kind == FLOOD)
     {
-        m_floods.Insert(copy->signer, copy->number, m_slowdown);
+        m_floods.Insert(copy->content->signer, copy->content->number, m_slowdown);
         if (relays && (!copy->hopsLeft || (*copy->hopsLeft)-- > 0))
         {
             ++copy->journey.relays;
@@ -373,8 +417,8 @@ Broadcaster::Manage(const Ptr<Message>& copy)
                           : Max(Stretch(m_maxJitter, 1.0 / 64), MicroSeconds(1));
     const Time longest = disk ? NanoSeconds(disk->mac.GetMaxDelay()) : MilliSeconds(500);
     m_holdTrace(*copy, 1);
-    m_relaying->Add(copy,
-                    m_audience->FindMarginDb(copy->journey.lastNode, m_nodeId),
+    m_relaying->Add(copy->content,
+                    m_commons->audience.FindMarginDb(copy->journey.lastNode, m_nodeId),
                     slot,
                     longest + 256 * slot,
                     [this, copy](bool sends, DropReason failure) {

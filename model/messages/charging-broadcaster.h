@@ -69,19 +69,36 @@ class Broadcaster : public Object
         FLOOD = 2   ///< All nodes
     };
 
-    /// One copy of a message, whose signer is its sender's address.
-    struct Message : Claim
+    /// What all copies of a message have. Its signer is its sender's address.
+    struct Content : Claim
     {
         Kind kind{BEACON};  ///< Whom it is for
         uint32_t number{0}; ///< Its sender's count, from 1
+        Bytes credential;   ///< Its sender's certificate or the digest of that, if they travel
+    };
+
+    /// One copy of a message.
+    struct Message : SimpleRefCount<Message>
+    {
+        Ptr<Content> content; ///< Shared by the hearers of one frame
         std::optional<uint8_t>
             hopsLeft;     ///< How often it may still be passed on, if that is limited
-        Bytes credential; ///< Its sender's certificate or the digest of that, if they travel
         bool isDue{true}; ///< False for a beacon that has come from beyond the radius
-        PlainTag<Journey> journey; ///< Its way so far
+        Journey journey;  ///< Its way so far
+
+        /// @return The address of its sender.
+        Ipv4Address GetSender() const;
 
         /// @return What its sender gave to Send().
         Bytes GetPayload() const;
+    };
+
+    /// @internal What the broadcasters of one helper have in common.
+    struct Commons
+    {
+        Audience audience;       ///< Whom messages are for
+        Ptr<const Packet> frame; ///< The whole message that was read last
+        Message copy;            ///< What it has, for its further hearers
     };
 
     /// Signature of the Rx and Accept trace sources, which have a @p copy.
@@ -102,11 +119,11 @@ class Broadcaster : public Object
 
     /// @internal
     /// Listen on @p radio under the name @p address, and sign with @p signer unless that is null.
-    /// The @p audience tells whom a message is for.
+    /// It shares the @p commons with the other nodes.
     void Attach(Ptr<NetDevice> radio,
                 Ipv4Address address,
                 Signer* signer,
-                std::shared_ptr<Audience> audience);
+                std::shared_ptr<Commons> commons);
 
     /// @return Whether certificates travel with its messages.
     bool SendsCertificates() const
@@ -129,6 +146,10 @@ class Broadcaster : public Object
 
   private:
     void DoDispose() override;
+
+    /// Take the @p frame of the neighbour with this @p address into @p copy.
+    /// @return Whether it has a journey. The copy has no content unless a valid message is whole.
+    bool Read(const Packet& frame, const Address& address, Message& copy);
 
     /// A neighbour has broadcast @p frame from @p address.
     void Receive(const Packet& frame, const Address& address);
@@ -169,7 +190,7 @@ class Broadcaster : public Object
     Ipv4Address m_address;                ///< The node's name in messages
     Signer* m_signer{nullptr};            ///< Null for messages without signatures
     double m_slowdown{1};                 ///< Of its link
-    std::shared_ptr<Audience> m_audience; ///< Whom messages are for
+    std::shared_ptr<Commons> m_commons;   ///< Shared with the other nodes
     uint32_t m_nodeId{0};                 ///< Of its node
     uint32_t m_lastNumber{0};             ///< Of its own latest message
     MessageSplitter m_splitter;           ///< For messages that outgrow a frame

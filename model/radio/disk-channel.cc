@@ -87,7 +87,12 @@ DiskChannel::GetTypeId()
 
 DiskChannel::DiskChannel()
     : m_neighbours(std::make_unique<NeighbourIndex>()),
-      m_random(CreateObject<UniformRandomVariable>())
+      m_random(CreateObject<UniformRandomVariable>()),
+      m_passUp(MakeQuickEvent([this] {
+          const auto [device, frame] = std::move(m_arrivals.front());
+          m_arrivals.pop_front();
+          device->PassUp(*frame);
+      }))
 {
 }
 
@@ -107,6 +112,8 @@ DiskChannel::DoDispose()
 {
     m_neighbours.reset();
     m_history.clear();
+    m_passUp->Cancel();
+    m_arrivals.clear();
     m_devices.clear();
     Channel::DoDispose();
 }
@@ -325,7 +332,7 @@ DiskChannel::Transmit(const Ptr<DiskTransmission>& signal, Nanos now)
         GetSenseHorizon(),
         [&](DiskBackoff* backoff, double squared) { Defer(*backoff, *signal, squared); });
 
-    const bool isGroup = signal->frame && signal->frame->to.IsGroup();
+    const bool isGroup = signal->frame && signal->frame->isGroup;
     if (isGroup || m_overhearing)
     {
         ScheduleQuickly(NanoSeconds(signal->end - now), [this, signal] { Spread(signal); });
@@ -349,6 +356,7 @@ DiskChannel::FindOverlap(const DiskTransmission& signal, const Spot& spot, doubl
                               if (other != &signal && other->start < signal.end &&
                                   other->end > signal.start)
                               {
+                                  overlap.reserve(16);
                                   overlap.push_back(other);
                               }
                           });
@@ -359,8 +367,9 @@ void
 DiskChannel::Spread(Ptr<DiskTransmission> signal)
 {
     const Ptr<DiskFrame> frame = signal->frame;
-    const bool isGroup = frame && frame->to.IsGroup();
+    const bool isGroup = frame && frame->isGroup;
     Overlap overlap = FindOverlap(*signal, signal->origin, m_links.GetHorizon(m_links.GetReach()));
+    const Time atOnce;
     const PacketStart start = frame ? PeekStart(*frame->packet) : PacketStart{};
     for (const auto& [index, place] : FindNeighbours(signal->origin))
     {
@@ -381,9 +390,8 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
         if (takesIt && device->phy.Survives(*signal, overlap, spot) &&
             !device->Absorb(frame->protocol, start))
         {
-            ScheduleQuickly(device->phy.nodeId, Time(), [device, frame] {
-                device->PassUp(*frame);
-            });
+            m_arrivals.emplace_back(device, frame);
+            Simulator::ScheduleWithContext(device->phy.nodeId, atOnce, GetPointer(m_passUp));
         }
     }
 }

@@ -94,6 +94,9 @@ class DiskChannel : public Channel
     /// @return A number from 0 to 1, which decides a partial collision.
     double Draw();
 
+    /// @internal Room for the signals that disturb one frame at one device, used again and again.
+    std::vector<DiskInterferer> interferers;
+
   private:
     /// A device, after its address as a number.
     using Addressed = std::pair<uint64_t, DiskNetDevice*>;
@@ -140,6 +143,9 @@ class DiskChannel : public Channel
     Nanos m_longestSignal{0};                        ///< How far back an overlap can reach
     Vicinity<DiskBackoff*> m_contenders;             ///< Backoffs under way by place
     Ptr<UniformRandomVariable> m_random;             ///< Decides partial collisions
+
+    std::deque<std::pair<DiskNetDevice*, Ptr<DiskFrame>>> m_arrivals; ///< Yet to be passed up
+    Ptr<EventImpl> m_passUp; ///< Does that for the first, in its node's context
 };
 
 } // namespace ns3::charging

@@ -11,7 +11,8 @@ namespace ns3::charging
 
 DiskMac::DiskMac(DiskNetDevice* device, DiskPhy* phy)
     : m_device(device),
-      m_phy(phy)
+      m_phy(phy),
+      m_try(MakeQuickEvent([this] { TryToTransmit(); }))
 {
 }
 
@@ -51,9 +52,9 @@ DiskMac::Enqueue(const Ptr<DiskFrame>& frame)
         {
             StartBackoff(now, m_phy->channel->IsBusyAt(m_phy->GetSpot(now), now));
         }
-        ScheduleQuickly(m_phy->nodeId, NanoSeconds(m_backoff.GetEnd() - now), [this] {
-            TryToTransmit();
-        });
+        Simulator::ScheduleWithContext(m_phy->nodeId,
+                                       NanoSeconds(m_backoff.GetEnd() - now),
+                                       GetPointer(m_try));
     }
     return true;
 }
@@ -116,8 +117,7 @@ DiskMac::IsClear(Nanos now)
         }
         return true;
     }
-    ScheduleQuickly(NanoSeconds(std::max<Nanos>(0, m_backoff.GetEnd() - now)),
-                    [this] { TryToTransmit(); });
+    Simulator::Schedule(NanoSeconds(std::max<Nanos>(0, m_backoff.GetEnd() - now)), m_try);
     return false;
 }
 
@@ -127,7 +127,7 @@ DiskMac::TryToTransmit()
     const Nanos now = NowInNanos();
     if (m_backoff.GetEnd() > now)
     {
-        ScheduleQuickly(NanoSeconds(m_backoff.GetEnd() - now), [this] { TryToTransmit(); });
+        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now), m_try);
         return;
     }
     while (!m_queue.empty() &&
@@ -141,7 +141,7 @@ DiskMac::TryToTransmit()
         return;
     }
     const auto frame = m_queue.front();
-    const bool isGroup = frame->to.IsGroup();
+    const bool isGroup = frame->isGroup;
     const auto signal = m_phy->MakeSignal(m_phy->GetSpot(now),
                                           now,
                                           frame->packet->GetSize() + timing.GetFramingBytes(),
@@ -193,7 +193,7 @@ void
 DiskMac::EndExchange(const DiskTransmission& signal)
 {
     const bool failed =
-        !signal.frame->to.IsGroup() && !(signal.ack && m_phy->Receives(*signal.ack, signal.origin));
+        !signal.frame->isGroup && !(signal.ack && m_phy->Receives(*signal.ack, signal.origin));
     if (!failed || ++m_attempts >= maxAttempts)
     {
         Dequeue(failed ? drop::MAC_RETRY_LIMIT : nullptr);
@@ -203,7 +203,7 @@ DiskMac::EndExchange(const DiskTransmission& signal)
     m_isActive = !m_queue.empty();
     if (m_isActive)
     {
-        ScheduleQuickly(NanoSeconds(m_backoff.GetEnd() - now), [this] { TryToTransmit(); });
+        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now), m_try);
     }
 }
 

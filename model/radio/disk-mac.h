@@ -69,6 +69,7 @@ class DiskMac
 
     DiskNetDevice* m_device;            ///< It owns this
     DiskPhy* m_phy;                     ///< And that
+    const Ptr<EventImpl> m_try;         ///< Calls TryToTransmit()
     std::deque<Ptr<DiskFrame>> m_queue; ///< The first one is being sent
     uint32_t m_attempts{0};             ///< Failed transmissions of that one
     DiskBackoff m_backoff;              ///< The countdown

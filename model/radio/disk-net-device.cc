@@ -6,6 +6,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-accessors.h"
+#include "ns3/charging-listener.h"
 #include "ns3/charging-loss.h"
 #include "ns3/ethernet-header.h"
 #include "ns3/log.h"
@@ -174,6 +175,7 @@ DiskNetDevice::DoDispose()
     phy.Dispose();
     m_isUseless = nullptr;
     m_bypass = nullptr;
+    m_receivers.clear();
     m_receive.Nullify();
     m_overhear.Nullify();
     NetDevice::DoDispose();
@@ -195,6 +197,7 @@ DiskNetDevice::SendFrom(Ptr<Packet> packet,
     frame->packet = packet;
     frame->from = source;
     frame->to = Mac48Address::ConvertFrom(destination);
+    frame->isGroup = frame->to.IsGroup();
     frame->protocol = protocol;
     return mac.Enqueue(frame);
 }
@@ -210,7 +213,7 @@ DiskNetDevice::NotifyDrop(const DiskFrame& frame, DropReason reason) const
     {
         m_linkFailureTrace(frame.packet, frame.to);
     }
-    if (!frame.to.IsGroup() && (text == drop::MAC_RETRY_LIMIT || text == drop::MAC_QUEUE_TIMEOUT))
+    if (!frame.isGroup && (text == drop::MAC_RETRY_LIMIT || text == drop::MAC_QUEUE_TIMEOUT))
     {
         TellAodvOfLoss(*phy.node, frame.to);
     }
@@ -228,6 +231,12 @@ DiskNetDevice::SetBroadcastFilter(uint16_t protocol,
 {
     m_filteredProtocol = protocol;
     m_isUseless = std::move(isUseless);
+}
+
+void
+DiskNetDevice::SetReceiver(uint16_t protocol, FrameReceiver receive)
+{
+    m_receivers.emplace_back(protocol, std::move(receive));
 }
 
 void
@@ -260,21 +269,28 @@ DiskNetDevice::PassUp(const DiskFrame& frame)
         return;
     }
     Capture(frame);
-    const PacketType type = frame.to == m_address    ? PACKET_HOST
-                            : frame.to.IsBroadcast() ? PACKET_BROADCAST
-                            : frame.to.IsGroup()     ? PACKET_MULTICAST
-                                                     : PACKET_OTHERHOST;
-    if (type != PACKET_OTHERHOST)
+    if (frame.isGroup || frame.to == m_address)
     {
         ++m_received;
         m_rxTrace(frame.packet);
-        if (!m_bypass || !m_bypass(frame))
+        const auto own = std::find_if(m_receivers.begin(), m_receivers.end(), [&](const auto& one) {
+            return one.first == frame.protocol;
+        });
+        if (own != m_receivers.end())
+        {
+            own->second(*frame.packet, frame.from);
+        }
+        else if (!m_bypass || !m_bypass(frame))
         {
             m_receive(this, frame.packet, frame.protocol, frame.from);
         }
     }
     if (IsPromiscuous())
     {
+        const PacketType type = frame.to == m_address    ? PACKET_HOST
+                                : frame.to.IsBroadcast() ? PACKET_BROADCAST
+                                : frame.isGroup          ? PACKET_MULTICAST
+                                                         : PACKET_OTHERHOST;
         m_overhear(this, frame.packet, frame.protocol, frame.from, frame.to, type);
     }
 }
@@ -463,6 +479,23 @@ bool
 DiskNetDevice::SupportsSendFrom() const
 {
     return true;
+}
+
+void
+ReceiveFrames(Ptr<NetDevice> device, uint16_t protocol, const FrameReceiver& receive)
+{
+    if (const auto disk = DynamicCast<DiskNetDevice>(device))
+    {
+        disk->SetReceiver(protocol, receive);
+        return;
+    }
+    const auto handle = [receive](Ptr<NetDevice>,
+                                  Ptr<const Packet> frame,
+                                  uint16_t,
+                                  const Address& from,
+                                  const Address&,
+                                  NetDevice::PacketType) { receive(*frame, from); };
+    device->GetNode()->RegisterProtocolHandler(MakeListener(handle), protocol, device);
 }
 
 double

@@ -13,6 +13,9 @@
 namespace ns3::charging
 {
 
+/// Takes a frame, with the address of the neighbour that sent it.
+using FrameReceiver = std::function<void(const Packet&, const Address&)>;
+
 /**
  * @ingroup charging
  * An ad hoc radio with the CSMA/CA of 802.11b, for a DiskChannel: carrier sense, backoff,
@@ -54,6 +57,10 @@ class DiskNetDevice : public NetDevice
     /// @internal
     /// Spare the node those broadcasts under @p protocol that @p isUseless, unless it is watched.
     void SetBroadcastFilter(uint16_t protocol, std::function<bool(const PacketStart&)> isUseless);
+
+    /// @internal
+    /// Hand the frames under @p protocol to @p receive, and spare the node the search for it.
+    void SetReceiver(uint16_t protocol, FrameReceiver receive);
 
     /// @internal
     /// Offer each frame for this device to @p takes first, and spare the node those that it takes.
@@ -149,12 +156,13 @@ class DiskNetDevice : public NetDevice
     uint32_t m_ifIndex{0};               ///< The index in the node
     Mac48Address m_address;              ///< The address
     Address m_genericAddress{m_address}; ///< The same; converting it for each frame is slow
-    std::function<bool(const DiskFrame&)> m_bypass;      ///< May take a frame from the node
-    ReceiveCallback m_receive;                           ///< Takes frames for this device
-    PromiscReceiveCallback m_overhear;                   ///< Takes all frames
-    uint64_t m_received{0};                              ///< Frames for this device
-    uint16_t m_filteredProtocol{0};                      ///< That of the filter
-    std::function<bool(const PacketStart&)> m_isUseless; ///< The filter, if there is one
+    std::function<bool(const DiskFrame&)> m_bypass;              ///< May take a frame from the node
+    std::vector<std::pair<uint16_t, FrameReceiver>> m_receivers; ///< By protocol
+    ReceiveCallback m_receive;                                   ///< Takes frames for this device
+    PromiscReceiveCallback m_overhear;                           ///< Takes all frames
+    uint64_t m_received{0};                                      ///< Frames for this device
+    uint16_t m_filteredProtocol{0};                              ///< That of the filter
+    std::function<bool(const PacketStart&)> m_isUseless;         ///< The filter, if there is one
 
     TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;         ///< A frame is given up
     TracedCallback<const DiskFrame&, const char*> m_frameDropTrace;     ///< Likewise
@@ -165,6 +173,9 @@ class DiskNetDevice : public NetDevice
     TracedCallback<Time> m_txAirTimeTrace;                              ///< Transmitting
     TracedCallback<Time> m_rxAirTimeTrace;                              ///< Receiving
 };
+
+/// Give @p receive the frames of the module's own @p protocol that come by @p device, of any kind.
+void ReceiveFrames(Ptr<NetDevice> device, uint16_t protocol, const FrameReceiver& receive);
 
 /// @return How many times as long a frame takes on the slowest disk radio of @p node as at 1 Mb/s;
 /// 1 if none is slower.

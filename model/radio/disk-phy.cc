@@ -94,7 +94,9 @@ DiskPhy::Survives(const DiskTransmission& signal,
     const auto perceive = [&](const DiskTransmission& any) {
         return channel->Perceive(any, nodeId, SquaredDistance(any.origin.place, spot.place));
     };
-    std::vector<DiskInterferer> others;
+    auto& others = channel->interferers;
+    others.clear();
+    double wanted = 0;
     for (const DiskTransmission* other : overlap)
     {
         if (other->sender == this)
@@ -103,7 +105,7 @@ DiskPhy::Survives(const DiskTransmission& signal,
         }
         if (const double squared = perceive(*other); links.IsSensed(squared))
         {
-            const double wanted = links.GetGain(perceive(signal));
+            wanted = others.empty() ? links.GetGain(perceive(signal)) : wanted;
             others.push_back({other->start,
                               other->end,
                               links.GetGain(squared) / wanted,

@@ -113,25 +113,22 @@ GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterfe
     const Nanos headerStart =
         payloadStart - (isOfdm ? divisor * dot11g::SYMBOL : timing.Stretch(dot11b::PLCP_HEADER));
 
-    // Interference is constant between these instants.
-    std::vector<Nanos> instants{headerStart, payloadStart, wanted.end};
-    for (const auto& other : others)
-    {
-        for (Nanos instant : {other.start, other.end})
-        {
-            if (instant > headerStart && instant < wanted.end)
-            {
-                instants.push_back(instant);
-            }
-        }
-    }
-    std::sort(instants.begin(), instants.end());
     double chance = 1;
-    for (size_t i = 1; i < instants.size(); ++i)
+    for (Nanos from = headerStart, until = 0; from < wanted.end && chance > 0; from = until)
     {
-        const double interference = GetInterferenceAt(instants[i - 1], others);
-        const uint64_t rate = instants[i] <= payloadStart ? headerRate : wanted.bitRate;
-        const uint64_t bits = (instants[i] - instants[i - 1]) * rate / 1000000000;
+        until = from < payloadStart ? payloadStart : wanted.end;
+        for (const auto& other : others)
+        { // Interference is constant until a signal starts or ends.
+            const Nanos change = other.start > from ? other.start : other.end;
+            until = change > from ? std::min(until, change) : until;
+        }
+        const double interference = GetInterferenceAt(from, others);
+        if (interference == 0)
+        {
+            continue;
+        }
+        const uint64_t rate = from < payloadStart ? headerRate : wanted.bitRate;
+        const uint64_t bits = (until - from) * rate / 1000000000;
         // A slowed radio has the modulation of the rate that it is slowed down from.
         const uint64_t fullRate = rate * dot11b::BASE_RATE / timing.dsssRate;
         chance *= isOfdm ? GetOfdmChance(interference, bits, divisor * rate)

@@ -25,6 +25,7 @@ struct DiskFrame : SimpleRefCount<DiskFrame>
     Ptr<const Packet> packet; ///< The payload
     Address from;             ///< The source address
     Mac48Address to;          ///< The destination address
+    bool isGroup{false};      ///< Whether that is for all, or for several
     uint16_t protocol{0};     ///< The payload's EtherType
     Nanos queuedAt{0};        ///< When it entered the queue
     bool wasReceived{false};  ///< Stands for the sequence number by which a receiver spots a retry

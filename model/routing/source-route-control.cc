@@ -62,7 +62,8 @@ DescribeArrival(const SourceRouteHeader& message, const Packet& packet, Ipv4Addr
 SourceRouteControl::SourceRouteControl(Host host,
                                        const Time* maxJitter,
                                        Ptr<UniformRandomVariable> random)
-    : m_host(std::move(host)),
+    : m_address(host.address.Get()),
+      m_host(std::move(host)),
       m_maxJitter(maxJitter),
       m_random(random)
 {
@@ -131,16 +132,18 @@ SourceRouteControl::Forward(const SourceRouteHeader& message, const Bytes& proof
 SourceRouteControl::Seen*
 SourceRouteControl::FindSeen(uint64_t key)
 {
-    const auto known = std::find_if(m_seen.rbegin(), m_seen.rend(), [key](const Seen& seen) {
-        return seen.key == key;
-    });
-    return known == m_seen.rend() ? nullptr : &*known;
+    // A node asks about one request many times in a row.
+    if (std::exchange(m_asked, key) != key)
+    {
+        m_answer = m_keys.rend() - std::find(m_keys.rbegin(), m_keys.rend(), key);
+    }
+    return m_answer > 0 ? &m_seen[m_answer - 1] : nullptr;
 }
 
 bool
 SourceRouteControl::IsRepeat(const SourceRouteHeader::RequestId& id)
 {
-    return !id.hasCost && FindSeen(id.key) && id.target != m_host.address.Get();
+    return !id.hasCost && FindSeen(id.key) && id.target != m_address;
 }
 
 void
@@ -164,7 +167,7 @@ SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
         const Seen* known = FindSeen(id.key);
         // The target also takes a shorter copy.
         return !known || cost < known->cost ||
-               (id.target == m_host.address.Get() && cost == known->cost && nodes < known->nodes);
+               (id.target == m_address && cost == known->cost && nodes < known->nodes);
     };
     const auto arrival =
         m_signer ? DescribeArrival(request, *packet, route.back()) : RouteSigner::Arrival();
@@ -200,11 +203,13 @@ SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const
         const Time now = Simulator::Now();
         const int seconds = m_signer ? SIGNED_REQUEST_MEMORY_SECONDS : REQUEST_MEMORY_SECONDS;
         const Time oldest = now - Stretch(Seconds(seconds), m_host.slowdown);
-        m_seen.erase(m_seen.begin(),
-                     std::find_if(m_seen.begin(), m_seen.end(), [oldest](const Seen& seen) {
-                         return seen.time >= oldest;
-                     }));
-        m_seen.push_back({key, now, request.cost.value_or(0), route.size()});
+        for (; !m_seen.empty() && m_seen.front().time < oldest; m_seen.pop_front())
+        {
+            m_keys.erase(m_keys.begin());
+        }
+        m_seen.push_back({now, request.cost.value_or(0), route.size()});
+        m_keys.push_back(key);
+        m_answer = m_keys.size();
     }
     route.push_back(m_host.address);
     if (request.subject != m_host.address)

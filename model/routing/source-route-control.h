@@ -68,7 +68,6 @@ class SourceRouteControl
     /// A request that this node has seen.
     struct Seen
     {
-        uint64_t key; ///< Its first node and number
         Time time;    ///< When
         int64_t cost; ///< That of its best copy
         size_t nodes; ///< The length of that
@@ -97,13 +96,17 @@ class SourceRouteControl
     /// Send the reply or error @p message with its @p proof to its next node.
     void Forward(const SourceRouteHeader& message, const Bytes& proof) const;
 
+    uint64_t m_asked{0};                 ///< The key that was looked for last
+    size_t m_answer{0};                  ///< Its place among the keys, from 1; zero if it has none
+    uint32_t m_address;                  ///< The node's, as a number
     Host m_host;                         ///< The node
     RouteSigner* m_signer{nullptr};      ///< Null unless discovery is signed
     const Time* m_maxJitter;             ///< The longest wait before a broadcast
     Ptr<UniformRandomVariable> m_random; ///< Draws it
     Flooder m_flooder;                   ///< Takes in signed requests
     uint16_t m_lastRequest{0};           ///< The number of this node's latest request
-    std::vector<Seen> m_seen;            ///< Recent requests, oldest first
+    std::deque<Seen> m_seen;             ///< Recent requests, oldest first
+    std::vector<uint64_t> m_keys; ///< Their first nodes and numbers, apart for a quick search
 };
 
 } // namespace ns3::charging

@@ -108,9 +108,9 @@ SourceRouting::Review()
     host.learn = [this](const SourceRoute& route, int64_t cost) { Learn(route, cost); };
     host.forget = [this](Ipv4Address a, Ipv4Address b) { m_cache.RemoveLink(a, b); };
     m_control = std::make_unique<SourceRouteControl>(host, &m_maxJitter, m_random);
-    m_radio->GetNode()->RegisterProtocolHandler(MakeListener(&SourceRouting::ReceiveRequest, this),
-                                                REQUEST_ETHERTYPE,
-                                                m_radio);
+    ReceiveFrames(m_radio, REQUEST_ETHERTYPE, [this](const Packet& frame, const Address& from) {
+        ReceiveRequest(frame, from);
+    });
     if (const auto disk = DynamicCast<DiskNetDevice>(m_radio))
     {
         disk->SetBroadcastFilter(REQUEST_ETHERTYPE, [this](const PacketStart& start) {
@@ -369,18 +369,14 @@ SourceRouting::Join(const Address& neighbour, const Packet& piece)
 }
 
 void
-SourceRouting::ReceiveRequest(Ptr<NetDevice>,
-                              Ptr<const Packet> frame,
-                              uint16_t,
-                              const Address& neighbour,
-                              const Address&,
-                              NetDevice::PacketType)
+SourceRouting::ReceiveRequest(const Packet& frame, const Address& neighbour)
 {
     if (!m_isUp || !m_isPresent)
     {
         return;
     }
-    if (const auto packet = MessageSplitter::IsPiece(*frame) ? Join(neighbour, *frame) : frame)
+    if (const auto packet =
+            MessageSplitter::IsPiece(frame) ? Join(neighbour, frame) : Ptr<const Packet>(&frame))
     {
         m_control->ReceiveRequest(packet);
     }

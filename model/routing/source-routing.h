@@ -84,12 +84,7 @@ class SourceRouting : public RadioRouting
     Ptr<const Packet> Join(const Address& neighbour, const Packet& piece);
 
     /// A @p neighbour has broadcast @p frame, which should be a request or a piece of one.
-    void ReceiveRequest(Ptr<NetDevice>,
-                        Ptr<const Packet> frame,
-                        uint16_t,
-                        const Address& neighbour,
-                        const Address&,
-                        NetDevice::PacketType);
+    void ReceiveRequest(const Packet& frame, const Address& neighbour);
 
     /// @return The ETX of the link to @p neighbour.
     double FindEtx(Ipv4Address neighbour) const;

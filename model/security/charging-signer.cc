@@ -50,10 +50,16 @@ Signer::Apply(Operation operation, Claim& claim)
         claim.signature = Sign(claim.message);
         return nullptr;
     }
-    const Member* signer = registry->Find(claim.signer);
-    return signer && registry->Verify(*signer, claim.message, claim.signature)
-               ? nullptr
-               : drop::BAD_SIGNATURE;
+    if (claim.heldIn != PeekPointer(registry))
+    {
+        const Member* signer = registry->Find(claim.signer);
+        if (!signer || !registry->Verify(*signer, claim.message, claim.signature))
+        {
+            return drop::BAD_SIGNATURE;
+        }
+        claim.heldIn = PeekPointer(registry);
+    }
+    return nullptr;
 }
 
 } // namespace ns3::charging

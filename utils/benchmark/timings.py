@@ -8,6 +8,7 @@ from utils.benchmark.measure import FAST_MODELS, Measurement, run_ns2, run_ours
 Table = list[list[str]]
 
 SMALL_REPEATS = 5
+ROUTINGS = ("aodv", "source", "shortest")
 
 
 def mean_seconds(measurements: list[Measurement]) -> float:
@@ -15,10 +16,10 @@ def mean_seconds(measurements: list[Measurement]) -> float:
 
 
 def against_ns2(runs: int, duration: int) -> Table:
-    table = [["Radius", "ns-2, no charging", "source, with SCP", "shortest, with SCP"]]
+    table = [["Radius", "ns-2", *ROUTINGS]]
     for radius in (250, 100):
         peer: list[Measurement] = []
-        ours: dict[str, list[Measurement]] = {"source": [], "shortest": []}
+        ours: dict[str, list[Measurement]] = {routing: [] for routing in ROUTINGS}
         for run in range(1, runs + 1):
             peer.append(run_ns2(radius, duration, run))
             setting = [

@@ -4,6 +4,7 @@
 import contextlib
 import json
 import os
+import select
 import shlex
 import signal
 import subprocess
@@ -11,7 +12,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from adhoc_charging.errors import UserError
 from adhoc_charging.importers.arguments import Inputs
@@ -19,7 +20,7 @@ from adhoc_charging.scratch import FORKING, guarded_scratch
 from adhoc_charging.toolchain.programs import as_typed, find_program
 
 MESSAGE_CHARACTERS = 2000
-RESULT = "result.json"
+RESULT, LOG = "result.json", "log"
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,15 @@ class Ending:
     status: int = 0
 
 
+class Server(NamedTuple):
+    """A program of the module that forks for each run that it is sent."""
+
+    process: "subprocess.Popen[bytes]"
+    scratch: Path
+    """Where its runs print."""
+    cleanup: contextlib.ExitStack
+
+
 class Children:
     """Runs jobs from several threads, and can end them all at once."""
 
@@ -74,6 +84,8 @@ class Children:
         self._lock = threading.Lock()
         self._children: set[subprocess.Popen[bytes]] = set()
         self._stopped = False
+        self._servers: dict[tuple[int, str], Server] = {}
+        """The idle ones, by thread and program."""
 
     def run(
         self, job: Job, timeout: float | None, files: Mapping[str, bytes] | None = None
@@ -81,53 +93,106 @@ class Children:
         """`files` stand in for those of the same names, which a worker need not have."""
         try:
             with guarded_scratch() as (scratch, guard):
-                return self._run_in(scratch, guard, job, timeout, unpack(job, files or {}, scratch))
+                moved = unpack(job, files or {}, scratch)
+                with (scratch / LOG).open("wb") as errors, contextlib.ExitStack() as outputs:
+                    printed = errors
+                    if not isinstance(job.program, Path):
+                        printed = outputs.enter_context((scratch / RESULT).open("wb"))
+                    command = make_command(job, scratch, moved)
+                    child = self._start(command, guard, subprocess.DEVNULL, printed, errors)
+                try:
+                    status: int | None = child.wait(timeout)
+                except subprocess.TimeoutExpired:
+                    status = None
+                    kill(child)
+                    child.wait()
+                with self._lock:
+                    self._children.remove(child)
+                return read_ending(scratch, status, timeout, moved)
         except (OSError, UserError) as error:
             return Ending(None, f"could not start: {error}")
 
-    def _run_in(
-        self,
-        scratch: Path,
-        guard: IO[str],
-        job: Job,
-        timeout: float | None,
-        moved: Mapping[str, str],
-    ) -> Ending:
-        result, log = scratch / RESULT, scratch / "log"
-        command = make_command(job, scratch, moved)
-        with self._lock, FORKING, contextlib.ExitStack() as outputs:
+    def serve(self, job: Job, timeout: float | None) -> Ending:
+        """As run, but a program of the module loads ns-3 only once, and forks. Needs close."""
+        if isinstance(job.program, Path):
+            return self.run(job, timeout)
+        key = threading.get_ident(), job.program
+        try:
+            whole = self._servers.pop(key, None) or self._start_server(job.program)
+        except (OSError, UserError) as error:
+            return Ending(None, f"could not start: {error}")
+        server, scratch, cleanup = whole
+        assert server.stdin
+        assert server.stdout
+        (scratch / RESULT).unlink(missing_ok=True)
+        words = [*job.list_arguments(), "--json", ""]
+        with contextlib.suppress(BrokenPipeError):  # Its log then tells why it has ended.
+            server.stdin.write(b"".join(os.fsencode(word) + b"\0" for word in words))
+            server.stdin.flush()
+        is_in_time = select.select([server.stdout], [], [], timeout)[0]
+        if is_in_time and (line := server.stdout.readline()):
+            self._servers[key] = whole
+            return read_ending(scratch, int(line), timeout, {})
+        kill(server)
+        status = server.wait()
+        with self._lock:
+            self._children.remove(server)
+        with cleanup:
+            return read_ending(scratch, status if is_in_time else None, timeout, {})
+
+    def _start_server(self, program: str) -> Server:
+        with contextlib.ExitStack() as cleanup:
+            scratch, guard = cleanup.enter_context(guarded_scratch())
+            command = [str(find_program(program)), "--serve-runs", str(scratch)]
+            with (scratch / LOG).open("wb") as errors:
+                process = self._start(command, guard, subprocess.PIPE, subprocess.PIPE, errors)
+            cleanup.callback(process.communicate)
+            return Server(process, scratch, cleanup.pop_all())
+
+    def _start(
+        self, command: list[str], guard: IO[str], *streams: int | IO[bytes]
+    ) -> "subprocess.Popen[bytes]":
+        stdin, stdout, stderr = streams
+        with self._lock, FORKING:
             if self._stopped:
-                return Ending(None, "was stopped")
-            errors = outputs.enter_context(log.open("wb"))
-            is_users = isinstance(job.program, Path)
+                raise UserError("the runs were stopped")
+            # A session of its own, so that its children end with it.
             child = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=errors if is_users else outputs.enter_context(result.open("wb")),
-                stderr=errors,
-                start_new_session=True,  # So that a script's own children end with it.
+                command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
             )
             print(child.pid, file=guard, flush=True)
             self._children.add(child)
-        failure = wait_for(child, timeout)
-        with self._lock:
-            self._children.remove(child)
-        messages = log.read_bytes()[-MESSAGE_CHARACTERS:].decode(errors="replace")
-        if failure or not result.exists():
-            failure = failure or "wrote nothing to the file that --result names"
-            return Ending(None, failure, messages, child.returncode)
-        text = result.read_text(encoding="utf-8", errors="replace")
-        for name, copy in moved.items():
-            text = text.replace(
-                json.dumps(copy, ensure_ascii=False), json.dumps(name, ensure_ascii=False)
-            )
-        return Ending(text, messages=messages)
+        return child
 
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
             for child in self._children:
                 kill(child)
+
+    def close(self) -> None:
+        """Once no thread is in serve."""
+        while self._servers:
+            self._servers.popitem()[1].cleanup.close()
+
+
+def read_ending(
+    scratch: Path, status: int | None, timeout: float | None, moved: Mapping[str, str]
+) -> Ending:
+    """Without a status, the run has been killed for its time."""
+    messages = (scratch / LOG).read_bytes()[-MESSAGE_CHARACTERS:].decode(errors="replace")
+    if status is None:
+        return Ending(None, f"took longer than {timeout:g} s", messages, -signal.SIGKILL)
+    if status:
+        return Ending(None, f"ended with status {status}", messages, status)
+    if not (scratch / RESULT).exists():
+        return Ending(None, "wrote nothing to the file that --result names", messages)
+    text = (scratch / RESULT).read_text(encoding="utf-8", errors="replace")
+    for name, copy in moved.items():
+        text = text.replace(
+            json.dumps(copy, ensure_ascii=False), json.dumps(name, ensure_ascii=False)
+        )
+    return Ending(text, messages=messages)
 
 
 def make_command(job: Job, scratch: Path, moved: Mapping[str, str]) -> list[str]:
@@ -155,14 +220,3 @@ def unpack(job: Job, files: Mapping[str, bytes], folder: Path) -> dict[str, str]
 def kill(child: "subprocess.Popen[bytes]") -> None:
     with contextlib.suppress(ProcessLookupError):
         os.killpg(child.pid, signal.SIGKILL)
-
-
-def wait_for(child: "subprocess.Popen[bytes]", timeout: float | None) -> str:
-    """Return how it failed, if it did."""
-    try:
-        status = child.wait(timeout)
-    except subprocess.TimeoutExpired:
-        kill(child)
-        child.wait()
-        return f"took longer than {timeout:g} s"
-    return f"ended with status {status}" if status else ""

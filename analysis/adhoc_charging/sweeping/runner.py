@@ -42,13 +42,14 @@ def run_locally(jobs: Sequence[Job], means: Means) -> Endings:
     pool = ThreadPoolExecutor(means.jobs)
     try:
         indices = {
-            pool.submit(children.run, job, means.timeout): index for index, job in enumerate(jobs)
+            pool.submit(children.serve, job, means.timeout): index for index, job in enumerate(jobs)
         }
         for future in as_completed(indices):
             yield indices.pop(future), future.result()
     finally:
         children.stop()
         pool.shutdown(cancel_futures=True)
+        children.close()
 
 
 def run_jobs(jobs: Sequence[Job], means: Means, bar_after: float = 0) -> Endings:

@@ -327,7 +327,8 @@ BuildNetwork(const NodeContainer& nodes, const NetworkSettings& settings)
         AddLineRoutes(interfaces);
     }
     if (settings.mayBypassStack && settings.radio != "wifi" && !Node::ChecksumEnabled() &&
-        (settings.routing == "source" || settings.routing == "shortest"))
+        (settings.routing == "source" || settings.routing == "shortest" ||
+         settings.routing == "aodv"))
     {
         StackBypass::Install(interfaces);
     }

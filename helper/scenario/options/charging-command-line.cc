@@ -4,6 +4,7 @@
 
 #include "charging-abort-guard.h"
 #include "charging-options.h"
+#include "charging-run-server.h"
 
 #include "ns3/charging-error.h"
 #include "ns3/command-line.h"
@@ -228,7 +229,19 @@ RunProgram(void (*body)(int, char*[]), int argc, char* argv[])
     int status = 0;
     try
     {
-        body(argc, argv);
+        std::vector<char*> words(argv, argv + argc);
+        std::vector<std::string> served;
+        if (argc == 3 && std::string(argv[1]) == "--serve-runs")
+        {
+            served = ServeRuns(argv[2]);
+            words.resize(1);
+            for (std::string& word : served)
+            {
+                words.push_back(word.data());
+            }
+        }
+        words.push_back(nullptr);
+        body(static_cast<int>(words.size()) - 1, words.data());
         if (!std::cout.flush())
         {
             throw ConfigError("cannot write to standard output");
