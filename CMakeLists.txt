@@ -167,7 +167,7 @@ build_lib(
     model/protocol/charging-pipeline.cc
     model/protocol/charging-protocol.cc
     model/radio/charging-radio-traces.cc
-    model/radio/disk-aodv-feedback.cc
+    model/radio/disk-aodv-shortcuts.cc
     model/radio/disk-channel.cc
     model/radio/disk-energy-model.cc
     model/radio/disk-mac.cc
@@ -353,6 +353,7 @@ build_lib(
     model/messages/charging-flooder.h
     model/messages/charging-message-splitter.h
     model/messages/charging-relay-queue.h
+    model/messages/charging-request-log.h
     model/messages/charging-trust-store.h
     model/nuglets/nuglets.h
     model/packet/charging-datagram.h
@@ -366,7 +367,7 @@ build_lib(
     model/protocol/charging-pipeline.h
     model/protocol/charging-protocol.h
     model/radio/charging-radio-traces.h
-    model/radio/disk-aodv-feedback.h
+    model/radio/disk-aodv-shortcuts.h
     model/radio/disk-backoff.h
     model/radio/disk-channel.h
     model/radio/disk-energy-model.h

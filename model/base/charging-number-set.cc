@@ -32,6 +32,11 @@ NumberSet::CountBlocksBelow(uint64_t limit) const
 bool
 NumberSet::Contains(uint32_t number) const
 {
+    if (!m_blocks.empty() && number >= m_blocks.back().first)
+    { // Most questions are about the latest numbers.
+        const auto [first, bits] = m_blocks.back();
+        return number - first < BLOCK && (bits >> (number - first) & 1) != 0;
+    }
     return FindBelow(uint64_t{number} + 1) == number;
 }
 

@@ -2,9 +2,12 @@
 
 #include "charging-stack-bypass.h"
 
+#include "charging-layer.h"
+
 #include "ns3/charging-drop-reason.h"
 #include "ns3/charging-listener.h"
 #include "ns3/charging-loss.h"
+#include "ns3/charging-route-signer.h"
 #include "ns3/disk-net-device.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/ipv4-route.h"
@@ -59,7 +62,9 @@ StackBypass::Install(const Ipv4InterfaceContainer& interfaces)
         directory->first = self->m_address - i;
         directory->linkAddresses.push_back(self->m_radio->GetAddress());
         DynamicCast<DiskNetDevice>(self->m_radio)->SetBypass([self](const DiskFrame& frame) {
-            return frame.protocol == Ipv4L3Protocol::PROT_NUMBER && self->Receive(*frame.packet);
+            return frame.protocol == Ipv4L3Protocol::PROT_NUMBER &&
+                   (frame.isGroup ? self->ReceiveBroadcast(*frame.packet)
+                                  : self->Receive(*frame.packet));
         });
         self->m_radio->GetNode()->AggregateObject(bypass);
     }
@@ -99,6 +104,18 @@ StackBypass::Receive(const Packet& frame)
         m_dropTrace(packet, drop::NO_ROUTE);
     }
     return true;
+}
+
+bool
+StackBypass::ReceiveBroadcast(const Packet& frame)
+{
+    if (!m_aodv)
+    { // Not in Install: charging and signed routing come later.
+        m_layer = PeekPointer(GetObject<Layer>());
+        m_aodv.emplace(*m_radio->GetNode(), Ipv4Address(m_address));
+        m_aodv->routing = GetObject<RouteSigner>() ? nullptr : m_aodv->routing;
+    }
+    return (!m_layer || m_layer->IsPresent()) && m_interface->IsUp() && m_aodv->Receive(frame);
 }
 
 void

@@ -3,21 +3,26 @@
 #ifndef CHARGING_STACK_BYPASS_H
 #define CHARGING_STACK_BYPASS_H
 
+#include "ns3/disk-aodv-shortcuts.h"
 #include "ns3/ipv4-interface-container.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/traced-callback.h"
 
 #include <memory>
+#include <optional>
 
 namespace ns3::charging
 {
 
+class Layer;
+
 /**
  * @internal
  * Carries a packet in transit from a disk radio to the node's routing and back, without ns-3's
- * node, traffic control, IP and ARP in between. It does to the packet what they would, but their
- * trace sources and logs stay silent. So only a scenario that runs no code of a user's has it.
+ * node, traffic control, IP and ARP in between, and AODV's requests likewise. It does to the packet
+ * what they would, but their trace sources and logs stay silent. So only a scenario that runs no
+ * code of a user's has it.
  */
 class StackBypass : public Object
 {
@@ -46,12 +51,18 @@ class StackBypass : public Object
     /// @return Whether it was; if not, IP must take it.
     bool Receive(const Packet& frame);
 
+    /// Give the broadcast @p frame to AODV if it is a request that nothing else must see.
+    /// @return Whether it was.
+    bool ReceiveBroadcast(const Packet& frame);
+
     /// Send @p packet, which came under @p header, along @p route.
     void Forward(Ptr<Ipv4Route> route, Ptr<const Packet> packet, const Ipv4Header& header);
 
     std::shared_ptr<const Directory> m_directory; ///< The same for all nodes
     Ptr<Ipv4> m_ipv4;                             ///< The node's IP layer
     Ptr<Ipv4RoutingProtocol> m_routing;           ///< Its routing, from the first packet on
+    std::optional<AodvInlet> m_aodv;              ///< From the first broadcast on
+    const Layer* m_layer{nullptr};                ///< Likewise, if the node has one
     Ptr<NetDevice> m_radio;                       ///< Its radio
     Ptr<Ipv4Interface> m_interface;               ///< Its interface
     uint32_t m_index{0};                          ///< The index of that

@@ -259,7 +259,7 @@ DiskChannel::Recall(const DiskTransmission& signal, uint32_t node, double square
     return isNew ? entry->second = m_links.Draw(signal.origin.node, node, squared) : entry->second;
 }
 
-void
+inline void
 DiskChannel::Defer(DiskBackoff& backoff,
                    const DiskTransmission& signal,
                    double squaredDistance) const

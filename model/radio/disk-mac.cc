@@ -52,9 +52,7 @@ DiskMac::Enqueue(const Ptr<DiskFrame>& frame)
         {
             StartBackoff(now, m_phy->channel->IsBusyAt(m_phy->GetSpot(now), now));
         }
-        Simulator::ScheduleWithContext(m_phy->nodeId,
-                                       NanoSeconds(m_backoff.GetEnd() - now),
-                                       GetPointer(m_try));
+        AwaitBackoff(now);
     }
     return true;
 }
@@ -91,6 +89,13 @@ DiskMac::StartBackoff(Nanos now, bool isRandom)
     m_phy->channel->Contend(*m_contendingAt, &m_backoff, now);
 }
 
+void
+DiskMac::AwaitBackoff(Nanos now)
+{
+    const Time wait = NanoSeconds(std::max<Nanos>(0, m_backoff.GetEnd() - now));
+    Simulator::ScheduleWithContext(m_phy->nodeId, wait, GetPointer(m_try));
+}
+
 bool
 DiskMac::IsClear(Nanos now)
 {
@@ -117,7 +122,7 @@ DiskMac::IsClear(Nanos now)
         }
         return true;
     }
-    Simulator::Schedule(NanoSeconds(std::max<Nanos>(0, m_backoff.GetEnd() - now)), m_try);
+    AwaitBackoff(now);
     return false;
 }
 
@@ -127,7 +132,7 @@ DiskMac::TryToTransmit()
     const Nanos now = NowInNanos();
     if (m_backoff.GetEnd() > now)
     {
-        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now), m_try);
+        AwaitBackoff(now);
         return;
     }
     while (!m_queue.empty() &&
@@ -203,7 +208,7 @@ DiskMac::EndExchange(const DiskTransmission& signal)
     m_isActive = !m_queue.empty();
     if (m_isActive)
     {
-        Simulator::Schedule(NanoSeconds(m_backoff.GetEnd() - now), m_try);
+        AwaitBackoff(now);
     }
 }
 

@@ -54,6 +54,9 @@ class DiskMac
     /// Begin a backoff @p now: of a random length if @p isRandom, else of a DIFS alone.
     void StartBackoff(Nanos now, bool isRandom);
 
+    /// Try to transmit when the backoff, as it stands @p now, is over.
+    void AwaitBackoff(Nanos now);
+
     /// Let a LoRa radio listen, and ask its duty cycle, before it sends the first frame @p now.
     /// @return Whether it may. If not, it has put the frame off or given it up.
     bool IsClear(Nanos now);

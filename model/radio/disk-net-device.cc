@@ -2,7 +2,7 @@
 
 #include "disk-net-device.h"
 
-#include "disk-aodv-feedback.h"
+#include "disk-aodv-shortcuts.h"
 
 #include "ns3/boolean.h"
 #include "ns3/charging-accessors.h"

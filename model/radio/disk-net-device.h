@@ -24,6 +24,15 @@ using FrameReceiver = std::function<void(const Packet&, const Address&)>;
  */
 class DiskNetDevice : public NetDevice
 {
+    // Each frame that it hears needs these and the start of the phy, so they lie together.
+    uint64_t m_received{0};                              ///< Frames for this device
+    uint16_t m_filteredProtocol{0};                      ///< That of the filter
+    std::function<bool(const PacketStart&)> m_isUseless; ///< The filter, if there is one
+    PromiscReceiveCallback m_overhear;                   ///< Takes all frames
+    TracedCallback<Ptr<const Packet>> m_rxTrace;         ///< A frame is passed up
+    TracedCallback<Ptr<const Packet>> m_snifferTrace;    ///< For packet captures
+    TracedCallback<Time> m_rxAirTimeTrace;               ///< Receiving
+
   public:
     /// Signature of the Drop trace source: the payload @p packet, and the @p reason, which is
     /// "mac-queue-full", "mac-queue-timeout", "mac-retry-limit", "duty-cycle" or "battery-empty".
@@ -159,19 +168,12 @@ class DiskNetDevice : public NetDevice
     std::function<bool(const DiskFrame&)> m_bypass;              ///< May take a frame from the node
     std::vector<std::pair<uint16_t, FrameReceiver>> m_receivers; ///< By protocol
     ReceiveCallback m_receive;                                   ///< Takes frames for this device
-    PromiscReceiveCallback m_overhear;                           ///< Takes all frames
-    uint64_t m_received{0};                                      ///< Frames for this device
-    uint16_t m_filteredProtocol{0};                              ///< That of the filter
-    std::function<bool(const PacketStart&)> m_isUseless;         ///< The filter, if there is one
 
     TracedCallback<Ptr<const Packet>, const char*> m_dropTrace;         ///< A frame is given up
     TracedCallback<const DiskFrame&, const char*> m_frameDropTrace;     ///< Likewise
     TracedCallback<Ptr<const Packet>, Mac48Address> m_linkFailureTrace; ///< For want of an answer
-    TracedCallback<Ptr<const Packet>> m_rxTrace;                        ///< A frame is passed up
-    TracedCallback<Ptr<const Packet>> m_snifferTrace;                   ///< For packet captures
     TracedCallback<const DiskFrame&> m_frameTxTrace;                    ///< A frame is first sent
     TracedCallback<Time> m_txAirTimeTrace;                              ///< Transmitting
-    TracedCallback<Time> m_rxAirTimeTrace;                              ///< Receiving
 };
 
 /// Give @p receive the frames of the module's own @p protocol that come by @p device, of any kind.

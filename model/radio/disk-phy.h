@@ -64,8 +64,8 @@ class DiskPhy
   private:
     const TracedCallback<Time>* m_txTrace; ///< Transmitting
     const TracedCallback<Time>* m_rxTrace; ///< Receiving
-    std::optional<Locator> m_locator;      ///< Tells where the node is, once that is asked
     Nanos m_busyUntil{0};                  ///< The end of the latest signal that it sent or heard
+    std::optional<Locator> m_locator;      ///< Tells where the node is, once that is asked
 };
 
 } // namespace ns3::charging

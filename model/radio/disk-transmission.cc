@@ -22,6 +22,9 @@ constexpr double LOCK_THRESHOLD_DB = 4;
 /// Above this ratio 802.11b has no errors, and the integrals for 5.5 and 11 Mb/s are slow.
 constexpr double FLAWLESS_RATIO = 100;
 
+/// The same at 1 Mb/s, where the chance of a bit error is then too small for a double to subtract.
+constexpr double FLAWLESS_BASE_RATIO = 1.7;
+
 /// The same for 802.11g, whose highest rates need more than 20 dB.
 constexpr double FLAWLESS_OFDM_RATIO = 1000;
 
@@ -53,7 +56,7 @@ GetOfdmChance(double interference, uint64_t bits, uint64_t bitRate)
 double
 GetDsssChance(double interference, uint64_t bits, uint64_t bitRate)
 {
-    if (interference * FLAWLESS_RATIO < 1)
+    if (interference * (bitRate <= 1000000 ? FLAWLESS_BASE_RATIO : FLAWLESS_RATIO) < 1)
     {
         return 1;
     }
@@ -106,6 +109,15 @@ GetReceptionChance(const DiskTransmission& wanted, const std::vector<DiskInterfe
     }
 
     const bool isOfdm = timing.IsOfdm(wanted.bitRate);
+    double atMost = 0;
+    for (const auto& other : others)
+    {
+        atMost += other.relativePower;
+    }
+    if (!isOfdm && wanted.bitRate <= timing.dsssRate && atMost * FLAWLESS_BASE_RATIO < 1)
+    {
+        return 1; // As most broadcasts that a receiver has locked on to.
+    }
     const int divisor = timing.ofdmDivisor;
     const uint64_t headerRate = isOfdm ? dot11g::BASE_RATE / divisor : timing.dsssRate;
     const Nanos payloadStart =

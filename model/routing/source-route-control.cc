@@ -12,6 +12,7 @@ namespace ns3::charging
 {
 
 NS_LOG_COMPONENT_DEFINE("SourceRouteControl");
+NS_OBJECT_ENSURE_REGISTERED(RequestLog);
 
 namespace
 {
@@ -62,7 +63,10 @@ DescribeArrival(const SourceRouteHeader& message, const Packet& packet, Ipv4Addr
 SourceRouteControl::SourceRouteControl(Host host,
                                        const Time* maxJitter,
                                        Ptr<UniformRandomVariable> random)
-    : m_address(host.address.Get()),
+    : m_log(host.log ? host.log : CreateObject<RequestLog>()),
+      m_index(m_log->Join()),
+      m_address(host.address.Get()),
+      m_memory(Stretch(Seconds(REQUEST_MEMORY_SECONDS), host.slowdown)),
       m_host(std::move(host)),
       m_maxJitter(maxJitter),
       m_random(random)
@@ -73,6 +77,7 @@ void
 SourceRouteControl::SetSigner(RouteSigner* signer)
 {
     m_signer = signer;
+    m_memory = Stretch(Seconds(SIGNED_REQUEST_MEMORY_SECONDS), m_host.slowdown);
 }
 
 void
@@ -129,21 +134,10 @@ SourceRouteControl::Forward(const SourceRouteHeader& message, const Bytes& proof
     });
 }
 
-SourceRouteControl::Seen*
-SourceRouteControl::FindSeen(uint64_t key)
-{
-    // A node asks about one request many times in a row.
-    if (std::exchange(m_asked, key) != key)
-    {
-        m_answer = m_keys.rend() - std::find(m_keys.rbegin(), m_keys.rend(), key);
-    }
-    return m_answer > 0 ? &m_seen[m_answer - 1] : nullptr;
-}
-
 bool
-SourceRouteControl::IsRepeat(const SourceRouteHeader::RequestId& id)
+SourceRouteControl::IsRepeat(const SourceRouteHeader::RequestId& id) const
 {
-    return !id.hasCost && FindSeen(id.key) && id.target != m_address;
+    return !id.hasCost && m_log->Find(id.key, m_index) && id.target != m_address;
 }
 
 void
@@ -164,7 +158,7 @@ SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
     }
     const int64_t link = request.cost ? m_host.getLinkCost(route.back()) : 0;
     const auto isNew = [this, id, cost = request.cost.value_or(0) + link, nodes = route.size()] {
-        const Seen* known = FindSeen(id.key);
+        const auto* known = m_log->Find(id.key, m_index);
         // The target also takes a shorter copy.
         return !known || cost < known->cost ||
                (id.target == m_address && cost == known->cost && nodes < known->nodes);
@@ -193,24 +187,10 @@ void
 SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const Bytes& proof)
 {
     SourceRoute& route = request.route;
-    if (Seen* known = FindSeen(key))
-    {
-        known->cost = request.cost.value_or(0);
-        known->nodes = route.size();
-    }
-    else
-    {
-        const Time now = Simulator::Now();
-        const int seconds = m_signer ? SIGNED_REQUEST_MEMORY_SECONDS : REQUEST_MEMORY_SECONDS;
-        const Time oldest = now - Stretch(Seconds(seconds), m_host.slowdown);
-        for (; !m_seen.empty() && m_seen.front().time < oldest; m_seen.pop_front())
-        {
-            m_keys.erase(m_keys.begin());
-        }
-        m_seen.push_back({now, request.cost.value_or(0), route.size()});
-        m_keys.push_back(key);
-        m_answer = m_keys.size();
-    }
+    m_log->Note(key,
+                m_index,
+                {request.cost.value_or(0), static_cast<uint32_t>(route.size())},
+                m_memory);
     route.push_back(m_host.address);
     if (request.subject != m_host.address)
     {

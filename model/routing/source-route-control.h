@@ -8,6 +8,7 @@
 #include "source-route-discovery.h"
 
 #include "ns3/charging-flooder.h"
+#include "ns3/charging-request-log.h"
 #include "ns3/random-variable-stream.h"
 
 namespace ns3::charging
@@ -40,6 +41,7 @@ class SourceRouteControl
         std::function<void(Ipv4Address, Ipv4Address)> forget;   ///< A link is broken
         uint32_t mtu{UINT16_MAX}; ///< Of its radio, which must have room for a route
         double slowdown{1};       ///< Of its link
+        Ptr<RequestLog> log;      ///< That of its channel, if it has one
     };
 
     /// Work for @p host. A request waits for at most @p maxJitter, drawn by @p random, before it is
@@ -53,7 +55,7 @@ class SourceRouteControl
     void Request(Ipv4Address target, bool byCost);
 
     /// @return Whether @p id is that of a known request for another node, as most are.
-    bool IsRepeat(const SourceRouteHeader::RequestId& id);
+    bool IsRepeat(const SourceRouteHeader::RequestId& id) const;
 
     /// Answer or pass on the request in @p packet, unless it is known.
     void ReceiveRequest(Ptr<const Packet> packet);
@@ -65,17 +67,6 @@ class SourceRouteControl
     void HandleBrokenLink(const SourceRouteHeader& header) const;
 
   private:
-    /// A request that this node has seen.
-    struct Seen
-    {
-        Time time;    ///< When
-        int64_t cost; ///< That of its best copy
-        size_t nodes; ///< The length of that
-    };
-
-    /// @return What is remembered of the request @p key, or null.
-    Seen* FindSeen(uint64_t key);
-
     /// Answer or pass on the new or shorter @p request with this @p key, whose @p proof has held.
     void AcceptRequest(SourceRouteHeader request, uint64_t key, const Bytes& proof);
 
@@ -96,17 +87,16 @@ class SourceRouteControl
     /// Send the reply or error @p message with its @p proof to its next node.
     void Forward(const SourceRouteHeader& message, const Bytes& proof) const;
 
-    uint64_t m_asked{0};                 ///< The key that was looked for last
-    size_t m_answer{0};                  ///< Its place among the keys, from 1; zero if it has none
+    Ptr<RequestLog> m_log;               ///< Has the requests that it has seen
+    uint32_t m_index;                    ///< The node's there
     uint32_t m_address;                  ///< The node's, as a number
+    Time m_memory;                       ///< For how long it remembers a request
     Host m_host;                         ///< The node
     RouteSigner* m_signer{nullptr};      ///< Null unless discovery is signed
     const Time* m_maxJitter;             ///< The longest wait before a broadcast
     Ptr<UniformRandomVariable> m_random; ///< Draws it
     Flooder m_flooder;                   ///< Takes in signed requests
     uint16_t m_lastRequest{0};           ///< The number of this node's latest request
-    std::deque<Seen> m_seen;             ///< Recent requests, oldest first
-    std::vector<uint64_t> m_keys; ///< Their first nodes and numbers, apart for a quick search
 };
 
 } // namespace ns3::charging

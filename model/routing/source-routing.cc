@@ -99,8 +99,10 @@ SourceRouting::Review()
         if (!channel->GetObject<LinkMeter>())
         {
             channel->AggregateObject(CreateObject<LinkMeter>());
+            channel->AggregateObject(CreateObject<RequestLog>());
         }
         channel->GetObject<LinkMeter>()->Add(m_address, m_radio->GetNode()->GetId());
+        host.log = channel->GetObject<RequestLog>();
     }
     host.getLinkCost = [this](Ipv4Address neighbour) {
         return m_metric == Metric::ETX ? ToEtxCost(FindEtx(neighbour)) : 0;
@@ -113,10 +115,12 @@ SourceRouting::Review()
     });
     if (const auto disk = DynamicCast<DiskNetDevice>(m_radio))
     {
-        disk->SetBroadcastFilter(REQUEST_ETHERTYPE, [this](const PacketStart& start) {
-            return start[0] != MessageSplitter::MARK &&
-                   m_control->IsRepeat(SourceRouteHeader::PeekRequestId(start));
-        });
+        disk->SetBroadcastFilter(REQUEST_ETHERTYPE,
+                                 [control = m_control.get()](const PacketStart& start) {
+                                     return start[0] != MessageSplitter::MARK &&
+                                            control->IsRepeat(
+                                                SourceRouteHeader::PeekRequestId(start));
+                                 });
     }
     WatchLosses(m_radio, [this](const Loss& loss) { OnLoss(loss); });
 }
