@@ -4,6 +4,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/charging-message-splitter.h"
+#include "ns3/charging-request-log.h"
 #include "ns3/charging-signer.h"
 #include "ns3/config.h"
 #include "ns3/cpu-helper.h"
@@ -148,6 +149,25 @@ CHARGING_TEST(SignedRoutingIsInstalledOnceAndAfterTheCpus)
     helper.Install(line.nodes);
     EXPECT_REFUSED(helper.Install(line.nodes), "signs its routing already");
     EXPECT_REFUSED(helper.SetScheme("rsa-1024"), "before the first Install");
+}
+
+CHARGING_TEST(ANodeRemembersOnlyItsOwnRequestsAndOnlyForAWhile)
+{
+    const Trial trial(0);
+    const auto log = CreateObject<RequestLog>();
+    const uint32_t first = log->Join();
+    log->Note(7, first, {5, 2}, Seconds(30));
+    const uint32_t second = log->Join();
+    EXPECT_EQ(log->Find(7, first)->cost, 5);
+    EXPECT(!log->Find(7, second) && !log->Find(8, first));
+    for (const auto& [key, isKept] : {std::pair(8, true), std::pair(9, false)})
+    {
+        Simulator::Stop(Seconds(20));
+        Simulator::Run();
+        log->Note(key, second, {0, 1}, Seconds(30));
+        EXPECT_EQ(log->Find(7, first) != nullptr, isKept);
+        EXPECT(!log->Find(key, first));
+    }
 }
 
 } // namespace

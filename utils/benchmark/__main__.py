@@ -13,6 +13,7 @@ from utils.benchmark import (
     build,
     combinations,
     discovery,
+    features,
     first_answer,
     libcrypto,
     race,
@@ -58,6 +59,19 @@ def scale(duration: int) -> None:
 def memory(duration: int) -> None:
     """Compare the peak memory of runs with that of runs ten times as long."""
     click.echo(align(timings.memory(duration)))
+
+
+@benchmark.command("features")
+def features_command() -> None:
+    """Time each feature as a command, in Python and in a sweep, and at ten times the size."""
+    click.echo(align(features.time_features()))
+
+
+@benchmark.command()
+@click.argument("commit")
+def against(commit: str) -> None:
+    """Time broadcasts, a large network, real keys and a sweep beside another commit."""
+    click.echo(align(features.compare_with(commit)))
 
 
 @benchmark.command("first-answer")
