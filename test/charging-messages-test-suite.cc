@@ -165,7 +165,7 @@ CHARGING_TEST(ANodeRemembersOnlyItsOwnRequestsAndOnlyForAWhile)
         Simulator::Stop(Seconds(20));
         Simulator::Run();
         log->Note(key, second, {0, 1}, Seconds(30));
-        EXPECT_EQ(log->Find(7, first) != nullptr, isKept);
+        EXPECT_EQ(log->Has(7, first), isKept);
         EXPECT(!log->Find(key, first));
     }
 }

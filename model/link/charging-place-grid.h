@@ -6,6 +6,7 @@
 #include "ns3/vector.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -74,20 +75,33 @@ class PlaceGrid
         const uint64_t firstY = Index(place.y - range);
         const uint64_t lastX = std::min(Index(place.x + range), firstX + SPAN - 1);
         const uint64_t lastY = std::min(Index(place.y + range), firstY + SPAN - 1);
+        // Gathered without a branch, which the processor would guess wrongly for most items.
+        std::array<Find, 32> found;
+        size_t count = 0;
+        const auto flush = [&] {
+            for (size_t i = 0; i < count; ++i)
+            {
+                visit(*found[i].item, found[i].squared);
+            }
+            count = 0;
+        };
         for (uint64_t x = firstX; x <= lastX; ++x)
         {
             for (uint64_t y = firstY; y <= lastY; ++y)
             {
                 for (const Entry& entry : m_cells[Slot(x, y)])
                 {
-                    if (const double squared = SquaredDistance(place, entry.place);
-                        squared <= range * range)
+                    const double squared = SquaredDistance(place, entry.place);
+                    found[count] = {&entry.item, squared};
+                    count += squared <= range * range ? 1 : 0;
+                    if (count == found.size())
                     {
-                        visit(entry.item, squared);
+                        flush();
                     }
                 }
             }
         }
+        flush();
     }
 
   private:
@@ -99,6 +113,13 @@ class PlaceGrid
     {
         Vector place; ///< Where it was put
         Item item;    ///< The item
+    };
+
+    /// An item that a search has found.
+    struct Find
+    {
+        const Item* item; ///< The item
+        double squared;   ///< Its squared distance
     };
 
     /// @return The row or column of @p coordinate.

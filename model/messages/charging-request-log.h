@@ -7,6 +7,7 @@
 #include "ns3/simulator.h"
 
 #include <deque>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -26,7 +27,7 @@ class RequestLog : public Object
     struct Seen
     {
         int64_t cost{0};   ///< Its cost
-        uint32_t nodes{0}; ///< The length of its route; zero if there was no copy
+        uint32_t nodes{0}; ///< The length of its route, where that matters
     };
 
     /// @return The object's TypeId.
@@ -43,14 +44,24 @@ class RequestLog : public Object
         return m_nodes++;
     }
 
-    /// @return What the @p node with that index knows of the request @p key, or null.
-    const Seen* Find(uint64_t key, uint32_t node) const
+    /// @return Whether the @p node with that index knows the request @p key.
+    bool Has(uint64_t key, uint32_t node) const
     {
         const auto entry = m_requests.find(key);
-        return entry != m_requests.end() && node < entry->second.byNode.size() &&
-                       entry->second.byNode[node].nodes > 0
-                   ? &entry->second.byNode[node]
-                   : nullptr;
+        return entry != m_requests.end() && node < entry->second.isKnown.size() &&
+               entry->second.isKnown[node];
+    }
+
+    /// @return What the @p node knows of the request @p key, if anything.
+    std::optional<Seen> Find(uint64_t key, uint32_t node) const
+    {
+        if (!Has(key, node))
+        {
+            return std::nullopt;
+        }
+        const auto& copies = m_requests.at(key).copies;
+        const auto copy = copies.find(node);
+        return copy == copies.end() ? Seen() : copy->second;
     }
 
     /// Let the @p node remember this @p copy of the request @p key for at least some @p span.
@@ -58,9 +69,14 @@ class RequestLog : public Object
     {
         const Time now = Simulator::Now();
         const auto [entry, isNew] = m_requests.try_emplace(key);
-        entry->second.until = Max(entry->second.until, now + span);
-        entry->second.byNode.resize(m_nodes);
-        entry->second.byNode[node] = copy;
+        Request& request = entry->second;
+        request.until = Max(request.until, now + span);
+        request.isKnown.resize(m_nodes);
+        request.isKnown[node] = true;
+        if (copy.nodes > 0)
+        {
+            request.copies[node] = copy;
+        }
         if (isNew)
         {
             for (m_order.push_back(key); m_requests[m_order.front()].until < now;
@@ -75,8 +91,9 @@ class RequestLog : public Object
     /// One request.
     struct Request
     {
-        Time until;               ///< When it may be forgotten
-        std::vector<Seen> byNode; ///< By index
+        Time until;                                ///< When it may be forgotten
+        std::vector<bool> isKnown;                 ///< By index
+        std::unordered_map<uint32_t, Seen> copies; ///< Of the nodes that would take a better one
     };
 
     uint32_t m_nodes{0};                              ///< How many have joined

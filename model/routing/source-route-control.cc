@@ -64,8 +64,7 @@ SourceRouteControl::SourceRouteControl(Host host,
                                        const Time* maxJitter,
                                        Ptr<UniformRandomVariable> random)
     : m_log(host.log ? host.log : CreateObject<RequestLog>()),
-      m_index(m_log->Join()),
-      m_address(host.address.Get()),
+      m_repeats{PeekPointer(m_log), m_log->Join(), host.address.Get()},
       m_memory(Stretch(Seconds(REQUEST_MEMORY_SECONDS), host.slowdown)),
       m_host(std::move(host)),
       m_maxJitter(maxJitter),
@@ -134,17 +133,11 @@ SourceRouteControl::Forward(const SourceRouteHeader& message, const Bytes& proof
     });
 }
 
-bool
-SourceRouteControl::IsRepeat(const SourceRouteHeader::RequestId& id) const
-{
-    return !id.hasCost && m_log->Find(id.key, m_index) && id.target != m_address;
-}
-
 void
 SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
 {
     const auto id = SourceRouteHeader::PeekRequestId(PeekStart(*packet));
-    if (IsRepeat(id))
+    if (m_repeats.Contain(id))
     {
         return;
     }
@@ -158,10 +151,10 @@ SourceRouteControl::ReceiveRequest(Ptr<const Packet> packet)
     }
     const int64_t link = request.cost ? m_host.getLinkCost(route.back()) : 0;
     const auto isNew = [this, id, cost = request.cost.value_or(0) + link, nodes = route.size()] {
-        const auto* known = m_log->Find(id.key, m_index);
+        const auto known = m_log->Find(id.key, m_repeats.index);
         // The target also takes a shorter copy.
         return !known || cost < known->cost ||
-               (id.target == m_address && cost == known->cost && nodes < known->nodes);
+               (id.target == m_repeats.address && cost == known->cost && nodes < known->nodes);
     };
     const auto arrival =
         m_signer ? DescribeArrival(request, *packet, route.back()) : RouteSigner::Arrival();
@@ -187,12 +180,11 @@ void
 SourceRouteControl::AcceptRequest(SourceRouteHeader request, uint64_t key, const Bytes& proof)
 {
     SourceRoute& route = request.route;
-    m_log->Note(key,
-                m_index,
-                {request.cost.value_or(0), static_cast<uint32_t>(route.size())},
-                m_memory);
+    const bool isTarget = request.subject == m_host.address;
+    const auto nodes = static_cast<uint32_t>(isTarget || request.cost ? route.size() : 0);
+    m_log->Note(key, m_repeats.index, {request.cost.value_or(0), nodes}, m_memory);
     route.push_back(m_host.address);
-    if (request.subject != m_host.address)
+    if (!isTarget)
     {
         AddOwnPrice(request);
         Flood(std::move(request), proof);

@@ -54,8 +54,26 @@ class SourceRouteControl
     /// Flood a request for @p target, for the shortest route or for one @p byCost.
     void Request(Ipv4Address target, bool byCost);
 
-    /// @return Whether @p id is that of a known request for another node, as most are.
-    bool IsRepeat(const SourceRouteHeader::RequestId& id) const;
+    /// Tells the requests that a node may ignore. It is small enough to lie within the radio,
+    /// which asks for every frame.
+    struct Repeats
+    {
+        RequestLog* log;  ///< Has the requests that the node has seen
+        uint32_t index;   ///< The node's there
+        uint32_t address; ///< The node's, as a number
+
+        /// @return Whether @p id is that of a known request for another node, as most are.
+        bool Contain(const SourceRouteHeader::RequestId& id) const
+        {
+            return !id.hasCost && log->Has(id.key, index) && id.target != address;
+        }
+    };
+
+    /// @return Those of this node.
+    Repeats GetRepeats() const
+    {
+        return m_repeats;
+    }
 
     /// Answer or pass on the request in @p packet, unless it is known.
     void ReceiveRequest(Ptr<const Packet> packet);
@@ -88,8 +106,7 @@ class SourceRouteControl
     void Forward(const SourceRouteHeader& message, const Bytes& proof) const;
 
     Ptr<RequestLog> m_log;               ///< Has the requests that it has seen
-    uint32_t m_index;                    ///< The node's there
-    uint32_t m_address;                  ///< The node's, as a number
+    Repeats m_repeats;                   ///< Its view of those
     Time m_memory;                       ///< For how long it remembers a request
     Host m_host;                         ///< The node
     RouteSigner* m_signer{nullptr};      ///< Null unless discovery is signed

@@ -116,9 +116,9 @@ SourceRouting::Review()
     if (const auto disk = DynamicCast<DiskNetDevice>(m_radio))
     {
         disk->SetBroadcastFilter(REQUEST_ETHERTYPE,
-                                 [control = m_control.get()](const PacketStart& start) {
+                                 [repeats = m_control->GetRepeats()](const PacketStart& start) {
                                      return start[0] != MessageSplitter::MARK &&
-                                            control->IsRepeat(
+                                            repeats.Contain(
                                                 SourceRouteHeader::PeekRequestId(start));
                                  });
     }

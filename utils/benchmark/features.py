@@ -67,7 +67,7 @@ WAITS = {
 def time_feature(name: str) -> list[str]:
     seconds, text = FEATURES[name]
     pairs = (word.split("=", 1) for word in f"crypto=modelled {text}".split())
-    options = {key: value for key, value in pairs} | {"duration": str(seconds)}
+    options = dict(pairs) | {"duration": str(seconds)}
     words = [f"--{key}={value}" for key, value in options.items()]
     keywords = {key.replace("-", "_"): value for key, value in options.items()}
 
