@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 namespace ns3::charging
@@ -79,6 +80,13 @@ class PlaceGrid
         std::array<Find, 32> found;
         size_t count = 0;
         const auto flush = [&] {
+            if constexpr (std::is_pointer_v<Item>)
+            { // A large network does not fit into the cache.
+                for (size_t i = 0; i < count; ++i)
+                {
+                    __builtin_prefetch(*found[i].item);
+                }
+            }
             for (size_t i = 0; i < count; ++i)
             {
                 visit(*found[i].item, found[i].squared);

@@ -371,7 +371,12 @@ DiskChannel::Spread(Ptr<DiskTransmission> signal)
     Overlap overlap = FindOverlap(*signal, signal->origin, m_links.GetHorizon(m_links.GetReach()));
     const Time atOnce;
     const PacketStart start = frame ? PeekStart(*frame->packet) : PacketStart{};
-    for (const auto& [index, place] : FindNeighbours(signal->origin))
+    const auto neighbours = FindNeighbours(signal->origin);
+    for (const auto& neighbour : neighbours)
+    {
+        m_devices[neighbour.index]->Prefetch();
+    }
+    for (const auto& [index, place] : neighbours)
     {
         DiskNetDevice* device = PeekPointer(m_devices[index]);
         const Spot spot{place, device->phy.nodeId};

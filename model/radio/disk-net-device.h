@@ -79,6 +79,16 @@ class DiskNetDevice : public NetDevice
     /// @return How many frames it has received for its node, the filtered ones included.
     uint64_t CountReceived() const;
 
+    /// For the channel: load what each broadcast reads, so that its hearers wait for the host's
+    /// memory together and not in turn.
+    void Prefetch() const
+    {
+        __builtin_prefetch(&m_received);
+        __builtin_prefetch(&m_rxTrace);
+        __builtin_prefetch(&phy);
+        __builtin_prefetch(&phy + 1);
+    }
+
     /// For the channel: a broadcast under @p protocol, with this @p start, has been received.
     /// @return Whether that is all, so that PassUp() need not be called.
     bool Absorb(uint16_t protocol, const PacketStart& start);

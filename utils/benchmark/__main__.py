@@ -9,6 +9,7 @@ from adhoc_charging.columns import align
 from adhoc_charging.errors import UserError
 from adhoc_charging.sweeping.runner import count_cores
 from utils.benchmark import (
+    against,
     agreement,
     build,
     combinations,
@@ -63,15 +64,15 @@ def memory(duration: int) -> None:
 
 @benchmark.command("features")
 def features_command() -> None:
-    """Time each feature as a command, in Python and in a sweep, and at ten times the size."""
+    """Time each feature through each interface, and at ten times the size."""
     click.echo(align(features.time_features()))
 
 
-@benchmark.command()
+@benchmark.command("against")
 @click.argument("commit")
-def against(commit: str) -> None:
+def against_command(commit: str) -> None:
     """Time broadcasts, a large network, real keys and a sweep beside another commit."""
-    click.echo(align(features.compare_with(commit)))
+    click.echo(align(against.compare_with(commit)))
 
 
 @benchmark.command("first-answer")

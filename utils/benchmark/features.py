@@ -1,17 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Each feature through each interface, and at ten times the size."""
 
+import math
 import statistics
 import sys
 import tempfile
-import time
+import timeit
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import adhoc_charging
 from adhoc_charging.toolchain.building import find_source
-from adhoc_charging.toolchain.programs import find_program
-from utils.benchmark.first_answer import clone, time_run
-from utils.benchmark.measure import measure
+from utils.benchmark.measure import FAST_MODELS, measure, run_ours
 
 Table = list[list[str]]
 
@@ -54,66 +55,113 @@ FEATURES = {
 }
 """The seconds that the small run simulates, and the options of manet."""
 
-SIMULATE = "simulate manet --crypto=modelled --radio=disk --routing=source"
-WAITS = {
-    "Beacons": f"{SIMULATE} --link-rate=6 --duration=60 --{VEHICLES.replace(' ', ' --')}",
-    "Floods": f"{SIMULATE} --traffic=flood --duration=60",
-    "1,000 nodes": f"{SIMULATE} --nodes=1000 --side=3162 --flows=80 --duration=60",
-    "Real RSA-2240": "simulate manet --radio=disk --routing=source --scheme=rsa-2240 --duration=60",
-    "200 runs of line": "sweep --scenario=line --runs=200 --out={}",
+RUN = [sys.executable, str(find_source() / "run")]
+STORED_RUNS = 5
+STORED = ["--duration=10", "--radius=150,250", "--scheme=ecdsa-233,rsa-2240", "--sign-every=1,2"]
+STORED_SETTINGS = 8
+ANALYSES: dict[str, tuple[str, Callable[[Path], object] | None]] = {
+    "recommend {}": ("Recommendation", adhoc_charging.recommend),
+    "compare {} ecdsa-233 rsa-2240 --metric=delay_p50_ms": (
+        "Comparison",
+        lambda runs: adhoc_charging.compare(runs, "ecdsa-233", "rsa-2240", "delay_p50_ms"),
+    ),
+    "prices {}": ("Prices", adhoc_charging.prices),
+    "plot {0} --x=radius --y=delay --by=scheme --by=sign-every --out={0}.pdf": (
+        "Figure",
+        lambda runs: adhoc_charging.plot(
+            runs, x="radius", y="delay", by=["scheme", "sign-every"], out=f"{runs}.pdf"
+        ),
+    ),
+    "report {}": ("Report", None),
 }
+"""The command for a results folder, its name, and the function that does the same."""
 
 
-def time_feature(name: str) -> list[str]:
+def time_command(*words: str) -> float:
+    return measure(words)[0]
+
+
+def time_call(function: Callable[[], object]) -> float:
+    return timeit.timeit(function, number=1)
+
+
+def time_in_turns(*jobs: Callable[[], float]) -> list[str]:
+    rounds = [[job() for job in jobs] for _ in range(ROUNDS)]
+    return [f"{statistics.median(times):.2f}" for times in zip(*rounds, strict=True)]
+
+
+def compile_script(folder: Path) -> str:
+    """A user's copy of manet, whose relays use ns-3's whole stack as those of any script do."""
+    lines = (find_source() / "examples/charging-manet.cc").read_text().splitlines(keepends=True)
+    source, script = folder / "script.cc", folder / "script"
+    source.write_text("".join(line for line in lines if "mayBypassStack" not in line))
+    flags = measure([*RUN, "flags"])[2].split()
+    measure(["c++", "-O2", str(source), "-o", str(script), *flags])
+    return str(script)
+
+
+def time_more_nodes(words: list[str]) -> str:
+    """At the same density. The frames that arrive show how the job has grown."""
+    small = run_ours(*words).result
+    config = small["config"]
+    if config.get("topology"):
+        return ""
+    if config["side"]:
+        place = f"--side={config['side'] * math.sqrt(10)}"
+    else:  # The road gets longer.
+        length, width = config["area"].split("x")
+        place = f"--area={10 * float(length)}x{width}"
+    flows = config["flows"] * (10 if config["traffic"] == "beacon" else 1)
+    large = run_ours(*words, f"--nodes={10 * config['nodes']}", f"--flows={flows}", place)
+    return (
+        f"{large.seconds:.2f} ({large.result['frames_received'] / small['frames_received']:.0f}×)"
+    )
+
+
+def time_feature(name: str, script: str, scratch: Path) -> list[str]:
     seconds, text = FEATURES[name]
-    pairs = (word.split("=", 1) for word in f"crypto=modelled {text}".split())
-    options = dict(pairs) | {"duration": str(seconds)}
+    options = dict(word.split("=") for word in f"crypto=modelled {text} duration={seconds}".split())
     words = [f"--{key}={value}" for key, value in options.items()]
     keywords = {key.replace("-", "_"): value for key, value in options.items()}
-
-    def in_python() -> float:
-        start = time.perf_counter()
-        adhoc_charging.run("manet", **keywords)
-        return time.perf_counter() - start
-
-    command = [sys.executable, str(find_source() / "run")]
-    small = [
-        (
-            measure([*command, "simulate", "manet", *words])[0],
-            measure([*command, "simulate", "manet", *words, f"--duration={10 * seconds}"])[0],
-            in_python(),
-        )
-        for _ in range(ROUNDS)
+    clean = []
+    if "topology" in options:
+        measure([*RUN, "convert", options["topology"], f"--out={scratch}/clean.csv"])
+        clean = [f"--topology={scratch}/clean.csv"]
+    once, longer, python, own = time_in_turns(
+        lambda: run_ours(*words).seconds,
+        lambda: run_ours(*words, f"--duration={10 * seconds}").seconds,
+        lambda: time_call(lambda: adhoc_charging.run("manet", **keywords)),
+        lambda: time_command(script, *words, *clean),
+    )
+    out = tempfile.mkdtemp(dir=scratch)
+    swept = time_command(*RUN, "sweep", *words, f"--runs={SWEPT_RUNS}", f"--out={out}") / SWEPT_RUNS
+    return [
+        name,
+        f"{seconds:,} s",
+        once,
+        python,
+        own,
+        f"{swept:.2f}",
+        longer,
+        time_more_nodes(words),
     ]
-    once, longer, python = map(statistics.median, zip(*small, strict=True))
-    with tempfile.TemporaryDirectory() as out:
-        swept = measure([*command, "sweep", *words, f"--runs={SWEPT_RUNS}", f"--out={out}"])[0]
-    times = once, longer, python, swept / SWEPT_RUNS
-    return [name, f"{seconds:,} s", *(f"{value:.2f} s" for value in times)]
+
+
+def time_analysis(command: str, few: Path, many: Path) -> list[str]:
+    name, function = ANALYSES[command]
+    once, larger = time_in_turns(
+        *(partial(time_command, *RUN, *command.format(runs).split()) for runs in (few, many))
+    )
+    python = time_in_turns(partial(time_call, partial(function, few))) if function else [""]
+    return [name, f"{STORED_SETTINGS * STORED_RUNS} runs", once, *python, "", "", larger, ""]
 
 
 def time_features() -> Table:
-    find_program("manet")  # So that no build is timed.
-    heading = ["Feature", "Simulated", "Command", "Ten times as long", "Python", "In a sweep"]
-    return [heading, *map(time_feature, FEATURES)]
-
-
-def compare_with(revision: str) -> Table:
-    """Medians of whole commands, which the two checkouts run in turns."""
-    table = [["Work", "This checkout", revision, "Share"]]
+    table = [["Feature", "Size", "Command", "Python", "Script", "Sweep", "10 × size", "10 × nodes"]]
     with tempfile.TemporaryDirectory() as scratch:
-        checkouts = find_source(), clone(revision, Path(scratch, "other"))
-        for checkout in checkouts:
-            for scenario in ("line", "manet"):  # So that no build is timed.
-                time_run(checkout, "simulate", scenario, "--check")
-        for name, command in WAITS.items():
-            rounds = [
-                [
-                    time_run(one, *command.format(tempfile.mkdtemp(dir=scratch)).split())
-                    for one in checkouts
-                ]
-                for _ in range(ROUNDS)
-            ]
-            ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-            table.append([name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.0%}"])
-    return table
+        script = compile_script(Path(scratch))
+        table += [time_feature(name, script, Path(scratch)) for name in FEATURES]
+        few, many = Path(scratch, "few"), Path(scratch, "many")
+        for folder, runs in ((few, STORED_RUNS), (many, 10 * STORED_RUNS)):
+            measure([*RUN, "sweep", *FAST_MODELS, *STORED, f"--runs={runs}", f"--out={folder}"])
+        return table + [time_analysis(command, few, many) for command in ANALYSES]
