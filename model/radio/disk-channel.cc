@@ -11,6 +11,7 @@
 #include "ns3/double.h"
 #include "ns3/node.h"
 
+#include <cmath>
 #include <map>
 
 namespace ns3::charging
@@ -251,11 +252,15 @@ DiskChannel::Recall(const DiskTransmission& signal, uint32_t node, double square
     {
         return 0;
     }
+    if (m_links.IsBeyondSense(signal.origin.node, node, squared))
+    {
+        return INFINITY;
+    }
     if (!signal.distances)
     {
-        signal.distances = std::make_unique<std::unordered_map<uint32_t, double>>();
+        signal.distances = std::make_unique<DiskTransmission::Distances>();
     }
-    const auto [entry, isNew] = signal.distances->try_emplace(node);
+    const auto [entry, isNew] = signal.distances->byNode.try_emplace(node);
     return isNew ? entry->second = m_links.Draw(signal.origin.node, node, squared) : entry->second;
 }
 

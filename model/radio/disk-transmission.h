@@ -11,6 +11,7 @@
 #include "ns3/packet.h"
 
 #include <memory>
+#include <memory_resource>
 #include <unordered_map>
 #include <vector>
 
@@ -44,8 +45,14 @@ struct DiskTransmission : SimpleRefCount<DiskTransmission>
     Ptr<DiskTransmission> ack;      ///< Set once the receiver answers
     DiskTiming timing;              ///< That of the device which began the exchange
 
-    /// Its apparent distance at each node that has asked, unless the links are perfect.
-    mutable std::unique_ptr<std::unordered_map<uint32_t, double>> distances;
+    /// Its apparent distance at each node that has asked.
+    struct Distances
+    {
+        std::pmr::monotonic_buffer_resource memory;                ///< Freed all at once
+        std::pmr::unordered_map<uint32_t, double> byNode{&memory}; ///< By id
+    };
+
+    mutable std::unique_ptr<Distances> distances; ///< Unless the links are perfect
 };
 
 /// Another signal at a receiver.
