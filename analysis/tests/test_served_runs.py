@@ -28,7 +28,7 @@ def test_a_run_is_served_after_one_that_took_too_long():
     with closing(Children()) as children:
         late = children.serve(Job("manet", ("--duration=100000",)), 0.1)
         assert late.failure == "took longer than 0.1 s"
-        assert children.serve(Job("manet", ("--duration=1", "--nodes=2")), None).result
+        assert children.serve(Job("manet", ("--duration=1", "--nodes=2")), 1e12).result
 
 
 def test_a_long_run_shows_its_progress_on_a_terminal():

@@ -50,17 +50,7 @@ struct LinkModel
     /// a true @p squared distance. Each call draws anew.
     double Draw(uint32_t from, uint32_t to, double squared) const;
 
-    /// @return Whether such a frame is clearly not sensed, whatever its fading. That holds for most
-    /// nodes within the horizon, which allows for the luckiest shadowing.
-    bool IsBeyondSense(uint32_t from, uint32_t to, double squared) const
-    {
-        constexpr double margin = 1.05; // For nodes that move during the frame.
-        return variation && GetLoss(squared) > margin * variation->GetShadowing(from, to) *
-                                                   variation->mostFading *
-                                                   GetLoss(GetSenseReach() * GetSenseReach());
-    }
-
-    /// @return Draw() without fading. All links of a topology are just within the range.
+    /// @return The same without fading. All links of a topology are just within the range.
     double GetMean(uint32_t from, uint32_t to, double squared) const;
 
     /// @return The share of such frames that arrive while nothing else is on the air.
@@ -104,17 +94,11 @@ struct LinkModel
     /// @return The power that arrives over a @p squared distance, in arbitrary units.
     double GetGain(double squared) const
     {
-        return 1 / GetLoss(squared);
+        squared = std::max(squared, 0.25); // Within half a metre no such law holds.
+        return 1 / (squared * std::max(1.0, squared / (crossover * crossover)));
     }
 
   private:
-    /// @return The inverse of GetGain() for a @p squared distance.
-    double GetLoss(double squared) const
-    {
-        squared = std::max(squared, 0.25); // Within half a metre no such law holds.
-        return squared * std::max(1.0, squared / (crossover * crossover));
-    }
-
     /// @return GetHorizon() for @p metres that @p fades or not, where there is a variation.
     double Widen(double metres, bool fades) const;
 

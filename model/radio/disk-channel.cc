@@ -11,7 +11,6 @@
 #include "ns3/double.h"
 #include "ns3/node.h"
 
-#include <cmath>
 #include <map>
 
 namespace ns3::charging
@@ -251,10 +250,6 @@ DiskChannel::Recall(const DiskTransmission& signal, uint32_t node, double square
     if (node == signal.origin.node)
     {
         return 0;
-    }
-    if (m_links.IsBeyondSense(signal.origin.node, node, squared))
-    {
-        return INFINITY;
     }
     if (!signal.distances)
     {

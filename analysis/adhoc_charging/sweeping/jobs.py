@@ -20,6 +20,8 @@ from adhoc_charging.scratch import FORKING, guarded_scratch
 from adhoc_charging.toolchain.programs import as_typed, find_program
 
 MESSAGE_CHARACTERS = 2000
+LONGEST_POLL = 2e6
+"""In seconds. The system counts milliseconds in 31 bits."""
 RESULT, LOG = "result.json", "log"
 
 
@@ -85,7 +87,7 @@ class Children:
         self._children: set[subprocess.Popen[bytes]] = set()
         self._stopped = False
         self._servers: dict[tuple[int, str], Server] = {}
-        """The idle ones, by thread and program."""
+        """By thread and program."""
 
     def run(
         self, job: Job, timeout: float | None, files: Mapping[str, bytes] | None = None
@@ -116,23 +118,28 @@ class Children:
         """As run, but a program of the module loads ns-3 only once, and forks. Needs close."""
         if isinstance(job.program, Path):
             return self.run(job, timeout)
-        key = threading.get_ident(), job.program
         try:
-            whole = self._servers.pop(key, None) or self._start_server(job.program)
+            return self._serve(job.program, job.list_arguments(), timeout)
         except (OSError, UserError) as error:
             return Ending(None, f"could not start: {error}")
-        server, scratch, cleanup = whole
+
+    def _serve(self, program: str, arguments: list[str], timeout: float | None) -> Ending:
+        key = threading.get_ident(), program
+        if key not in self._servers:
+            self._servers[key] = self._start_server(program)
+        server, scratch, cleanup = self._servers[key]
         assert server.stdin
         assert server.stdout
         (scratch / RESULT).unlink(missing_ok=True)
-        words = [*job.list_arguments(), "--json", ""]
-        with contextlib.suppress(BrokenPipeError):  # Its log then tells why it has ended.
-            server.stdin.write(b"".join(os.fsencode(word) + b"\0" for word in words))
+        with contextlib.suppress(BrokenPipeError):  # Its status then tells why it has ended.
+            server.stdin.write(b"".join(os.fsencode(w) + b"\0" for w in [*arguments, "--json", ""]))
             server.stdin.flush()
-        is_in_time = select.select([server.stdout], [], [], timeout)[0]
+        answer = select.poll()
+        answer.register(server.stdout)
+        is_in_time = answer.poll(1000 * timeout if timeout and timeout < LONGEST_POLL else None)
         if is_in_time and (line := server.stdout.readline()):
-            self._servers[key] = whole
             return read_ending(scratch, int(line), timeout, {})
+        del self._servers[key]
         kill(server)
         status = server.wait()
         with self._lock:
