@@ -50,16 +50,10 @@ Signer::Apply(Operation operation, Claim& claim)
         claim.signature = Sign(claim.message);
         return nullptr;
     }
-    if (claim.heldIn != PeekPointer(registry))
-    {
-        const Member* signer = registry->Find(claim.signer);
-        if (!signer || !registry->Verify(*signer, claim.message, claim.signature))
-        {
-            return drop::BAD_SIGNATURE;
-        }
-        claim.heldIn = PeekPointer(registry);
-    }
-    return nullptr;
+    const Member* signer = registry->Find(claim.signer);
+    return signer && registry->Verify(*signer, claim.message, claim.signature)
+               ? nullptr
+               : drop::BAD_SIGNATURE;
 }
 
 } // namespace ns3::charging

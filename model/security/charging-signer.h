@@ -26,8 +26,6 @@ struct Claim : SimpleRefCount<Claim>
     Ipv4Address signer; ///< Who is said to have signed
     Bytes message;      ///< What
     Bytes signature;    ///< The evidence
-
-    const Registry* heldIn{nullptr}; ///< Whose keys it has passed, so that the host checks it once
 };
 
 /**
