@@ -85,6 +85,18 @@ CHARGING_TEST(ShadowingIsLogNormalAndBelongsToThePair)
     EXPECT_NEAR(links.GetHorizon(250), 250 * std::pow(10, 24.0 / 40), 1e-3);
 }
 
+CHARGING_TEST(AFrameKeepsItsPowerAtAListenerThatMoves)
+{
+    const Trial end(0);
+    const auto channel = CreateObjectWithAttributes<DiskChannel>("Fading", DoubleValue(3));
+    for (const auto& [first, later] : {std::pair(1e4, 1e8), std::pair(1e8, 1e4)})
+    {
+        const DiskTransmission signal;
+        const double squared = channel->Perceive(signal, 1, first);
+        EXPECT_EQ(channel->Perceive(signal, 1, later), squared);
+    }
+}
+
 CHARGING_TEST(FadingFramesReachBeyondTheRadius)
 {
     const Trial trial(3);

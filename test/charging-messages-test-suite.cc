@@ -168,6 +168,11 @@ CHARGING_TEST(ANodeRemembersOnlyItsOwnRequestsAndOnlyForAWhile)
         EXPECT_EQ(log->Has(7, first), isKept);
         EXPECT(!log->Find(key, first));
     }
+    log->Note(8, first, {}, Seconds(30)); // A flood that is still going on is not forgotten.
+    Simulator::Stop(Seconds(20));
+    Simulator::Run();
+    log->Note(10, first, {}, Seconds(30));
+    EXPECT(log->Has(8, second));
 }
 
 } // namespace

@@ -112,6 +112,10 @@ def test_a_sweep_is_resumed_and_its_answer_settled(cli, mine, tmp_path):
     assert done.stderr.startswith("3 runs, of which 2 are already stored")  # And nothing compiled.
     runs = adhoc_charging.load(tmp_path).sort_values("share")
     assert list(runs["cpu_ms"]) == pytest.approx([n * (5.7 + 3 * 17.9) for n in (10, 30, 50)])
+    assert (
+        "differ"
+        not in cli("plot --x Audit::Share --y cpu --out", tmp_path / "a.csv", tmp_path).stderr
+    )
 
     answer = cli.json("recommend", tmp_path)["networks"][0]
     words = shlex.split(answer["confirm_with"])[1:]

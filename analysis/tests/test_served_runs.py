@@ -6,6 +6,9 @@ import pty
 import subprocess
 from contextlib import closing
 
+import pytest
+
+import adhoc_charging
 from adhoc_charging.sweeping.jobs import Children, Job
 from adhoc_charging.toolchain.programs import find_program
 
@@ -29,6 +32,11 @@ def test_a_run_is_served_after_one_that_took_too_long():
         late = children.serve(Job("manet", ("--duration=100000",)), 0.1)
         assert late.failure == "took longer than 0.1 s"
         assert children.serve(Job("manet", ("--duration=1", "--nodes=2")), 1e12).result
+
+
+def test_a_timeout_is_above_zero(tmp_path):
+    with pytest.raises(adhoc_charging.UserError, match="above 0 seconds, not -1"):
+        adhoc_charging.sweep(tmp_path, 1, timeout=-1)
 
 
 def test_a_long_run_shows_its_progress_on_a_terminal():

@@ -179,8 +179,8 @@ def runs_needed(folder: Path, metric: str, half_width: float, pair: tuple[str, .
     ]
     click.echo(align([["At", "Pilot runs", metric, f"Runs for ± {half_width:g}"], *rows]))
     click.echo(
-        f"\nSweep again with --runs {max(filter(None, needs))}. A small pilot gives only a rough "
-        "number."
+        f"\nSweep these settings with --runs {max(filter(None, needs))}. A small pilot gives "
+        "only a rough number."
     )
 
 

@@ -22,6 +22,7 @@ from adhoc_charging.results.setups import (
     show_value,
     spell_out_settings,
 )
+from adhoc_charging.sweeping.grid import is_ns3_name
 from adhoc_charging.toolchain.programs import BROADCASTS, Json
 
 
@@ -143,6 +144,11 @@ def suit_label(metric: Metric, frame: pd.DataFrame) -> Metric:
     return metric._replace(label=label)
 
 
+def is_record_of(name: str, attribute: str) -> bool:
+    """Results record a protocol's or policy's attribute, such as Audit::Share, as share too."""
+    return is_ns3_name(attribute) and name.replace("_", "") == attribute.split("::")[-1].lower()
+
+
 def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Sequence[str]) -> Curves:
     """`frame` has the runs to use. Those that lack `x`, as uncharged ones lack l, are left out."""
     frame = runs.drop_crypto_twins(frame)
@@ -184,6 +190,7 @@ def summarize(runs: Runs, frame: pd.DataFrame, x: str, metric: Metric, by: Seque
             for name in list_varied(frame, runs.settings)
             if name not in (*keys, *FOLLOWERS, *LOAD_FACTORS * (x == OFFERED_LOAD))
             and not name.endswith("_digest")
+            and not any(is_record_of(name, key) or is_record_of(key, name) for key in keys)
             and shared[name].nunique() > 1
         ],
         [row for rows in runs.provenance.priced_tables.values() for row in rows],

@@ -25,6 +25,10 @@ class Means:
     timeout: float | None = None
     scheduler: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.timeout is not None and not self.timeout > 0:
+            raise UserError(f"a timeout must be above 0 seconds, not {self.timeout}")
+
 
 def count_cores() -> int:
     return len(os.sched_getaffinity(0))

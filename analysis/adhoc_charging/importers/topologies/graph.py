@@ -76,7 +76,7 @@ class Graph:
         ]:
             gateways = sum(site.is_gateway for site in self.sites.values())
             warn(
-                f"{self.file}: using {len(self.sites):,} nodes, {gateways} of them with an uplink, "
+                f"{self.file}: using {len(self.sites):,} nodes, {gateways} of them gateways, "
                 f"and {len(self.links):,} links; leaving out {', '.join(parts)}"
             )
 
