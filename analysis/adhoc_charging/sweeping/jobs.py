@@ -151,13 +151,20 @@ class Children:
         with contextlib.ExitStack() as cleanup:
             scratch, guard = cleanup.enter_context(guarded_scratch())
             command = [str(find_program(program)), "--serve-runs", str(scratch)]
+            bound = os.environ | {"LD_BIND_NOW": "1"}  # Or each run looks up symbols again.
             with (scratch / LOG).open("wb") as errors:
-                process = self._start(command, guard, subprocess.PIPE, subprocess.PIPE, errors)
+                process = self._start(
+                    command, guard, subprocess.PIPE, subprocess.PIPE, errors, env=bound
+                )
             cleanup.callback(process.communicate)
             return Server(process, scratch, cleanup.pop_all())
 
     def _start(
-        self, command: list[str], guard: IO[str], *streams: int | IO[bytes]
+        self,
+        command: list[str],
+        guard: IO[str],
+        *streams: int | IO[bytes],
+        env: Mapping[str, str] | None = None,
     ) -> "subprocess.Popen[bytes]":
         stdin, stdout, stderr = streams
         with self._lock, FORKING:
@@ -165,7 +172,7 @@ class Children:
                 raise UserError("the runs were stopped")
             # A session of its own, so that its children end with it.
             child = subprocess.Popen(
-                command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+                command, stdin=stdin, stdout=stdout, stderr=stderr, env=env, start_new_session=True
             )
             print(child.pid, file=guard, flush=True)
             self._children.add(child)
