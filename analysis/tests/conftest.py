@@ -19,6 +19,24 @@ def pytest_configure():
     spare_the_processor()
 
 
+@pytest.fixture
+def sabotage(tmp_path):
+    """Gives an environment whose line program first does something else for one run number."""
+
+    def write(run, action):
+        real, program = programs.find_program("line"), tmp_path / "charging-line"
+        program.write_text(
+            f'#!/bin/bash\nact() {{ case "$1" in *[rR]un={run}*) {action};; esac; }}\n'
+            f'[ "$1" = --serve-runs ] || {{ act "$*"; exec "{real}" "$@"; }}\n'
+            f'exec 3> >(exec "{real}" "$@")\n'
+            """while read -rd '' word; do act "$word"; printf '%s\\0' "$word" >&3; done\n"""
+        )
+        program.chmod(0o755)
+        return os.environ | {"ADHOC_CHARGING_PROGRAMS": str(tmp_path)}
+
+    return write
+
+
 class Cli:
     """Calls the command line as a user would."""
 

@@ -20,7 +20,6 @@ from adhoc_charging.errors import UserError
 from adhoc_charging.results.store import Store
 from adhoc_charging.sweeping.cluster import WorkerWatch
 from adhoc_charging.sweeping.progress import Progress, say
-from adhoc_charging.toolchain.programs import find_program
 
 SWEEP = (
     "sweep --radio disk --routing source --nodes 20 --side 500 --duration 20 --radius 150,250 "
@@ -151,15 +150,10 @@ def test_a_worker_gets_the_converted_trace(cli, tmp_path, cluster):
 class Stalling:
     """A user's script whose run number 2 waits for a child that does not end."""
 
-    def __init__(self, cli, folder):
+    def __init__(self, cli, sabotage, folder):
         self._cli, self._pid_file, self.out = cli, folder / "pid", folder / "out"
         script = folder / "charging-line"
-        script.write_text(
-            f'#!/bin/sh\ncase "$*" in *[rR]un=2*) sleep 600 & echo $! > "{folder}/new"\n'
-            f'mv "{folder}/new" "{self._pid_file}"; wait;; esac\n'
-            f'exec "{find_program("line")}" "$@"\n'
-        )
-        script.chmod(0o755)
+        sabotage(2, f'sleep 600 & echo $! > "{folder}/new"; mv "{folder}/new" "{folder}/pid"; wait')
         self.sweep = f"sweep --program {script} --packets 1 --runs 2"
 
     @contextmanager
@@ -191,8 +185,8 @@ class Stalling:
 
 
 @pytest.fixture
-def stalling(cli, tmp_path):
-    return Stalling(cli, tmp_path)
+def stalling(cli, sabotage, tmp_path):
+    return Stalling(cli, sabotage, tmp_path)
 
 
 def test_neither_a_run_nor_its_files_outlive_a_killed_sweep(stalling, tmp_path_factory):
@@ -271,18 +265,12 @@ def test_messages_have_lines_of_their_own(monkeypatch, capsys, is_terminal, quie
     assert any("2/3" in line for line in shown) == (quiet_seconds == 0)
 
 
-def test_a_run_that_takes_too_long_is_recorded_and_the_rest_go_on(cli, tmp_path):
-    program = tmp_path / "charging-line"
-    real = os.environ["ADHOC_CHARGING_PROGRAMS"]
-    program.write_text(
-        f'#!/bin/sh\ncase "$*" in *--run=1*) sleep 600;; esac\nexec "{real}/charging-line" "$@"\n'
-    )
-    program.chmod(0o755)
+def test_a_run_that_takes_too_long_is_recorded_and_the_rest_go_on(cli, sabotage, tmp_path):
     done = cli(
         "sweep --scenario line --packets 1 --runs 2 --timeout 3 --out",
         tmp_path,
         status=1,
-        env=os.environ | {"ADHOC_CHARGING_PROGRAMS": str(tmp_path)},
+        env=sabotage(1, "sleep 600"),
     )
     assert "took longer than 3 s; repeat it with: adhoc-charging simulate line" in done.stderr
     assert (len(Store(tmp_path).paths()), Store(tmp_path).count_failures()) == (1, 1)

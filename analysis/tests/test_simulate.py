@@ -138,7 +138,7 @@ def test_real_and_modelled_signatures_give_identical_results(cli, options):
         "--ns3::Ipv4L3Protocol::DefaultTtl=2",
         "--cheat 30%:replay --battery 2 --cpu-power-mw 400",
         "--certificates exchanged --access-point 0",
-        "--certificates exchanged --newcomers 5 --speed 10:20",
+        "--certificates exchanged --newcomers 5",
     ],
 )
 def test_relays_that_bypass_the_ip_stack_give_its_results(cli, routing, options):

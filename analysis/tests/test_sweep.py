@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -11,7 +10,6 @@ import pandas as pd
 import pytest
 
 from adhoc_charging.results.store import Store
-from adhoc_charging.toolchain.programs import find_program
 
 LINE = "sweep --scenario line --packets 5"
 
@@ -134,19 +132,9 @@ def test_a_folder_that_is_busy_or_no_folder_is_refused(cli, tmp_path):
     assert "folder: it is a file" in cli.refusal(f"{LINE} --runs 1 --out", tmp_path / ".lock")
 
 
-def sabotage_run_2(folder, action):
-    """An environment whose line program does something else for run number 2."""
-    program = folder / "charging-line"
-    program.write_text(
-        f'#!/bin/sh\ncase "$*" in *--run=2*) {action};; esac\nexec "{find_program("line")}" "$@"\n'
-    )
-    program.chmod(0o755)
-    return os.environ | {"ADHOC_CHARGING_PROGRAMS": str(folder)}
-
-
-def test_a_crashed_run_is_recorded_and_made_up_for_later(cli, tmp_path):
+def test_a_crashed_run_is_recorded_and_made_up_for_later(cli, sabotage, tmp_path):
     sweep = (f"{LINE} --runs 3 --out", tmp_path)
-    done = cli(*sweep, status=1, env=sabotage_run_2(tmp_path, "kill -SEGV $$"))
+    done = cli(*sweep, status=1, env=sabotage(2, "kill -SEGV $$"))
     assert "simulate line --crypto=modelled --packets=5 --run=2" in done.stderr
     assert list(pd.read_csv(tmp_path / "runs.csv")["run"]) == [1, 3]
     assert Store(tmp_path).count_failures() == 1
@@ -155,10 +143,10 @@ def test_a_crashed_run_is_recorded_and_made_up_for_later(cli, tmp_path):
     assert Store(tmp_path).count_failures() == 0
 
 
-def test_an_interrupt_ends_the_children_and_keeps_finished_runs(cli, tmp_path):
+def test_an_interrupt_ends_the_children_and_keeps_finished_runs(cli, sabotage, tmp_path):
     pid_file = tmp_path / "pid"
-    environment = sabotage_run_2(
-        tmp_path, f'echo $$ > "{pid_file}.new"; mv "{pid_file}.new" "{pid_file}"; exec sleep 600'
+    environment = sabotage(
+        2, f'echo $$ > "{pid_file}.new"; mv "{pid_file}.new" "{pid_file}"; exec sleep 600'
     )
     command = [*cli.command, *LINE.split(), "--runs=3", "--jobs=1", f"--out={tmp_path}"]
     with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as sweep:

@@ -45,7 +45,7 @@ FEATURES = {
     "Floods": (5, f"{FAST} traffic=flood"),
     "Beacons": (3, f"radio=80211p {VEHICLES}"),
     "Fading, certificates on the air": (2, f"radio=80211p {VEHICLES} fading=3 certificate-every=5"),
-    "Shadowing, by ETX": (3, f"{FAST} shadowing=4 fading=3 route-metric=etx"),
+    "Shadowing, by ETX": (1, f"{FAST} shadowing=4 fading=3 route-metric=etx"),
     "A topology": (30, f"{FAST} topology={find_source()}/examples/valley-meshviewer.json"),
     "LoRa, managed floods": (
         3600,

@@ -45,7 +45,8 @@ ServeRuns(const std::string& folder)
         {
             throw ConfigError("cannot start a process for the run");
         }
-        std::cout << (WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status)) << std::endl;
+        std::cout << (WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status)) << '\n'
+                  << std::flush;
     }
 }
 
