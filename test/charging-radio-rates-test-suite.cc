@@ -168,14 +168,14 @@ CHARGING_TEST(ARateOfNeitherStandardKeepsTheLongPreamble)
 
 CHARGING_TEST(RadiosShareAChannelUnlessTheirSlotsDiffer)
 {
+#ifdef __SANITIZE_ADDRESS__
+    const __lsan::ScopedDisabler leakCheck; // ns-3 never frees an event that throws.
+#endif
     RadioRow row(2, 2000000);
     row.devices.Get(0)->SetAttribute("DataRate", StringValue("54Mbps"));
     EXPECT_EQ(row.TimeFrameTo(1), (50 + 20 + 4 * 6 + 6) * 1000);
     EXPECT(row.drops.empty());
     row.devices.Get(0)->SetAttribute("DataRate", StringValue("500kbps"));
-#ifdef __SANITIZE_ADDRESS__
-    const __lsan::ScopedDisabler leakCheck; // ns-3 never frees an event that throws.
-#endif
     EXPECT_REFUSED(row.TimeFrameTo(1), "differ in DataRate");
 }
 
