@@ -290,3 +290,12 @@ def test_each_routing_is_ready_after_its_default_warm_up(cli, tmp_path, routing)
     options = f"--radio disk --routing {routing} --flows 3 --duration 5 --protocol none"
     result = cli.json(f"simulate manet {options} --layout", row)
     assert result["delivered"] == result["sent"] > 60
+
+
+@pytest.mark.parametrize(("size", "has_room"), [(23, False), (24, True)])
+def test_a_request_of_aodv_needs_room_in_its_socket(cli, size, has_room):
+    command = "simulate manet --radio disk --crypto modelled --nodes 15 --side 600 --duration 3"
+    command += f" --packet-size 16 --ns3::UdpSocket::RcvBufSize={size}"
+    bypassed, whole = cli.json(command), cli.json(f"{command} --ChecksumEnabled=true")
+    assert bypassed["delivered"] == whole["delivered"]
+    assert (bypassed["delivered"] > 0) == has_room

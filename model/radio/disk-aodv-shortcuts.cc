@@ -5,6 +5,7 @@
 #include "ns3/aodv-routing-protocol.h"
 #include "ns3/charging-compat.h"
 #include "ns3/udp-l4-protocol.h"
+#include "ns3/udp-socket.h"
 #include "ns3/wifi-mac-queue.h"
 #include "ns3/wifi-mac.h"
 
@@ -51,6 +52,13 @@ AodvInlet::AodvInlet(const Node& node, Ipv4Address ownAddress)
     {
         routing->GetAttribute("ActiveRouteTimeout", timeout);
         activeRouteTimeout = timeout.Get();
+    }
+    TypeId::AttributeInformation buffer;
+    UdpSocket::GetTypeId().LookupAttributeByName("RcvBufSize", &buffer);
+    if (std::stoul(buffer.initialValue->SerializeToString(buffer.checker)) <
+        aodv::TypeHeader().GetSerializedSize() + aodv::RreqHeader().GetSerializedSize())
+    {
+        routing = nullptr; // Its socket has no room for a request, and must drop it.
     }
 }
 
