@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The work that users wait for longest, beside another commit."""
 
-import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from adhoc_charging.toolchain.building import find_source
-from utils.benchmark.features import ROUNDS, VEHICLES, Table
+from utils.benchmark.features import VEHICLES, time_in_turns
 from utils.benchmark.first_answer import clone, time_run
+from utils.benchmark.timings import Table
 
 SIMULATE = "simulate manet --crypto=modelled --radio=disk --routing=source"
 WAITS = {
@@ -19,6 +20,11 @@ WAITS = {
 }
 
 
+def time_afresh(checkout: Path, command: str, scratch: str) -> float:
+    """In a new folder, or a sweep would find its runs stored."""
+    return time_run(checkout, *command.format(tempfile.mkdtemp(dir=scratch)).split())
+
+
 def compare_with(revision: str) -> Table:
     """Medians of whole commands, which the two checkouts run in turns."""
     table = [["Work", "This checkout", revision, "Share"]]
@@ -28,13 +34,8 @@ def compare_with(revision: str) -> Table:
             for scenario in ("line", "manet"):  # So that no build is timed.
                 time_run(checkout, "simulate", scenario, "--check")
         for name, command in WAITS.items():
-            rounds = [
-                [
-                    time_run(one, *command.format(tempfile.mkdtemp(dir=scratch)).split())
-                    for one in checkouts
-                ]
-                for _ in range(ROUNDS)
-            ]
-            ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+            ours, theirs = time_in_turns(
+                *(partial(time_afresh, one, command, scratch) for one in checkouts)
+            )
             table.append([name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.0%}"])
     return table

@@ -13,8 +13,7 @@ from pathlib import Path
 import adhoc_charging
 from adhoc_charging.toolchain.building import find_source
 from utils.benchmark.measure import FAST_MODELS, measure, run_ours
-
-Table = list[list[str]]
+from utils.benchmark.timings import Table
 
 ROUNDS = 3
 SWEPT_RUNS = 20
@@ -77,6 +76,10 @@ ANALYSES: dict[str, tuple[str, Callable[[Path], object] | None]] = {
 """The command for a results folder, its name, and the function that does the same."""
 
 
+def show(*times: float) -> list[str]:
+    return [f"{seconds:.2f}" for seconds in times]
+
+
 def time_command(*words: str) -> float:
     return measure(words)[0]
 
@@ -85,9 +88,9 @@ def time_call(function: Callable[[], object]) -> float:
     return timeit.timeit(function, number=1)
 
 
-def time_in_turns(*jobs: Callable[[], float]) -> list[str]:
+def time_in_turns(*jobs: Callable[[], float]) -> list[float]:
     rounds = [[job() for job in jobs] for _ in range(ROUNDS)]
-    return [f"{statistics.median(times):.2f}" for times in zip(*rounds, strict=True)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def compile_script(folder: Path) -> str:
@@ -135,16 +138,7 @@ def time_feature(name: str, script: str, scratch: Path) -> list[str]:
     )
     out = tempfile.mkdtemp(dir=scratch)
     swept = time_command(*RUN, "sweep", *words, f"--runs={SWEPT_RUNS}", f"--out={out}") / SWEPT_RUNS
-    return [
-        name,
-        f"{seconds:,} s",
-        once,
-        python,
-        own,
-        f"{swept:.2f}",
-        longer,
-        time_more_nodes(words),
-    ]
+    return [name, f"{seconds:,} s", *show(once, python, own, swept, longer), time_more_nodes(words)]
 
 
 def time_analysis(command: str, few: Path, many: Path) -> list[str]:
@@ -152,8 +146,9 @@ def time_analysis(command: str, few: Path, many: Path) -> list[str]:
     once, larger = time_in_turns(
         *(partial(time_command, *RUN, *command.format(runs).split()) for runs in (few, many))
     )
-    python = time_in_turns(partial(time_call, partial(function, few))) if function else [""]
-    return [name, f"{STORED_SETTINGS * STORED_RUNS} runs", once, *python, "", "", larger, ""]
+    python = time_in_turns(partial(time_call, partial(function, few))) if function else []
+    size = f"{STORED_SETTINGS * STORED_RUNS} runs"
+    return [name, size, *show(once), *(show(*python) or [""]), "", "", *show(larger), ""]
 
 
 def time_features() -> Table:
